@@ -1,0 +1,1 @@
+"""Newman's method and what is built on it. Arrays in, arrays out."""

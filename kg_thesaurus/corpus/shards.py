@@ -1,0 +1,187 @@
+"""Analyse files into shards: cached runs of tokenised documents.
+
+A shard holds documents of many small files, or part of a large one. The index says which shards
+hold each file's content, so only new content is analysed.
+"""
+
+import hashlib
+import json
+import uuid
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from kg_thesaurus import folders
+from kg_thesaurus.errors import InputError
+from kg_thesaurus.progress import Progress
+from kg_thesaurus.sources.documents import Document, Reading, read_documents
+from kg_thesaurus.sources.inputs import InputFile
+from kg_thesaurus.text.sentences import split_sentences
+from kg_thesaurus.text.tokens import Cutting, Tokeniser
+from kg_thesaurus.workers import Workers
+
+SHARD_CHARACTERS = 24_000_000
+TASK_BYTES = 1_000_000  # less than this is not worth a process
+
+DOCUMENT = np.dtype(
+    [
+        ("file", "i4"),  # into the shard's list of digests
+        ("number", "i4"),  # within the file
+        ("sentences", "i4"),
+        ("hash", "u8"),
+        ("offset", "i8"),  # of its line in the shard's text file
+    ]
+)
+
+
+class Shard(NamedTuple):
+    types: list[str]
+    digests: list[str]
+    documents: np.ndarray
+    lengths: np.ndarray
+
+
+def load_shard(stem: Path) -> Shard:
+    with np.load(stem.with_suffix(".npz")) as arrays:
+        types, digests = json.loads(arrays["names"].tobytes())
+        return Shard(types, digests, arrays["documents"], arrays["lengths"])
+
+
+def load_tokens(stem: Path) -> np.ndarray:
+    with np.load(stem.with_suffix(".npz")) as arrays:
+        return arrays["ids"]
+
+
+def load_document(stem: Path, offset: int) -> Document:
+    """A document with one sentence a line."""
+    with stem.with_suffix(".txt").open("rb") as stream:
+        stream.seek(offset)
+        label, text = stream.readline().decode()[:-1].split("\r", 1)
+    return Document(text.replace("\r", "\n"), *json.loads(label))
+
+
+@dataclass
+class Analysis:
+    shards: dict[str, list[str]] = field(default_factory=dict)  # by the digest of a file
+    failures: dict[str, str] = field(default_factory=dict)
+    analysed: int = 0
+
+
+class _Task(NamedTuple):
+    files: Sequence[InputFile]
+    part: int  # it takes every `parts`th document, from this one on
+    parts: int
+    reading: Reading
+    cutting: Cutting
+    folder: Path
+
+
+def analyse(
+    files: Sequence[InputFile],
+    reading: Reading,
+    cutting: Cutting,
+    folder: Path,
+    workers: Workers,
+    progress: Progress,
+) -> Analysis:
+    """Bring the shards in `folder` up to date with `files`."""
+    index = folders.private(folder) / "index.json"
+    known = json.loads(index.read_text()) if index.exists() else {}
+    present = {path.stem for path in folder.glob("*.npz")}
+    known = {digest: stems for digest, stems in known.items() if present.issuperset(stems)}
+    new = list({file.digest: file for file in files if file.digest not in known}.values())
+    result = Analysis(known, analysed=len(new))
+    tasks = [_Task(*share, reading, cutting, folder) for share in _shares(new, workers.count)]
+    with progress.stage("Reading and analysing", len(tasks)) as advance:
+        for done in workers.analyse(_analyse, tasks):
+            for digest, stems in done.shards.items():
+                known.setdefault(digest, []).extend(stems)
+            result.failures.update(done.failures)
+            advance(1)
+    for digest in result.failures:
+        known.pop(digest, None)
+    with folders.replacing(index) as scratch:
+        scratch.write_text(json.dumps(known))
+    return result
+
+
+def prune(folder: Path, digests: set[str]) -> None:
+    """Delete the shards that hold none of these files."""
+    index = folder / "index.json"
+    kept = {d: stems for d, stems in json.loads(index.read_text()).items() if d in digests}
+    with folders.replacing(index) as scratch:
+        scratch.write_text(json.dumps(kept))
+    stems = {index.stem}.union(*kept.values())
+    for path in folder.iterdir():
+        if path.stem not in stems:
+            path.unlink()
+
+
+def _shares(files: list[InputFile], workers: int) -> Iterator[tuple[list[InputFile], int, int]]:
+    share = max(TASK_BYTES, sum(file.size for file in files) // (4 * workers))
+    batch: list[InputFile] = []
+    size = 0
+    for file in files:
+        if file.size >= max(share, TASK_BYTES) and file.divisible:
+            yield from (([file], part, workers) for part in range(workers))
+            continue
+        batch.append(file)
+        size += file.size
+        if size >= share:
+            yield batch, 0, 1
+            batch, size = [], 0
+    if batch:
+        yield batch, 0, 1
+
+
+def _analyse(task: _Task) -> Analysis:
+    result = Analysis()
+    writer = _Writer(task, result)
+    for file in task.files:
+        result.shards[file.digest] = []
+        try:
+            for number, document in enumerate(read_documents(file.path, task.reading)):
+                if number % task.parts == task.part:
+                    writer.add(file.digest, number, document)
+                if len(writer.text) > SHARD_CHARACTERS:
+                    writer.save()
+                    writer = _Writer(task, result)
+        except InputError as error:
+            result.failures[file.digest] = str(error)
+    writer.save()
+    return result
+
+
+class _Writer:
+    def __init__(self, task: _Task, result: Analysis) -> None:
+        self.task, self.result = task, result
+        self.tokeniser = Tokeniser(task.cutting)
+        self.digests: dict[str, int] = {}
+        self.documents: list[tuple[int, ...]] = []
+        self.text = bytearray()
+
+    def add(self, digest: str, number: int, document: Document) -> None:
+        sentences = split_sentences(document.text, by_line=self.task.cutting == "spaces")
+        if not sentences:
+            return
+        self.tokeniser.add(sentences)
+        body = "\r".join(sentences).encode()
+        content = int.from_bytes(hashlib.sha1(body).digest()[:8])
+        file = self.digests.setdefault(digest, len(self.digests))
+        self.documents.append((file, number, len(sentences), content, len(self.text)))
+        self.text += b"%s\r%s\n" % (json.dumps(document[1:]).encode(), body)
+
+    def save(self) -> None:
+        if not self.documents:
+            return
+        stem = self.task.folder / uuid.uuid4().hex
+        types, ids, lengths = self.tokeniser.finish()
+        stem.with_suffix(".txt").write_bytes(self.text)
+        names = np.frombuffer(json.dumps([types, list(self.digests)]).encode(), np.uint8)
+        documents = np.array(self.documents, DOCUMENT)
+        np.savez(stem, names=names, documents=documents, ids=ids, lengths=lengths)
+        for digest in self.digests:
+            self.result.shards[digest].append(stem.name)

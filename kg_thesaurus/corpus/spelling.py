@@ -1,0 +1,91 @@
+"""Choose how each word is written, from the ways in which the corpus writes it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kg_thesaurus.text import english
+from kg_thesaurus.text.lexicon import Lexicon
+from kg_thesaurus.text.matching import Matches
+from kg_thesaurus.text.normalise import JAPANESE
+
+MOST_FORMS = 16
+
+
+class Form(NamedTuple):
+    word: int
+    text: str
+    count: int  # type: ignore[assignment]
+    inner: int  # of them, not at the start of a sentence, where a capital says nothing
+    is_lemma: bool
+
+
+def single_forms(lexicon: Lexicon, word_of_entry: np.ndarray, counts: np.ndarray) -> Iterator[Form]:
+    """`counts` is by type, outside multi-word terms."""
+    words = word_of_entry[lexicon.entry]
+    chosen = np.flatnonzero((words >= 0) & (counts > 0))
+    texts = (lexicon.written[i] for i in chosen.tolist())
+    inner = np.ceil(lexicon.inner / lexicon.counts * counts).astype(np.int64)
+    columns = (column[chosen].tolist() for column in (counts, inner, lexicon.is_lemma))
+    return map(Form, words[chosen].tolist(), texts, *columns)
+
+
+def phrase_forms(
+    lexicon: Lexicon, tokens: np.ndarray, initial: np.ndarray, matches: Matches, words: np.ndarray
+) -> Iterator[Form]:
+    """`words` and `initial` say, for each match, which word it is and if it starts a sentence."""
+    codes = words.astype(np.uint64)
+    for place in range(matches.lengths.max(initial=0)):
+        inside = matches.lengths > place
+        codes[inside] *= np.uint64(0x9E3779B97F4A7C15)
+        codes[inside] += tokens[matches.starts[inside] + place].astype(np.uint64) + np.uint64(1)
+    _, first, group, counts = np.unique(
+        codes, return_index=True, return_inverse=True, return_counts=True
+    )
+    inner = np.bincount(group, ~initial).astype(np.int64).tolist()
+    rows = (column[first].tolist() for column in (words, matches.starts, matches.lengths))
+    for word, start, length, count, inside_count in zip(*rows, counts.tolist(), inner, strict=True):
+        if word >= 0:
+            types = tokens[start : start + length].tolist()
+            text = joined([lexicon.written[t] for t in types])
+            yield Form(word, text, count, inside_count, bool(lexicon.is_lemma[types[-1]]))
+
+
+def joined(parts: Sequence[str]) -> str:
+    text = parts[0]
+    for part in parts[1:]:
+        close = JAPANESE.match(text[-1]) or JAPANESE.match(part[0]) or part == "'s"
+        text += part if close else f" {part}"
+    return text
+
+
+def choose(
+    forms: Iterator[Form], keys: Sequence[str], given: Mapping[str, str], language: str
+) -> list[list[str]]:
+    """Each word's forms, with the one to show first. `given` fixes texts by key."""
+    by_word: list[list[Form]] = [[] for _ in keys]
+    for form in forms:
+        by_word[form.word].append(form)
+    spellings = []
+    for key, own in zip(keys, by_word, strict=True):
+        totals: defaultdict[str, int] = defaultdict(int)
+        for form in own:
+            totals[form.text] += form.count
+        seen = sorted(totals, key=lambda text: (-totals[text], text))
+        text = given.get(key) or _best(own, language)
+        spellings.append(list(dict.fromkeys([text, *seen]))[:MOST_FORMS])
+    return spellings
+
+
+def _best(forms: list[Form], language: str) -> str:
+    """The lemma, unless it is seldom written, in the case that it has inside sentences."""
+    form = forms[0]
+    if len(forms) > 1:
+        share = 0.2 if " " in form.text else 0.03
+        lemma = sum(f.count for f in forms if f.is_lemma) >= share * sum(f.count for f in forms)
+        form = min(forms, key=lambda f: (f.is_lemma != lemma, -f.inner, -f.count, f.text))
+    text = form.text
+    unsure = not form.inner and language == "en" and len(text) > 1 and text == text.capitalize()
+    return text.lower() if unsure and english.dictionary_lemma(text.lower().split()[0]) else text

@@ -1,0 +1,41 @@
+"""Where kgt keeps its files, and how it writes one."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+APP = "kg_thesaurus"
+
+
+def home() -> Path:
+    """The local server's data and the rebuildable caches."""
+    chosen = os.environ.get("KGT_HOME")
+    return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_data_path(APP)
+
+
+def downloads() -> Path:
+    """Downloaded programs, shared by all homes."""
+    chosen = os.environ.get("KGT_DOWNLOADS")
+    return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_cache_path(APP)
+
+
+def private(folder: Path) -> Path:
+    """Make a folder that only its owner can enter."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
+    """Yield a scratch file that takes the place of `path` only if the block finishes."""
+    scratch = path.with_name(f".{os.getpid()}-{threading.get_native_id()}-{path.name}")
+    scratch.touch(mode)
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)

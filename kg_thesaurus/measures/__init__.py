@@ -1,0 +1,1 @@
+"""Counts, association and similarity. Arrays in, arrays out."""

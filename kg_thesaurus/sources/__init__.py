@@ -1,0 +1,1 @@
+"""Readers for what users bring: documents, tables, search engines, treebanks, taxonomies."""

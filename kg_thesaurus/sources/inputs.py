@@ -1,0 +1,83 @@
+"""The files of a corpus, each with a digest of its content."""
+
+import hashlib
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from kg_thesaurus.errors import InputError, UsageError
+from kg_thesaurus.progress import Progress
+from kg_thesaurus.sources import files
+from kg_thesaurus.sources.documents import FORMATS, READERS, Reading
+
+STDIN = "-"
+
+
+class InputFile(NamedTuple):
+    path: Path
+    name: str  # as it is shown
+    size: int
+    digest: str  # of its bytes and of how they are read
+    divisible: bool  # several workers can share its documents
+
+
+@contextmanager
+def open_inputs(
+    paths: Sequence[str | Path], reading: Reading, progress: Progress
+) -> Iterator[list[InputFile]]:
+    """Every readable file under `paths`, where - is standard input."""
+    if reading.format not in (None, *READERS):
+        raise UsageError(f"--format may be {', '.join(READERS)}, not '{reading.format}'.")
+    with tempfile.TemporaryDirectory() as scratch:
+        found, passed = files.walk([Path(path) for path in paths if path != STDIN], FORMATS)
+        names = {path: str(path) for path in found}
+        if STDIN in paths:
+            names[_spool(Path(scratch))] = "standard input"
+        if passed:
+            progress.note(f"Passed over, hidden or of no known format: {listed(passed)}")
+        if not names:
+            raise InputError(
+                f"There are no documents in {', '.join(map(str, paths))}. "
+                f"In folders, kgt reads these, also gzipped: .{' .'.join(FORMATS)}"
+            )
+        yield [_describe(path, name, reading) for path, name in names.items()]
+
+
+def listed(items: Iterable[object], most: int = 20) -> str:
+    """`(3) a, b, c`."""
+    names = list(map(str, items))
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return f"({len(names):,}) {', '.join(names[:most])}{more}"
+
+
+def _describe(path: Path, name: str, reading: Reading) -> InputFile:
+    kind = reading.format_of(path)
+    digest = hashlib.sha1(repr((kind, path.suffix.lower(), reading)).encode())
+    try:
+        with path.open("rb") as stream:
+            while block := stream.read(1 << 20):
+                digest.update(block)
+            size = stream.tell() * (3 if path.suffix.lower() == ".gz" else 1)
+    except OSError:  # the reader will report it with the other files that fail
+        digest.update(bytes(path))
+        size = 0
+    divisible = kind in ("text", "lines", "jsonl", "table")
+    return InputFile(path, name, size, digest.hexdigest(), divisible)
+
+
+def _spool(folder: Path) -> Path:
+    """Copy standard input to a file whose name tells gzip and JSON Lines from text."""
+    path = folder / "input"
+    with path.open("wb") as copy:
+        shutil.copyfileobj(sys.stdin.buffer, copy)
+    with path.open("rb") as stream:
+        packed = ".gz" if stream.read(2) == b"\x1f\x8b" else ""
+    path = path.rename(folder / f"input{packed}")
+    with files.open_bytes(path) as stream:
+        start = b"".join(stream.read(200).removeprefix(b"\xef\xbb\xbf").split())
+    kind = "jsonl" if start.startswith((b'{"', b'[{"')) else "txt"
+    return path.rename(folder / f"input.{kind}{packed}")

@@ -1,0 +1,186 @@
+"""Tables as people save them: CSV with any usual separator, TSV, and Excel workbooks."""
+
+import csv
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from kg_thesaurus import limits
+from kg_thesaurus.errors import InputError
+from kg_thesaurus.sources import files
+from kg_thesaurus.text.normalise import fold
+
+HEAD = 50  # the rows in which a header is looked for
+_SEPARATORS = "\t;,|"
+_NOT_DATA = re.compile(r"```\w*|sep=")
+
+# Each column's role, with the headings that mean it, the surest first.
+Columns = Mapping[str, Sequence[str]]
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]  # stripped, without empty cells at the end
+
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
+
+
+class Record(NamedTuple):
+    line: int
+    values: dict[str, str]  # by role; empty where the table has no such column
+
+
+def heading(cell: str) -> str:
+    return re.sub(r"[\s_-]", "", fold(cell))
+
+
+def sheets(path: Path, encoding: str | None, columns: Columns) -> Iterator[Iterator[Row]]:
+    """The rows that are not empty, for each sheet. `columns` helps to tell the separator."""
+    workbook = files.extension(path) == "xlsx"
+    files.check_size(path, whole=workbook)
+    for numbered in _workbook(path) if workbook else [_delimited(path, encoding, columns)]:
+        yield _filled(numbered)
+
+
+def records(
+    path: Path, columns: Columns, required: Sequence[str], encoding: str | None = None
+) -> Iterator[Record]:
+    """The rows below the header, by role, from every sheet that has the required columns."""
+    seen: list[Row] = []
+    found = False
+    for rows in sheets(path, encoding, columns):
+        head = list(islice(rows, HEAD))
+        if header := find_header(head, columns, required):
+            found = True
+            yield from below(path, *header, chain(head, rows), columns)
+        seen += head
+    if seen and not found:
+        raise MissingColumnsError(path, seen, columns, required)
+
+
+class MissingColumnsError(InputError):
+    def __init__(
+        self, path: Path, head: list[Row], columns: Columns, required: Sequence[str]
+    ) -> None:
+        widest = max(head, key=lambda row: len(row.cells))
+        choices = ", ".join(repr(cell[:30]) for cell in widest.cells[:30])
+        wanted = " and ".join(repr(columns[role][0]) for role in required)
+        super().__init__(f"{path}: no header names {wanted}. Line {widest.line} has {choices}.")
+
+
+def find_header(
+    head: list[Row], columns: Columns, required: Sequence[str]
+) -> tuple[Row, dict[str, int]] | None:
+    """The first row that names most roles, with the place of each."""
+    best: tuple[Row, dict[str, int]] | None = None
+    widths = Counter(len(row.cells) for row in head)
+    for row in head:
+        if len(row.cells) < min(2, widths.most_common(1)[0][0]):  # a title
+            continue
+        names = [heading(cell[:100]) for cell in row.cells]
+        places: dict[str, int] = {}
+        for role, aliases in columns.items():
+            taken = places.values()
+            free = (i for a in aliases for i, n in enumerate(names) if n == a and i not in taken)
+            if (place := next(free, None)) is not None:
+                places[role] = place
+        if places.keys() >= set(required) and (best is None or len(places) > len(best[1])):
+            best = row, places
+    return best
+
+
+def below(
+    path: Path, header: Row, places: Mapping[str, int], rows: Iterable[Row], columns: Columns
+) -> Iterator[Record]:
+    width = len(header.cells)
+    for row in rows:
+        if row.line <= header.line or row.cells == header.cells:
+            continue
+        if len(row.cells) > width == 1:
+            row = Row(row.line, [", ".join(row.cells)])
+        elif len(row.cells) > width:
+            raise InputError(
+                f"{path}, line {row.line}: it has {len(row.cells)} cells, but the header on line "
+                f"{header.line} has {width}. Put a value that holds a separator in quotes."
+            )
+        yield Record(row.line, {r: row.cell(places[r]) if r in places else "" for r in columns})
+
+
+def _filled(numbered: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
+    for line, raw in numbered:
+        cells = [cell.strip() for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and not (len(cells) == 1 and _NOT_DATA.fullmatch(cells[0])):
+            yield Row(line, cells)
+
+
+def _workbook(path: Path) -> Iterator[Iterator[tuple[int, list[str]]]]:
+    from openpyxl import load_workbook
+
+    with files.open_bytes(path) as stream:
+        try:
+            book = load_workbook(stream, read_only=True, data_only=True)
+        except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
+            raise InputError(f"{path}: it is not an Excel workbook ({error}).") from error
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # some programs record them wrongly
+            rows = enumerate(sheet.iter_rows(values_only=True), 1)
+            yield ((n, ["" if cell is None else str(cell) for cell in row]) for n, row in rows)
+
+
+def _delimited(
+    path: Path, encoding: str | None, columns: Columns
+) -> Iterator[tuple[int, list[str]]]:
+    csv.field_size_limit(limits.DOCUMENT_CHARACTERS)
+    with files.open_text(path, encoding) as text:
+        lines = files.lines(text, path)
+        head = list(islice(lines, 4 * HEAD))
+        separator = _separator(head, columns)
+        lines = chain(head, lines)
+        if separator == "\t" and not _quotes_balance(path, text.encoding):
+            # Programs write TSV without quoting, so there a quote is an ordinary character.
+            yield from enumerate((line.split("\t") for line in lines), 1)
+            return
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+        line = 1
+        try:
+            for cells in reader:
+                yield line, cells
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(
+                f"{path}, line {line}: a quote that opens here does not close at the end of a "
+                f'cell ({error}). Inside a quoted cell, write a quote as "".'
+            ) from error
+
+
+def _quotes_balance(path: Path, encoding: str) -> bool:
+    with files.open_text(path, encoding) as text:
+        try:
+            reader = csv.reader(files.lines(text, path), delimiter="\t", strict=True)
+            # A cell that holds both a line end and a tab has swallowed its neighbours.
+            return not any("\n" in cell and "\t" in cell for row in reader for cell in row)
+        except csv.Error:
+            return False
+
+
+def _separator(head: list[str], columns: Columns) -> str:
+    """The one that shows most known headings, and then gives most rows one same width."""
+    known = {alias for aliases in columns.values() for alias in aliases}
+
+    def fit(separator: str) -> tuple[int, int, bool]:
+        rows = [row for row in csv.reader(head, delimiter=separator, skipinitialspace=True) if row]
+        named = max((sum(heading(c[:100]) in known for c in row) for row in rows[:HEAD]), default=0)
+        width, agreeing = max(
+            Counter(map(len, rows)).items(), key=lambda item: item[::-1], default=(0, 0)
+        )
+        single = bool(rows) and len(rows[0]) == 1 and heading(rows[0][0][:100]) in known
+        return named, agreeing if width > 1 and not single else 0, width < 2 and separator == ","
+
+    return max(_SEPARATORS, key=fit)

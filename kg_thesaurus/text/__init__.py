@@ -1,0 +1,1 @@
+"""From characters to words: sentences, tokens, lemmas, variants and multi-word terms."""

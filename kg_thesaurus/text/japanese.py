@@ -1,0 +1,94 @@
+"""Japanese morphemes, from Sudachi. Its synonym groups are never read."""
+
+import re
+from collections import deque
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from kg_thesaurus.text.kinds import Kind
+from kg_thesaurus.text.normalise import JAPANESE
+
+# Sudachi would cut C++ and Node.js apart, so it sees this mark in place of a run of Latin text.
+# A single letter is left to it, for words like X線 and Tシャツ.
+_MARK = "〓"
+_LATIN = re.compile(r"〓|\.?\d*[A-Za-zÀ-ɏ](?:[!-~À-ɏ ]*[A-Za-zÀ-ɏ\d+#])")
+
+# Formal nouns, light verbs and the verbs of compound particles, in their normal or usual spelling.
+_FUNCTION_WORDS = """
+事 物 為 時 所 様 訳 筈 侭 方 他 中 上 下 内 後 前 際 等 頃 間 度 毎 共 程 以上 以下 以外 場合
+為る 有る 居る 成る 出来る 言う 因る よる 於く つく 就く 対する 関する 仕舞う 呉れる 貰う 下さる
+頂く 致す 御座る 遣る 行う 来る 置く おく 得る 無い こう そう どう もう また 又 更に 未だ
+こと もの ため いく おる とも
+"""
+_FUNCTION = frozenset(_FUNCTION_WORDS.split())
+_KINDS = {
+    "名詞": Kind.NOUN,
+    "動詞": Kind.VERB,
+    "形容詞": Kind.ADJECTIVE,
+    "形状詞": Kind.ADJECTIVE,
+    "副詞": Kind.ADVERB,
+    "接頭辞": Kind.PREFIX,
+    "接尾辞": Kind.SUFFIX,
+}
+_SUBKINDS = {"固有名詞": Kind.NAME, "数詞": Kind.NUMBER, "助動詞語幹": Kind.FUNCTION}
+_NO_ID = 0x0FFFFFFF
+_LONE_KANA = re.compile("[ぁ-ヿ]")
+
+
+def describe(token: str) -> tuple[Kind, str, str]:
+    """The kind, normal spelling and written spelling that a Japanese token stands for."""
+    kind, normal, written = token.split("\t")
+    return Kind(int(kind)), normal, written
+
+
+def is_morpheme(token: str) -> bool:
+    return "\t" in token
+
+
+@cache
+def _dictionary() -> Any:
+    from sudachipy import Dictionary
+
+    return Dictionary(dict="core")
+
+
+class Morphemes:
+    """Cuts sentences into pieces and numbers them with `number`, which never returns 0.
+
+    A piece is a morpheme, as `describe` reads it, or a run of other text.
+    """
+
+    def __init__(self, number: Callable[[str], int], *, short_units: bool) -> None:
+        fields = {"pos", "normalized_form", "dictionary_form"}
+        if short_units:
+            fields.add("split_a")
+        self._tokenizer = _dictionary().create("A" if short_units else "C", fields)
+        self._number = number
+        self._known: dict[int, int] = {}
+        self._runs: deque[str] = deque()
+
+    def __call__(self, sentence: str) -> list[int]:
+        self._runs = deque(_LATIN.findall(sentence))
+        if self._runs:
+            sentence = _LATIN.sub(_MARK, sentence)
+        known, learn = self._known.get, self._learn
+        return [known(m.word_id()) or learn(m) for m in self._tokenizer.tokenize(sentence)]
+
+    def _learn(self, morpheme: Any) -> int:
+        surface = morpheme.surface()
+        if _MARK in surface:
+            runs = re.sub(_MARK, lambda _: self._runs.popleft(), surface)
+            return self._number(" ".join(runs.split()))
+        if not JAPANESE.search(surface) and surface not in ("、", "。", "「", "」"):
+            return self._number(" ".join(surface.split()))
+        normal, written = morpheme.normalized_form(), morpheme.dictionary_form()
+        major, minor = morpheme.part_of_speech()[:2]
+        kind = _SUBKINDS.get(minor, _KINDS.get(major, Kind.FUNCTION))
+        if kind <= Kind.ADVERB and (_FUNCTION & {normal, written} or _LONE_KANA.fullmatch(written)):
+            kind = Kind.FUNCTION
+        number = self._number(f"{kind:d}\t{normal}\t{written}")
+        joined = kind == Kind.NUMBER or morpheme.word_id() & _NO_ID == _NO_ID
+        if not (joined or morpheme.is_oov()):  # these have no id of their own
+            self._known[morpheme.word_id()] = number
+        return number

@@ -1,0 +1,18 @@
+"""The word classes that the pipeline tells apart."""
+
+from enum import IntEnum
+
+
+class Kind(IntEnum):
+    NOUN = 0  # in English, any content word that is not one of the next few
+    NAME = 1
+    VERB = 2
+    ADJECTIVE = 3
+    ADVERB = 4
+    PREFIX = 5  # this and the later kinds are never words of a thesaurus by themselves
+    SUFFIX = 6
+    FUNCTION = 7
+    NUMBER = 8
+
+
+LAST_CONTENT = Kind.ADVERB

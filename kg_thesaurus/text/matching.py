@@ -1,0 +1,81 @@
+"""Find listed sequences of entries in a corpus."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kg_thesaurus.compiled import kernel
+
+
+class Matches(NamedTuple):
+    starts: np.ndarray
+    lengths: np.ndarray
+    patterns: np.ndarray
+
+
+def match(
+    tokens: np.ndarray,
+    sentences: np.ndarray,
+    entry: np.ndarray,
+    patterns: Sequence[Sequence[int]],
+    *,
+    overlapping: bool = False,
+) -> Matches:
+    """Every occurrence if `overlapping`; otherwise the longest, from left to right.
+
+    `entry` maps tokens to the numbers that the patterns, which are distinct, are made of.
+    """
+    size = int(entry.max()) + 1
+    steps: dict[int, int] = {}  # a trie: node * size + entry -> node
+    ends = {}
+    for number, pattern in enumerate(patterns):
+        node = 0
+        for item in pattern:
+            node = steps.setdefault(node * size + item, len(steps) + 1)
+        ends[node] = number
+    keys = np.array(sorted(steps), np.int64)
+    targets = np.array([steps[key] for key in keys.tolist()], np.int32)
+    first = np.zeros(size, np.int32)
+    first[keys[keys < size]] = targets[keys < size]
+    children = np.searchsorted(keys, np.arange(len(steps) + 2) * size)
+    pattern_at = np.full(len(steps) + 1, -1, np.int32)
+    pattern_at[list(ends)] = list(ends.values())
+    trie = (first, children, (keys % size).astype(np.int32), targets, pattern_at)
+    return Matches(*_match(tokens, sentences, entry, trie, overlapping).T)
+
+
+@kernel
+def _match(
+    tokens: np.ndarray,
+    sentences: np.ndarray,
+    entry: np.ndarray,
+    trie: tuple[np.ndarray, ...],
+    overlapping: bool,
+) -> np.ndarray:
+    first, children, labels, targets, pattern_at = trie
+    found = []
+    for s in range(len(sentences) - 1):
+        i, end = sentences[s], sentences[s + 1]
+        while i < end:
+            node, j, length, pattern = first[entry[tokens[i]]], i + 1, 1, -1
+            while node:
+                if pattern_at[node] >= 0:
+                    length, pattern = j - i, pattern_at[node]
+                    if overlapping:
+                        found.append((i, length, pattern))
+                if j == end:
+                    break
+                low, high, item = children[node], children[node + 1], entry[tokens[j]]
+                while high - low > 1:
+                    middle = (low + high) // 2
+                    low, high = (middle, high) if labels[middle] <= item else (low, middle)
+                node = targets[low] if low < high and labels[low] == item else 0
+                j += 1
+            if pattern >= 0 and not overlapping:
+                found.append((i, length, pattern))
+            i += 1 if overlapping else length
+    table = np.empty((len(found), 3), np.int64)
+    for row, (start, length, pattern) in enumerate(found):
+        table[row, 0], table[row, 1], table[row, 2] = start, length, pattern
+    return table
