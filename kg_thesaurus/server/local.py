@@ -23,6 +23,10 @@ def password_file() -> Path:
     return folder() / "password"
 
 
+def password() -> str:
+    return password_file().read_text().strip()
+
+
 def running() -> Running | None:
     server = Running.load(folder())
     return server if server and server.alive() else None

@@ -98,6 +98,8 @@ def _encoding(stream: IO[bytes], path: Path) -> str:
 
 def check_size(path: Path, *, whole: bool) -> None:
     """Refuse a file that unpacks beyond reason, or is too large to be read `whole`."""
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such file.")
     size = path.stat().st_size
     if path.suffix.lower() == ".gz":
         size = 0

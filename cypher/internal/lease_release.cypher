@@ -1,0 +1,3 @@
+// Give up a lease that is still ours.
+MATCH (lease:Kgt {kgt: $kgt, holder: $holder})
+DELETE lease

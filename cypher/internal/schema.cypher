@@ -1,0 +1,4 @@
+// The constraint and indexes, all on the private label, so the user's own nodes are unaffected.
+CREATE CONSTRAINT kgt_identity IF NOT EXISTS FOR (n:Kgt) REQUIRE n.kgt IS UNIQUE;
+CREATE INDEX kgt_word IF NOT EXISTS FOR (n:Kgt) ON (n.thesaurus, n.text);
+CREATE INDEX kgt_community IF NOT EXISTS FOR (n:Kgt) ON (n.thesaurus, n.id);

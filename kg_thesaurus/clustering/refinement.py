@@ -1,0 +1,152 @@
+"""Newman's method with multi-level refinement (Noack and Rotta 2009).
+
+Greedy merging never undoes a bad merge. So the merges are replayed as a ladder of coarser and
+coarser graphs, and on the way back down, each node of each graph moves to the cluster where it
+gains most. The next cycle builds its ladder inside the clusters found so far.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from kg_thesaurus.clustering.greedy import NO_MATRIX, arrays, modularity, newman
+from kg_thesaurus.clustering.merging import Arrays, labels_after, merge
+from kg_thesaurus.compiled import kernel
+
+CYCLES = 4
+WORTHWHILE = 1e-3  # the least gain in Q for which another cycle is run
+
+
+def refined_newman(
+    matrix: sparse.csr_array, clusters: int | None = None, *, thorough: bool = False
+) -> np.ndarray:
+    """Labels, numbered by lowest member. `thorough` also refines the exact greedy result."""
+    graph = arrays(matrix)
+    degrees = matrix.sum(axis=1).astype(np.float64)
+    if not degrees.any():
+        return np.arange(len(degrees), dtype=np.int32)
+    starts = [merge(graph, NO_MATRIX, degrees, degrees.sum(), clusters or 0, True)]
+    if thorough:
+        starts.insert(0, newman(matrix, clusters).merges)
+    results = [_cycles(matrix, graph, degrees, merges, clusters is None) for merges in starts]
+    return renumbered(max(results, key=lambda result: result[0])[1])
+
+
+def renumbered(labels: np.ndarray) -> np.ndarray:
+    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first)).astype(np.int32)[inverse]
+
+
+def _cycles(
+    matrix: sparse.csr_array, graph: Arrays, degrees: np.ndarray, merges: np.ndarray, free: bool
+) -> tuple[float, np.ndarray]:
+    n = len(degrees)
+    labels, quality = labels_after(merges, n), -1.0
+    for cycle in range(CYCLES):
+        if cycle:
+            merges = merge(_within(graph, labels), NO_MATRIX, degrees, degrees.sum(), 0, True)
+        labels = _descend(graph, degrees, merges, labels, free)
+        before, quality = quality, modularity(matrix, labels)
+        if quality - before < WORTHWHILE:
+            break
+    return quality, labels
+
+
+def _descend(
+    graph: Arrays, degrees: np.ndarray, merges: np.ndarray, labels: np.ndarray, free: bool
+) -> np.ndarray:
+    """Each rung of the ladder has half the nodes of the one below."""
+    n = len(degrees)
+    rungs = [(graph, degrees, np.arange(n, dtype=np.int32))]
+    done = 0
+    while done < len(merges):
+        done = min(len(merges), done + max(1, (n - done) // 2))
+        below, weights, node_below = rungs[-1]
+        node = labels_after(merges[:done], n)
+        up = np.empty(len(weights), np.int32)
+        up[node_below] = node
+        members = np.argsort(up, kind="stable")
+        rungs.append((_contract(below, up, members), np.bincount(up, weights), node))
+    for rung, weights, node in reversed(rungs):
+        coarse = np.empty(len(weights), np.int32)
+        coarse[node] = np.unique(labels, return_inverse=True)[1]
+        _move(rung, weights, coarse, free)
+        labels = coarse[node]
+    return labels
+
+
+@kernel
+def _within(graph: Arrays, labels: np.ndarray) -> Arrays:
+    indptr, indices, weights = graph
+    starts, targets, values = np.zeros_like(indptr), np.empty_like(indices), np.empty_like(weights)
+    size = 0
+    for i in range(len(labels)):
+        for k in range(indptr[i], indptr[i + 1]):
+            if labels[indices[k]] == labels[i]:
+                targets[size], values[size] = indices[k], weights[k]
+                size += 1
+        starts[i + 1] = size
+    return starts, targets[:size], values[:size]
+
+
+@kernel
+def _contract(graph: Arrays, up: np.ndarray, members: np.ndarray) -> Arrays:
+    """The graph between groups, without loops. `members` are the nodes in the order of `up`."""
+    indptr, indices, weights = graph
+    groups = up[members[-1]] + 1
+    starts = np.zeros(groups + 1, np.int64)
+    targets, values, slot = np.empty_like(indices), np.empty_like(weights), np.full(groups, -1)
+    size = 0
+    for i in members:
+        group = up[i]
+        for k in range(indptr[i], indptr[i + 1]):
+            other = up[indices[k]]
+            if slot[other] >= starts[group]:
+                values[slot[other]] += weights[k]
+            elif other != group:
+                slot[other], targets[size], values[size] = size, other, weights[k]
+                size += 1
+        starts[group + 1] = size
+    return starts, targets[:size], values[:size]
+
+
+@kernel
+def _move(graph: Arrays, degrees: np.ndarray, labels: np.ndarray, free: bool) -> None:
+    """Move nodes while any gains. Unless `free`, the number of clusters stays as it is."""
+    indptr, indices, weights = graph
+    n, total = len(labels), degrees.sum()
+    mass, sizes, pull = np.zeros(n), np.zeros(n, np.int64), np.zeros(n)
+    for i in range(n):
+        mass[labels[i]] += degrees[i]
+        sizes[labels[i]] += 1
+    unused = [c for c in range(n) if sizes[c] == 0]
+    queue, waiting = np.arange(n), np.ones(n, np.bool_)
+    head, tail = 0, n
+    while head < tail:
+        i = queue[head % n]
+        head += 1
+        waiting[i] = False
+        own, share = labels[i], degrees[i] / total
+        if sizes[own] == 1 and not free:
+            continue
+        for k in range(indptr[i], indptr[i + 1]):
+            pull[labels[indices[k]]] += weights[k]
+        best, gain = own, pull[own] - share * (mass[own] - degrees[i]) + 1e-9 * degrees[i]
+        for k in range(indptr[i], indptr[i + 1]):
+            other = labels[indices[k]]
+            if other != own and pull[other] - share * mass[other] > gain:
+                best, gain = other, pull[other] - share * mass[other]
+        for k in range(indptr[i], indptr[i + 1]):
+            pull[labels[indices[k]]] = 0
+        if gain < 0 and free and sizes[own] > 1:
+            best = unused.pop()
+        if best == own:
+            continue
+        labels[i] = best
+        mass[own], mass[best] = mass[own] - degrees[i], mass[best] + degrees[i]
+        sizes[own], sizes[best] = sizes[own] - 1, sizes[best] + 1
+        if sizes[own] == 0:
+            unused.append(own)
+        for j in indices[indptr[i] : indptr[i + 1]]:
+            if not waiting[j] and labels[j] != best:
+                waiting[j], queue[tail % n] = True, j
+                tail += 1

@@ -1,0 +1,118 @@
+"""Export a subgraph for clustering, and write a tree of communities back."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from kg_thesaurus.graph import owned
+from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.lease import Writer
+from kg_thesaurus.graph.owned import Links, Nodes, batches
+from kg_thesaurus.workers import Workers
+
+PAGE_EDGES = 50_000
+
+
+class Community(NamedTuple):
+    members: list[str]  # the keys of its words
+    level: int
+    parent: int  # its place in the list, which has parents first, or -1
+    label: str
+
+
+def export(
+    database: Database, name: str, words: Nodes, keys: Sequence[str], weight: str, degree: int
+) -> sparse.csr_array:
+    """The symmetric matrix among `keys`: two words are joined where either lists the other.
+
+    A rejected pair is not joined. An accepted pair gets the strongest weight of either word.
+    `degree`, the usual length of a list, sets the size of the pages.
+    """
+    numbers = {words.prefix + key: number for number, key in enumerate(keys)}
+    by_id = {words.ids[key]: number for number, key in enumerate(keys)}
+
+    def page(ids: Sequence[str]) -> tuple[np.ndarray, ...]:
+        column = "kgt" if weight == "none" else weight
+        rows = database.read("internal/subgraph", ids=ids, weight=column)[0]["rows"]
+        sources = np.repeat([by_id[row[0]] for row in rows], [len(row[1]) for row in rows])
+        targets = np.array([numbers.get(other, -1) for row in rows for other in row[1]], np.int32)
+        weights = np.array([value for row in rows for value in row[2]], np.float64)
+        inside = (targets >= 0) & (weights > 0)
+        return sources[inside].astype(np.int32), targets[inside], weights[inside]
+
+    pages = list(batches(list(by_id), max(1, PAGE_EDGES // max(10, degree))))
+    sources, targets, weights = map(np.concatenate, zip(*Workers(2).threads(page, pages), strict=True))
+    shape = (len(keys), len(keys))
+    matrix = sparse.csr_array((weights, (sources, targets)), shape)
+    matrix = matrix.maximum(matrix.T)
+    if weight == "none":
+        matrix.data[:] = 1
+
+    by_text = {words.stored[key]["text"]: number for number, key in enumerate(keys)}
+    decided = {}
+    rows = database.read("decisions", thesaurus=name)
+    if rows := [r for r in rows if r["live"] and r["word1"] in by_text and r["word2"] in by_text]:
+        strongest = matrix.max(axis=1).toarray().ravel()
+        for row in sorted(rows, key=lambda row: row["decision"] == "reject"):
+            a, b = by_text[row["word1"]], by_text[row["word2"]]
+            value = 0 if row["decision"] == "reject" else max(strongest[[a, b]]) or 1
+            decided[a, b] = decided[b, a] = value
+        places = tuple(np.array(list(decided)).T)
+        chosen = sparse.csr_array((np.ones(len(decided)), places), shape)
+        matrix = matrix - matrix * chosen + sparse.csr_array((list(decided.values()), places), shape)
+        matrix.eliminate_zeros()
+    matrix.sort_indices()
+    return matrix
+
+
+def stored_paths(database: Database, name: str, words: Nodes) -> dict[str, tuple[str, ...]]:
+    """For each word's key, the ids of its communities from the top down."""
+    nodes = Nodes(database, name, owned.COMMUNITY)
+    ids = {element: key for key, element in nodes.ids.items()}
+    links = Links(database, "PART_OF", ids).stored
+    parents = {ids[child]: ids[parent] for (child, parent), (_, live) in links.items() if live}
+
+    def path(community: str | None) -> tuple[str, ...]:
+        return (*path(parents.get(community)), community) if community else ()
+
+    return {key: path(word.get("community")) for key, word in words.live().items()}
+
+
+def write_tree(writer: Writer, words: Nodes, tree: Sequence[Community], *, relabel: bool) -> None:
+    """Without `relabel`, a community that is stored already keeps its label."""
+    database, name = writer.database, writer.name
+    nodes = Nodes(database, name, owned.COMMUNITY)
+    clustered = [words.ids[key] for key in words.stored] if nodes.stored else []
+    memberships = Links(database, "IN_COMMUNITY", clustered)
+    nesting = Links(database, "PART_OF", nodes.ids.values())
+
+    ids = [_identify(community.members) for community in tree]
+    wanted, smallest = {}, {}
+    for id_, (members, level, _, label) in zip(ids, tree, strict=True):
+        if not relabel and id_ in nodes.stored:
+            label = nodes.stored[id_]["label"]
+        wanted[id_] = {
+            "thesaurus": name,
+            "id": id_,
+            "label": label,
+            "level": level,
+            "size": len(members),
+        }
+        smallest.update(dict.fromkeys(members, id_))
+    nodes.put(writer, wanted)
+    children = [(id_, ids[c.parent]) for id_, c in zip(ids, tree, strict=True) if c.parent >= 0]
+    nesting.put(writer, [(nodes.ids[child], nodes.ids[parent]) for child, parent in children])
+    memberships.put(writer, [(words.ids[key], nodes.ids[id_]) for key, id_ in smallest.items()])
+    words.put(writer, {key: {"community": id_} for key, id_ in smallest.items()})
+
+    nodes.retire(writer, nodes.stored.keys() - wanted.keys())
+    memberships.sweep(writer)
+    nesting.sweep(writer)
+    nodes.sweep(writer)
+
+
+def _identify(members: Sequence[str]) -> str:
+    return blake2b("\n".join(sorted(members)).encode(), digest_size=6).hexdigest()

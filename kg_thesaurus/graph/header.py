@@ -1,0 +1,86 @@
+"""The Thesaurus node: what a thesaurus was made from, and whether it is whole."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from kg_thesaurus.errors import InputError, KgtError, UsageError
+from kg_thesaurus.graph import lease
+from kg_thesaurus.graph.connection import Database
+
+FORMAT = 1
+DEFAULT_NAME = "default"
+READY, SYNCING, INTERRUPTED = "ready", "syncing", "interrupted"
+
+
+@dataclass(frozen=True)
+class Header:
+    name: str
+    status: str = SYNCING  # stored as ready or syncing; read as interrupted if no sync is alive
+    kind: str = ""  # corpus, counts or search
+    sources: list[str] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict)
+    build: str = ""  # a digest of the input and the settings
+    clustering: str = ""  # how the communities were found, and with what curation
+    taxonomy: str = ""  # the source of its concepts
+    words: int = 0
+    edges: int = 0
+    communities: int = 0
+    modularity: float = 0.0
+    format: int = FORMAT
+
+    def properties(self) -> dict[str, Any]:
+        settings = json.dumps(self.settings, sort_keys=True, ensure_ascii=False)
+        return {**vars(self), "settings": settings}
+
+
+def check_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w .-]{0,63}", name):
+        raise UsageError(f"A thesaurus's name has up to 64 letters, digits, . _ or -, not {name!r}.")
+    return name
+
+
+def find_header(database: Database, name: str) -> Header | None:
+    rows = database.read("internal/header", kgt=f"{check_name(name)}/thesaurus/")
+    return _checked(_parse(rows[0])) if rows else None
+
+
+def all_headers(database: Database) -> list[Header]:
+    return [_parse(row) for row in database.read("internal/headers")]
+
+
+def choose_header(database: Database, name: str | None) -> Header:
+    """The named thesaurus; without a name, the default one or the only one."""
+    if header := find_header(database, name or DEFAULT_NAME):
+        return header
+    headers = all_headers(database)
+    if name is None and len(headers) == 1:
+        return _checked(headers[0])
+    if not headers:
+        raise InputError(
+            f"There is no thesaurus in {database.place}. Try `kgt demo` or `kgt sync corpus PATH`."
+        )
+    raise InputError(
+        f"There is no thesaurus '{name or DEFAULT_NAME}' in {database.place}. "
+        f"Choose with --thesaurus: {', '.join(header.name for header in headers)}."
+    )
+
+
+def _parse(row: dict[str, Any]) -> Header:
+    stored = row["thesaurus"]
+    if stored["format"] > FORMAT:
+        return Header(stored["name"], "newer format", format=stored["format"])
+    values = {key: stored[key] for key in Header.__dataclass_fields__}
+    if values["status"] == SYNCING and not lease.is_held(row["lease"], row["now"]):
+        values["status"] = INTERRUPTED
+    return Header(**{**values, "settings": json.loads(stored["settings"])})
+
+
+def _checked(header: Header) -> Header:
+    if header.format > FORMAT:
+        raise KgtError(
+            f"The thesaurus '{header.name}' is in format {header.format}, and this kgt reads "
+            f"up to format {FORMAT}. Upgrade kg_thesaurus."
+        )
+    return header

@@ -1,0 +1,120 @@
+"""Write the nodes and plain links that kgt owns, as differences.
+
+Each such node has the private label Kgt and a unique `kgt` property, "thesaurus/kind/key". Each
+such relationship has a `kgt` number: above 0 while it is live, and 0 once it is retired. A node or
+relationship that kgt no longer needs is deleted, or retired if the user has attached anything.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from kg_thesaurus.graph.connection import Database, Row
+from kg_thesaurus.graph.header import Header
+from kg_thesaurus.graph.lease import Writer
+
+BATCH = 5000
+Item = TypeVar("Item")
+
+
+class NodeKind(NamedTuple):
+    name: str
+    label: str
+    properties: Sequence[str]  # any other is the user's
+
+
+THESAURUS = NodeKind("thesaurus", "Thesaurus", tuple(Header.__dataclass_fields__))
+WORD = NodeKind("word", "Word", ("thesaurus", "text", "language", "count", "community", "forms"))
+COMMUNITY = NodeKind("community", "Community", ("thesaurus", "id", "label", "level", "size"))
+CONCEPT = NodeKind("concept", "Concept", ("thesaurus", "source", "label", "labels"))
+UNDO = NodeKind("undo", "Kgt", ("number", "decisions"))
+
+
+def batches(items: Sequence[Item], size: int = BATCH) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+class Nodes:
+    """The stored nodes of one kind, retired ones included, by key."""
+
+    def __init__(self, database: Database, name: str, kind: NodeKind) -> None:
+        self.kind, self.prefix = kind, f"{name}/{kind.name}/"
+        self.ids: dict[str, str] = {}
+        self.stored: dict[str, Row] = {}
+        start = self.prefix
+        while True:
+            bounds = {"start": start, "end": self.prefix[:-1] + "0", "limit": BATCH}  # 0 follows /
+            page = database.read("internal/nodes", **bounds)[0]["nodes"]
+            for element, properties in page:
+                key = properties["kgt"].removeprefix(self.prefix)
+                self.ids[key], self.stored[key] = element, properties
+            if len(page) < BATCH:
+                break
+            start = page[-1][1]["kgt"]
+
+    def live(self) -> dict[str, Row]:
+        return {key: node for key, node in self.stored.items() if not node.get("retired")}
+
+    def put(self, writer: Writer, wanted: Mapping[str, Mapping[str, Any]]) -> None:
+        """Create the nodes that are missing, and update those whose given properties differ."""
+        changed, new = [], []
+        for key, properties in wanted.items():
+            stored = self.stored.get(key)
+            if stored is None:
+                new.append(key)
+                self.stored[key] = {**properties, "kgt": self.prefix + key}
+            elif "retired" in stored or any(stored.get(k) != v for k, v in properties.items()):
+                changed.append((self.ids[key], {**properties, "retired": None}))
+                stored.update(properties)
+                stored.pop("retired", None)
+        for rows in batches(changed):
+            writer.write("internal/nodes_update", rows=rows)
+        for keys in batches(new):
+            fresh = [self.stored[key] for key in keys]
+            made = writer.write("internal/nodes_create", label=self.kind.label, rows=fresh)
+            self.ids.update(zip(keys, made[0]["ids"], strict=True))
+
+    def retire(self, writer: Writer, keys: Collection[str]) -> None:
+        """Hide nodes from lookups."""
+        change = {"retired": True, "community": None} if self.kind is WORD else {"retired": True}
+        live = [key for key in keys if "retired" not in self.stored[key]]
+        for rows in batches([(self.ids[key], change) for key in live]):
+            writer.write("internal/nodes_update", rows=rows)
+        for key in live:
+            self.stored[key]["retired"] = True
+
+    def sweep(self, writer: Writer) -> int:
+        """Delete the retired nodes that carry nothing of the user's. Gives the number kept."""
+        retired = [self.ids[key] for key, node in self.stored.items() if "retired" in node]
+        own = {"labels": [self.kind.label, "Kgt"], "keys": [*self.kind.properties, "kgt", "retired"]}
+        deleted = (writer.write("internal/nodes_delete", ids=ids, **own) for ids in batches(retired))
+        return len(retired) - sum(rows[0]["deleted"] for rows in deleted)
+
+
+class Links:
+    """The stored relationships of one type that start at some nodes."""
+
+    def __init__(self, database: Database, type_: str, starts: Iterable[str]) -> None:
+        self.type = type_
+        self.stored: dict[tuple[str, str], tuple[str, int]] = {}
+        self.wanted: set[tuple[str, str]] = set()
+        for ids in batches(list(starts)):
+            rows = database.read("internal/links", ids=ids, type=type_)[0]["links"]
+            self.stored.update(((start, end), (link, mark)) for start, end, link, mark in rows)
+
+    def put(self, writer: Writer, pairs: Sequence[tuple[str, str]]) -> None:
+        self.wanted.update(pairs)
+        for rows in batches([pair for pair in pairs if pair not in self.stored]):
+            writer.write("internal/links_create", type=self.type, rows=rows)
+        found = filter(None, map(self.stored.get, pairs))
+        for ids in batches([link for link, mark in found if not mark]):
+            writer.write("internal/links_revive", ids=ids)
+
+    def sweep(self, writer: Writer) -> None:
+        """Remove those that `put` was not given."""
+        gone = [link for pair, (link, _) in self.stored.items() if pair not in self.wanted]
+        for ids in batches(gone):
+            writer.write("internal/links_remove", ids=ids, keys=["kgt", "retired"])
+
+
+def save_header(writer: Writer, header: Header) -> None:
+    Nodes(writer.database, writer.name, THESAURUS).put(writer, {"": header.properties()})

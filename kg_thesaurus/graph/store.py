@@ -1,0 +1,60 @@
+"""Bring a stored thesaurus in line with a draft, or remove it."""
+
+from collections.abc import Collection
+
+from kg_thesaurus.draft import Draft
+from kg_thesaurus.graph import edges, owned
+from kg_thesaurus.graph.lease import Writer
+from kg_thesaurus.graph.owned import Links, Nodes, batches
+from kg_thesaurus.progress import Progress
+
+
+def write_draft(writer: Writer, words: Nodes, draft: Draft, progress: Progress) -> int:
+    """Write words and lists, and retire the words that have left. Gives the lists changed."""
+    known = [key in words.stored for key in draft.keys]
+    columns = zip(draft.texts, draft.languages, draft.counts, draft.forms, strict=True)
+    rows = (
+        {"thesaurus": writer.name, "text": text, "language": language, "count": n, "forms": forms}
+        for text, language, n, forms in columns
+    )
+    with progress.stage("Writing words"):
+        words.put(writer, dict(zip(draft.keys, rows, strict=True)))
+    ids = [words.ids[key] for key in draft.keys]
+    changed = edges.EdgeWriter(writer, draft.lists, draft.keys, ids, known).write(progress)
+    words.retire(writer, words.stored.keys() - set(draft.keys))
+    return changed
+
+
+def sweep_words(writer: Writer, words: Nodes, progress: Progress) -> int:
+    """Delete the retired words' edges, then the words. Gives the number kept for the user."""
+    retired = [words.ids[key] for key in words.stored.keys() - words.live().keys()]
+    if not retired:
+        return 0
+    with progress.stage("Removing words", len(retired)) as advance:
+        for ids in batches(retired, 200):
+            for step in edges.removals(list(edges.stored_edges(writer, ids).values())):
+                writer.together([step])
+            advance(len(ids))
+        _unlink(writer, retired, "IN_COMMUNITY", "MEANS")
+        return words.sweep(writer)
+
+
+def drop(writer: Writer, progress: Progress) -> int:
+    """Remove all that kgt wrote. Gives the number of nodes kept for what the user attached."""
+
+    def retired(kind: owned.NodeKind) -> Nodes:
+        nodes = Nodes(writer.database, writer.name, kind)
+        nodes.retire(writer, list(nodes.stored))
+        return nodes
+
+    kept = sweep_words(writer, retired(owned.WORD), progress)
+    for kind in (owned.COMMUNITY, owned.CONCEPT, owned.UNDO, owned.THESAURUS):
+        nodes = retired(kind)
+        _unlink(writer, nodes.ids.values(), "PART_OF", "BROADER")
+        kept += nodes.sweep(writer)
+    return kept
+
+
+def _unlink(writer: Writer, ids: Collection[str], *types: str) -> None:
+    for type_ in types:
+        Links(writer.database, type_, ids).sweep(writer)

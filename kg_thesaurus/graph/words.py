@@ -1,0 +1,60 @@
+"""Find stored words by any of their spellings."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from kg_thesaurus.errors import UnknownWordError
+from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.header import Header
+from kg_thesaurus.graph.owned import WORD
+from kg_thesaurus.text import lookup
+from kg_thesaurus.text.normalise import fold, tidy
+
+_FEW = 20  # for more words than this, fetching every spelling is faster than searching for each
+
+
+def resolve(database: Database, header: Header, words: Iterable[str]) -> dict[str, str]:
+    """Each known word's text. The cheap ways come first, and dictionaries last."""
+    name, prefix = header.name, _prefix(header)
+    cleaned = {word: tidy(word) for word in words}
+    rows = database.read("internal/by_text", thesaurus=name, words=list(cleaned.values()))
+    exact = {row["word"] for row in rows}
+    found = {word: text for word, text in cleaned.items() if text in exact}
+
+    def by_key(keys: dict[str, str]) -> None:
+        identities = [prefix + key for key in keys.values()]
+        rows = database.read("internal/by_key", identities=identities)
+        texts = {row["identity"].removeprefix(prefix): row["text"] for row in rows}
+        found.update((word, texts[key]) for word, key in keys.items() if key in texts)
+
+    if rest := {word: fold(word) for word in cleaned if word not in found}:
+        by_key(rest)
+    if rest := {word: folded for word, folded in rest.items() if word not in found}:
+        lowered = [*rest.values(), *(cleaned[word].lower() for word in rest)]
+        forms = lookup.by_form(_spellings(database, header, lowered if len(rest) <= _FEW else None))
+        found.update((word, forms[folded]) for word, folded in rest.items() if folded in forms)
+    if header.kind == "corpus" and (unknown := [word for word in rest if word not in found]):
+        by_key(dict(zip(unknown, lookup.keys_of(unknown), strict=True)))
+    return found
+
+
+def require(database: Database, header: Header, words: Sequence[str]) -> list[str]:
+    found = resolve(database, header, words)
+    for word in words:
+        if word not in found:
+            raise unknown(database, header, word)
+    return [found[word] for word in words]
+
+
+def unknown(database: Database, header: Header, word: str) -> UnknownWordError:
+    return UnknownWordError(word, lookup.near(word, _spellings(database, header, None)))
+
+
+def _prefix(header: Header) -> str:
+    return f"{header.name}/{WORD.name}/"
+
+
+def _spellings(database: Database, header: Header, forms: list[str] | None) -> list[Any]:
+    """Rows of (text, forms), the most frequent word first."""
+    rows = database.read("internal/spellings", prefix=_prefix(header), forms=forms)[0]["words"]
+    return [row[:2] for row in sorted(rows, key=lambda row: (-(row[2] or 0), row[0]))]

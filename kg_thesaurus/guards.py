@@ -1,0 +1,53 @@
+"""The checks that keep a sync from replacing a thesaurus by accident."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from kg_thesaurus import limits
+from kg_thesaurus.errors import InputError, RefusedError
+from kg_thesaurus.graph.header import Header
+from kg_thesaurus.progress import Progress
+from kg_thesaurus.sources.inputs import listed
+
+_WAYS_ON = "Nothing was changed. Add --replace to replace it, or --thesaurus NAME to keep both."
+
+
+def check_sources(stored: Header | None, kind: str, sources: Sequence[str]) -> None:
+    """Sources may be added, but each earlier one must still be among them."""
+    if stored is None or not stored.sources:
+        return
+    given = set(map(Path, sources))
+    lost = [s for s in stored.sources if given.isdisjoint([Path(s), *Path(s).parents])]
+    if lost or kind != stored.kind:
+        raise RefusedError(
+            f"'{stored.name}' was made by `sync {stored.kind}` from sources that this sync "
+            f"lacks: {listed(lost or stored.sources, 5)}. {_WAYS_ON}"
+        )
+
+
+def check_words(name: str, stored: Collection[str], kept: Collection[str]) -> None:
+    lost = len(set(stored).difference(kept))
+    if 2 * lost > len(stored):
+        raise RefusedError(
+            f"This sync would remove {lost:,} of the {len(stored):,} words of '{name}'. {_WAYS_ON}"
+        )
+
+
+def check_group(size: int) -> None:
+    if size > limits.DENSE_WORDS:
+        raise InputError(
+            f"The list has {size:,} words; the limit is {limits.DENSE_WORDS:,}, because every pair "
+            "is counted. For a whole vocabulary, use `kgt sync corpus` without --terms."
+        )
+
+
+def check_edges(edges: int, progress: Progress) -> None:
+    if edges > limits.EDGE_BUDGET:
+        progress.confirm(f"This thesaurus has {edges:,} edges, about {edges / 5e6:.0f} GB in Neo4j.")
+
+
+def note_settings(stored: Header | None, settings: Mapping[str, Any], progress: Progress) -> None:
+    old = stored.settings if stored else settings
+    if names := sorted(k for k in {*old, *settings} if old.get(k) != settings.get(k)):
+        progress.note(f"These settings differ from the last sync's: {', '.join(names)}.")

@@ -1,0 +1,55 @@
+"""The choices that all syncs share, and what they report."""
+
+from dataclasses import dataclass, field
+
+from kg_thesaurus.errors import UsageError
+
+WEIGHTS = ("score", "chi2", "none")
+
+
+@dataclass(frozen=True)
+class ClusterOptions:
+    weight: str | None = None  # score, or none with `plain`
+    clusters: int | None = None  # by default, merging stops by itself
+    plain: bool = False  # the paper's method: no refinement, one level
+
+    def __post_init__(self) -> None:
+        if self.weight not in (None, *WEIGHTS):
+            raise UsageError(f"The weight may be {', '.join(WEIGHTS)}, not '{self.weight}'.")
+        if self.clusters is not None and self.clusters < 1:
+            raise UsageError(f"The number of clusters must be 1 or more, not {self.clusters}.")
+
+    @property
+    def edge_weight(self) -> str:
+        return self.weight or ("none" if self.plain else "score")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which words to cluster. With no field set, all."""
+
+    community: str | None = None  # its id
+    around: str | None = None  # a word, with its list
+    words: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str = "default"
+    replace: bool = False  # allow other sources, and the loss of most words
+    clustering: ClusterOptions = ClusterOptions()
+
+
+@dataclass
+class Summary:
+    thesaurus: str
+    server: str
+    words: int = 0
+    edges: int = 0
+    communities: int = 0
+    modularity: float = 0.0
+    lists_written: int = 0
+    files_analysed: int = 0
+    kept: int = 0  # words that left, but stay hidden for what the user attached to them
+    example: str = ""  # a word worth looking up
+    seconds: dict[str, float] = field(default_factory=dict)
