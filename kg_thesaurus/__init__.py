@@ -1,0 +1,27 @@
+"""A related-terms thesaurus in Neo4j. docs/python.md describes these names."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from kg_thesaurus.clustering.greedy import newman
+    from kg_thesaurus.errors import KgtError, UnknownWordError
+    from kg_thesaurus.thesaurus import Thesaurus
+
+__all__ = ["KgtError", "Thesaurus", "UnknownWordError", "newman"]
+
+# Imported on first use, so that a lookup never loads numba and `newman` never loads the driver.
+_HOMES = {
+    "KgtError": "errors",
+    "Thesaurus": "thesaurus",
+    "UnknownWordError": "errors",
+    "newman": "clustering.greedy",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -4,10 +4,30 @@ import hashlib
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 from kg_thesaurus import folders
 from kg_thesaurus.errors import KgtError
+
+
+@cache
+def recipe() -> str:
+    """A digest of the code and dictionaries that turn input into a thesaurus."""
+    package = Path(__file__).parent
+    parts = ("sources", "text", "corpus", "measures", "clustering")
+    code = [
+        *(package / name for name in ("drafting.py", "builds.py")),
+        *(p for part in parts for p in (package / part).glob("*.py")),
+    ]
+    digest = hashlib.sha1(b"".join(path.read_bytes() for path in sorted(code)))
+    digest.update(f"{version('sudachidict-core')} {version('simplemma')}".encode())
+    return digest.hexdigest()[:12]
+
+
+def build_id(*inputs: object) -> str:
+    return hashlib.sha1(repr((recipe(), inputs)).encode()).hexdigest()[:16]
 
 
 class Cache:
@@ -17,16 +37,16 @@ class Cache:
         self.dependencies = self.folder / "dependencies.json"
 
     def shards(self, cutting: str) -> Path:
-        return folders.private(self.folder) / f"shards-{cutting}"
+        return folders.private(self.folder) / f"shards-{cutting}-{recipe()}"
 
     def has(self, build: str) -> bool:
-        return (self._build(build) / "complete").exists()
+        return (self._build(build) / f"complete-{recipe()}").exists()
 
     def open(self, build: str) -> Path:
         if not self.has(build):
             raise KgtError(
                 "This needs the counts behind the thesaurus, and this machine has none for its "
-                "current build. Run its sync again here; `kgt status` shows the sources."
+                "current build and this version of kgt. Run its sync again here."
             )
         return self._build(build)
 
@@ -36,11 +56,11 @@ class Cache:
         shutil.rmtree(folder, ignore_errors=True)
         folders.private(self.folder)
         yield folders.private(folder)
-        (folder / "complete").touch()
+        (folder / f"complete-{recipe()}").touch()
 
-    def keep_only(self, build: str) -> None:
-        for folder in self.folder.glob("build-*"):
-            if folder != self._build(build):
+    def keep_only(self, build: str, shards: Path | None) -> None:
+        for folder in self.folder.glob("*-*"):
+            if folder not in (self._build(build), shards):
                 shutil.rmtree(folder, ignore_errors=True)
 
     def clear(self) -> None:

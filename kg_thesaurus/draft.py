@@ -16,10 +16,14 @@ class Lists:
     values: np.ndarray  # float64, by COLUMNS; NaN where there is no such evidence
 
     @classmethod
-    def ranked(cls, size: int, sources: np.ndarray, targets: np.ndarray, values: np.ndarray) -> "Lists":
+    def ranked(
+        cls, size: int, sources: np.ndarray, targets: np.ndarray, values: np.ndarray
+    ) -> "Lists":
         """From edges in any order. Of equal scores, the lower-numbered word comes first."""
         order = np.lexsort((targets, -values[:, 0], sources))
-        return cls(np.searchsorted(sources[order], np.arange(size + 1)), targets[order], values[order])
+        return cls(
+            np.searchsorted(sources[order], np.arange(size + 1)), targets[order], values[order]
+        )
 
 
 @dataclass(frozen=True)
@@ -30,3 +34,4 @@ class Draft:
     counts: list[int | None]
     forms: list[list[str]]
     lists: Lists
+    example: str = ""  # a word worth looking up

@@ -44,7 +44,9 @@ def check_group(size: int) -> None:
 
 def check_edges(edges: int, progress: Progress) -> None:
     if edges > limits.EDGE_BUDGET:
-        progress.confirm(f"This thesaurus has {edges:,} edges, about {edges / 5e6:.0f} GB in Neo4j.")
+        progress.confirm(
+            f"This thesaurus has {edges:,} edges, about {edges / 5e6:.0f} GB in Neo4j."
+        )
 
 
 def note_settings(stored: Header | None, settings: Mapping[str, Any], progress: Progress) -> None:

@@ -35,9 +35,10 @@ class Scope:
 
 @dataclass(frozen=True)
 class Target:
-    name: str = "default"
+    name: str | None = None  # `default`; a sync that adds to a thesaurus takes the only one
     replace: bool = False  # allow other sources, and the loss of most words
-    clustering: ClusterOptions = ClusterOptions()
+    clustering: ClusterOptions = field(default_factory=ClusterOptions)
+    measure: str = "score"  # what ranks the lists
 
 
 @dataclass

@@ -1,8 +1,8 @@
-// Set the decision on pairs, from rows of [id, id, type or null, synonym].
+// Set the decision on pairs, from rows of [identity, identity, type or null, synonym].
 // What the user noted on an earlier decision moves to the new one.
 UNWIND $rows AS row
-MATCH (a) WHERE elementId(a) = row[0]
-MATCH (b) WHERE elementId(b) = row[1]
+MATCH (a:Kgt {kgt: row[0]})
+MATCH (b:Kgt {kgt: row[1]})
 CALL (a, b) {
   MATCH (a)-[old:ACCEPTED|REJECTED]-(b)
   WITH old, properties(old) AS notes

@@ -1,0 +1,1 @@
+"""The kgt command. Only this package prints."""

@@ -65,7 +65,12 @@ def _compact(rows: Arrays, parent: np.ndarray) -> int:
 
 @kernel
 def _best(
-    i: int, targets: np.ndarray, weights: np.ndarray, degrees: np.ndarray, total: float, scaled: bool
+    i: int,
+    targets: np.ndarray,
+    weights: np.ndarray,
+    degrees: np.ndarray,
+    total: float,
+    scaled: bool,
 ) -> tuple[float, int]:
     best, partner = -np.inf, -1
     for k in range(len(targets)):

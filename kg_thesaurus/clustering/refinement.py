@@ -8,7 +8,7 @@ gains most. The next cycle builds its ladder inside the clusters found so far.
 import numpy as np
 from scipy import sparse
 
-from kg_thesaurus.clustering.greedy import NO_MATRIX, arrays, modularity, newman
+from kg_thesaurus.clustering.greedy import NO_MATRIX, arrays, newman
 from kg_thesaurus.clustering.merging import Arrays, labels_after, merge
 from kg_thesaurus.compiled import kernel
 
@@ -17,17 +17,25 @@ WORTHWHILE = 1e-3  # the least gain in Q for which another cycle is run
 
 
 def refined_newman(
-    matrix: sparse.csr_array, clusters: int | None = None, *, thorough: bool = False
+    matrix: sparse.csr_array,
+    clusters: int | None = None,
+    *,
+    resolution: float = 1.0,
+    thorough: bool = False,
 ) -> np.ndarray:
-    """Labels, numbered by lowest member. `thorough` also refines the exact greedy result."""
+    """Labels, numbered by lowest member.
+
+    A `resolution` below 1 gives fewer clusters. `thorough` also refines the exact greedy result.
+    """
     graph = arrays(matrix)
     degrees = matrix.sum(axis=1).astype(np.float64)
     if not degrees.any():
         return np.arange(len(degrees), dtype=np.int32)
-    starts = [merge(graph, NO_MATRIX, degrees, degrees.sum(), clusters or 0, True)]
+    total = degrees.sum() / resolution
+    starts = [merge(graph, NO_MATRIX, degrees, total, clusters or 0, True)]
     if thorough:
         starts.insert(0, newman(matrix, clusters).merges)
-    results = [_cycles(matrix, graph, degrees, merges, clusters is None) for merges in starts]
+    results = [_cycles(graph, degrees, total, merges, clusters is None) for merges in starts]
     return renumbered(max(results, key=lambda result: result[0])[1])
 
 
@@ -37,22 +45,29 @@ def renumbered(labels: np.ndarray) -> np.ndarray:
 
 
 def _cycles(
-    matrix: sparse.csr_array, graph: Arrays, degrees: np.ndarray, merges: np.ndarray, free: bool
+    graph: Arrays, degrees: np.ndarray, total: float, merges: np.ndarray, free: bool
 ) -> tuple[float, np.ndarray]:
     n = len(degrees)
-    labels, quality = labels_after(merges, n), -1.0
+    labels, quality, inside = labels_after(merges, n), -1.0, graph
     for cycle in range(CYCLES):
         if cycle:
-            merges = merge(_within(graph, labels), NO_MATRIX, degrees, degrees.sum(), 0, True)
-        labels = _descend(graph, degrees, merges, labels, free)
-        before, quality = quality, modularity(matrix, labels)
+            merges = merge(inside, NO_MATRIX, degrees, total, 0, True)
+        labels = _descend(graph, degrees, total, merges, labels, free)
+        inside = _within(graph, labels)
+        chance = (np.bincount(labels, degrees) ** 2).sum() / total
+        before, quality = quality, (inside[2].sum() - chance) / degrees.sum()
         if quality - before < WORTHWHILE:
             break
     return quality, labels
 
 
 def _descend(
-    graph: Arrays, degrees: np.ndarray, merges: np.ndarray, labels: np.ndarray, free: bool
+    graph: Arrays,
+    degrees: np.ndarray,
+    total: float,
+    merges: np.ndarray,
+    labels: np.ndarray,
+    free: bool,
 ) -> np.ndarray:
     """Each rung of the ladder has half the nodes of the one below."""
     n = len(degrees)
@@ -69,7 +84,7 @@ def _descend(
     for rung, weights, node in reversed(rungs):
         coarse = np.empty(len(weights), np.int32)
         coarse[node] = np.unique(labels, return_inverse=True)[1]
-        _move(rung, weights, coarse, free)
+        _move(rung, weights, total, coarse, free)
         labels = coarse[node]
     return labels
 
@@ -110,10 +125,10 @@ def _contract(graph: Arrays, up: np.ndarray, members: np.ndarray) -> Arrays:
 
 
 @kernel
-def _move(graph: Arrays, degrees: np.ndarray, labels: np.ndarray, free: bool) -> None:
+def _move(graph: Arrays, degrees: np.ndarray, total: float, labels: np.ndarray, free: bool) -> None:
     """Move nodes while any gains. Unless `free`, the number of clusters stays as it is."""
     indptr, indices, weights = graph
-    n, total = len(labels), degrees.sum()
+    n = len(labels)
     mass, sizes, pull = np.zeros(n), np.zeros(n, np.int64), np.zeros(n)
     for i in range(n):
         mass[labels[i]] += degrees[i]

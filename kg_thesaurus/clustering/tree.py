@@ -10,6 +10,8 @@ from kg_thesaurus.clustering.refinement import refined_newman
 from kg_thesaurus.workers import Workers
 
 LARGEST = 40  # a community with more words is clustered again
+# The resolutions of the second level and of deeper ones. A few broad parts read better than many.
+SECOND, DEEPER = 0.35, 0.7
 THOROUGH_WORDS = 2000
 LABEL_WORDS = 3
 
@@ -31,7 +33,9 @@ def grow(matrix: sparse.csr_array, clusters: int | None, workers: Workers) -> li
         return [(label,) for label in labels.tolist()]
     paths: list[Path] = [()] * size
     tops = groups(labels)
-    for top, leaves in enumerate(workers.threads(lambda top: list(_leaves(matrix, top)), tops)):
+    sharp = matrix.power(2)  # inside a community all words are related; the strong ties tell
+    subtrees = workers.threads(lambda top: list(_leaves(sharp, top, SECOND)), tops)
+    for top, leaves in enumerate(subtrees):
         for path, members in leaves:
             for member in members.tolist():
                 paths[member] = (top, *path)
@@ -44,15 +48,17 @@ def groups(labels: np.ndarray) -> list[np.ndarray]:
     return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(order) else []
 
 
-def _leaves(matrix: sparse.csr_array, members: np.ndarray) -> Iterator[tuple[Path, np.ndarray]]:
+def _leaves(
+    matrix: sparse.csr_array, members: np.ndarray, broad: float
+) -> Iterator[tuple[Path, np.ndarray]]:
     if len(members) > LARGEST:
         inner = matrix[members][:, members]
-        parts = groups(refined_newman(inner))
-        if len(parts) > 1:
-            for number, part in enumerate(parts):
-                for path, leaf in _leaves(inner, part):
-                    yield (number, *path), members[leaf]
-            return
+        for resolution in (broad, 1.0):
+            if len(parts := groups(refined_newman(inner, resolution=resolution))) > 1:
+                for number, part in enumerate(parts):
+                    for path, leaf in _leaves(inner, part, DEEPER):
+                        yield (number, *path), members[leaf]
+                return
     yield (), members
 
 
@@ -65,7 +71,9 @@ def branches(paths: Sequence[Path], matrix: sparse.csr_array, counts: np.ndarray
     for depth in range(1, max(map(len, paths), default=0) + 1):
         numbers: dict[Path, int] = {}
         labels = np.array([numbers.setdefault(path[:depth], len(numbers)) for path in paths])
-        inside = np.bincount(rows, matrix.data * (labels[rows] == labels[matrix.indices]), len(paths))
+        inside = np.bincount(
+            rows, matrix.data * (labels[rows] == labels[matrix.indices]), len(paths)
+        )
         # A telling word is well known, and has many strong ties, most of them inside.
         telling = (inside**2 / strength + 1e-12) * np.log(2 + counts) ** 2
         for members in groups(labels):

@@ -1,12 +1,16 @@
 """The corpus as the measures see it, and its cached form."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
 from kg_thesaurus.corpus import shards
 from kg_thesaurus.sources.documents import Document
@@ -24,7 +28,7 @@ class Vocabulary:
     counts: list[int]  # occurrences, repeated text included
     language: str  # of the words that are not Japanese
     min_count: int
-    terms: list[int]  # the word of each listed term, or -1
+    terms: dict[str, str]  # the listed terms' texts by key, in the order that `mentions` uses
 
 
 @dataclass
@@ -59,10 +63,30 @@ class Corpus:
         """Each document's first sentence, and the end."""
         return np.concatenate([[0], np.cumsum(self.documents["sentences"], dtype=np.int64)])
 
+    def term_counts(self, context: str = "document") -> sparse.csr_array:
+        """Documents, or sentences, by listed terms: occurrences."""
+        rows, terms = self.mentions.T
+        size = len(self.sentences) - 1
+        if context == "document":
+            rows, size = (
+                np.searchsorted(self.first_sentences, rows, "right") - 1,
+                len(self.documents),
+            )
+        shape = (size, len(self.vocabulary.terms))
+        return sparse.csr_array((np.ones(len(rows)), (rows, terms)), shape)
+
     def document(self, number: int) -> Document:
         """With one sentence a line."""
         row = self.documents[number]
         return shards.load_document(Path(self.shards[row["shard"]]), row["offset"])
+
+    def quote(self, sentences: np.ndarray) -> Iterator[tuple[str, str, Document]]:
+        """For sentences in rising order: the text of each, its file and its document."""
+        numbers = np.searchsorted(self.first_sentences, sentences, side="right") - 1
+        for number, group in groupby(zip(numbers, sentences, strict=True), itemgetter(0)):
+            document = self.document(number)
+            lines, file = document.text.split("\n"), self.files[self.documents["file"][number]]
+            yield from ((lines[s - self.first_sentences[number]], file, document) for _, s in group)
 
     def save(self, folder: Path) -> None:
         for name in ARRAYS:

@@ -1,9 +1,13 @@
 """What a user can choose about the words of a corpus."""
 
+import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from kg_thesaurus.text.tokens import Cutting
+from kg_thesaurus.errors import UsageError
+from kg_thesaurus.text.kinds import Cutting
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,31 @@ class WordSettings:
     language: str | None = None  # of the text that is not Japanese
     tokenised: bool = False
     phrases: bool = True
+    context: str = "document"  # or sentence: where two listed terms count as seen together
+
+    def __post_init__(self) -> None:
+        if self.min_count is not None and self.min_count < 1:
+            raise UsageError(f"The least count must be 1 or more, not {self.min_count}.")
+        if self.context not in ("document", "sentence"):
+            raise UsageError(f"The context may be document or sentence, not '{self.context}'.")
+        if not re.fullmatch(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})*", self.language or "en"):
+            raise UsageError(f"'{self.language}' is not a language tag, such as en or de.")
+
+    def summary(self) -> dict[str, Any]:
+        """The choices that are not defaults, with each list as its length and a digest."""
+
+        def brief(value: Any) -> Any:
+            if isinstance(value, int | str):
+                return value
+            items = sorted(value.items() if isinstance(value, Mapping) else value)
+            return f"{len(items)} ({hashlib.sha1(repr(items).encode()).hexdigest()[:12]})"
+
+        defaults = vars(WordSettings())
+        return {
+            name: brief(value)
+            for name, value in vars(self).items()
+            if value != defaults[name] and value != []
+        }
 
     @property
     def cutting(self) -> Cutting:

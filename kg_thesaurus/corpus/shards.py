@@ -18,9 +18,10 @@ from kg_thesaurus import folders
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.progress import Progress
 from kg_thesaurus.sources.documents import Document, Reading, read_documents
-from kg_thesaurus.sources.inputs import InputFile
+from kg_thesaurus.sources.inputs import InputFile, listed
+from kg_thesaurus.text.kinds import Cutting
 from kg_thesaurus.text.sentences import split_sentences
-from kg_thesaurus.text.tokens import Cutting, Tokeniser
+from kg_thesaurus.text.tokens import Tokeniser
 from kg_thesaurus.workers import Workers
 
 SHARD_CHARACTERS = 24_000_000
@@ -68,6 +69,22 @@ class Analysis:
     shards: dict[str, list[str]] = field(default_factory=dict)  # by the digest of a file
     failures: dict[str, str] = field(default_factory=dict)
     analysed: int = 0
+
+    def readable(
+        self, files: list[InputFile], progress: Progress, *, skip: bool
+    ) -> list[InputFile]:
+        """The files with text. One that failed stops the sync, unless the user said to `skip`."""
+        if failures := list(self.failures.values()):
+            causes = "\n".join(failures[:20] + ["..."] * (len(failures) > 20))
+            if not skip:
+                more = "\nAdd --skip-unreadable to go on without them." * (len(files) > 1)
+                raise InputError(f"{causes}\nNothing was changed.{more}")
+            progress.note(f"Skipped, so their words are not counted: ({len(failures):,})\n{causes}")
+        if empty := [file.name for file in files if self.shards.get(file.digest) == []]:
+            progress.note(f"Files with no text: {listed(empty)}")
+        if not (files := [file for file in files if self.shards.get(file.digest)]):
+            raise InputError("The files have no text. Nothing was changed.")
+        return files
 
 
 class _Task(NamedTuple):

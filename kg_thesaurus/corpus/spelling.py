@@ -85,7 +85,12 @@ def _best(forms: list[Form], language: str) -> str:
     if len(forms) > 1:
         share = 0.2 if " " in form.text else 0.03
         lemma = sum(f.count for f in forms if f.is_lemma) >= share * sum(f.count for f in forms)
-        form = min(forms, key=lambda f: (f.is_lemma != lemma, -f.inner, -f.count, f.text))
+
+        def order(form: Form) -> tuple[bool, int, int, str]:
+            weight = 3 if form.text.islower() else 1  # titles and names inflate the capitals
+            return form.is_lemma != lemma, -weight * form.inner, -form.count, form.text
+
+        form = min(forms, key=order)
     text = form.text
     unsure = not form.inner and language == "en" and len(text) > 1 and text == text.capitalize()
     return text.lower() if unsure and english.dictionary_lemma(text.lower().split()[0]) else text

@@ -23,7 +23,8 @@ class Stream(NamedTuple):
     tokens: np.ndarray
     sentences: np.ndarray  # where each starts in `tokens`, and the end
     documents: np.ndarray  # of DOCUMENT, whose `file` is into the input files
-    shards: list[str]
+    files: list[str]
+    shards: list[str]  # paths
 
 
 def starts_of(lengths: np.ndarray) -> np.ndarray:
@@ -78,12 +79,17 @@ def join(files: Sequence[InputFile], index: Mapping[str, list[str]], folder: Pat
     renumber[[numbers[t] for t in types]] = np.arange(len(types))
     for block in blocks:
         block[:] = renumber[block]
-    return Stream(types, tokens, starts_of(lengths), documents, stems)
+    names, paths = [file.name for file in files], [str(folder / stem) for stem in stems]
+    return Stream(types, tokens, starts_of(lengths), documents, names, paths)
 
 
 @kernel
 def _copy(
-    source: np.ndarray, origins: np.ndarray, target: np.ndarray, starts: np.ndarray, ends: np.ndarray
+    source: np.ndarray,
+    origins: np.ndarray,
+    target: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
 ) -> None:
     for i in range(len(origins)):
         for j in range(ends[i] - starts[i]):

@@ -10,6 +10,7 @@ from kg_thesaurus.corpus import spelling
 from kg_thesaurus.corpus.model import Corpus, Vocabulary
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.corpus.stream import Stream
+from kg_thesaurus.errors import InputError
 from kg_thesaurus.text.kinds import LAST_CONTENT, Kind
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.matching import Matches, match
@@ -28,11 +29,11 @@ def default_min_count(tokens: int) -> int:
     return max(1, round((tokens / 1e6) ** 0.29 * 5))
 
 
-def build_corpus(
-    stream: Stream, settings: WordSettings, files: list[str], shards: list[str]
-) -> Corpus:
+def build_corpus(stream: Stream, settings: WordSettings) -> Corpus:
     """The stream's tokens are overwritten."""
     tokens, sentences = stream.tokens, stream.sentences
+    if not len(tokens):
+        raise InputError("The files have no words.")
     least = settings.min_count or default_min_count(len(tokens))
     fixed = {fold(term) for term in settings.protected}
     lexicon = Lexicon(
@@ -81,7 +82,12 @@ def build_corpus(
         rows = zip((-evidence[units]).tolist(), map(keys.__getitem__, units), units, strict=True)
         return [unit for _, _, unit in sorted(rows)]
 
-    words = by_frequency(is_word)
+    if not (words := by_frequency(is_word)):
+        raise InputError(
+            "No listed term is in the text."
+            if settings.terms
+            else f"No word is seen {least} times or more. Lower --min-count, or add text."
+        )
     word_of = np.full(len(keys), -1, np.int32)
     word_of[words] = np.arange(len(words))
     initial = sentences[np.searchsorted(sentences, matches.starts)] == matches.starts
@@ -100,7 +106,9 @@ def build_corpus(
     token_of = np.where(is_word, word_of, len(leaders) + len(others) + kinds.astype(np.int32))
     token_of[others] = len(leaders) + np.arange(len(others))
     words = [words[i] for i in leaders]
-    terms = [int(word_of[numbers[key]]) if key in numbers else -1 for key in listed.term_keys]
+    for variant, key in listed.variants.items():
+        if (word := word_of[numbers[key]]) >= 0 and variant not in spellings[leaders[word]]:
+            spellings[leaders[word]].append(variant)
     vocabulary = Vocabulary(
         [keys[unit] for unit in words],
         list(numbered),
@@ -108,7 +116,7 @@ def build_corpus(
         _sum(word_of[is_word], counts[is_word], len(words)).tolist(),
         lexicon.language,
         least,
-        terms,
+        listed.terms,
     )
 
     joined = (matches.starts, matches.lengths, token_of[unit_of_match].astype(np.int64))
@@ -123,8 +131,8 @@ def build_corpus(
         _sum(token_of, evidence, len(token_kinds)),
         mentions,
         [keys[unit] for unit in others] + [f"<{kind.name.lower()}>" for kind in Kind],
-        files,
-        shards,
+        stream.files,
+        stream.shards,
     )
 
 
@@ -143,10 +151,13 @@ class _Listed:
         }
         key = {term: "".join(parts) for term, parts in self.parts.items()}
         self.preferred = {key[variant]: key[to] for variant, to in variants.items()}
-        self.texts = {key[term]: term for term in kept if key[term] not in self.preferred}
-        self.texts.update({key[term]: term for term in variants.values()})
+        shortest_last = sorted(kept, key=lambda term: (len(term), term), reverse=True)
+        self.texts = {key[term]: term for term in shortest_last if key[term] not in self.preferred}
+        self.texts.update({key[term]: term for term in sorted(variants.values())})
         self.stopped = {key[word] for word in settings.stop_words}
-        self.term_keys = [self.preferred.get(key[term], key[term]) for term in settings.terms]
+        self.variants = {variant: key[to] for variant, to in sorted(variants.items())}
+        term_keys = {self.preferred.get(key[term], key[term]) for term in settings.terms}
+        self.terms = {k: self.texts[k] for k in sorted(term_keys, key=self.texts.__getitem__)}
         self.phrases = [p for term in every for p in self._patterns(term) if len(p) > 1]
 
     def _patterns(self, term: str) -> Iterable[Pattern]:
@@ -157,7 +168,7 @@ class _Listed:
 
     def mentions(self, tokens: np.ndarray, sentences: np.ndarray) -> np.ndarray:
         """Every occurrence of a term, even inside a longer one, as a search engine would see it."""
-        first = {key: term for term, key in reversed(list(enumerate(self.term_keys)))}
+        first = {key: number for number, key in enumerate(self.terms)}
         owners: dict[Pattern, int] = {}
         for term, parts in self.parts.items():
             key = "".join(parts)
@@ -188,7 +199,9 @@ def _join_phrases(
     patterns = sorted(given.union(p for p in found if reserved.isdisjoint(p)))
     matches = match(stream.tokens, stream.sentences, lexicon.entry, patterns)
     counts = np.bincount(matches.patterns, ~repeats[matches.starts], len(patterns))
-    patterns = [p for p, n in zip(patterns, counts, strict=True) if n >= max(5, least) or p in given]
+    patterns = [
+        p for p, n in zip(patterns, counts, strict=True) if n >= max(5, least) or p in given
+    ]
     return patterns, match(stream.tokens, stream.sentences, lexicon.entry, patterns)
 
 

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.graph.owned import Links, Nodes, batches
 from kg_thesaurus.workers import Workers
@@ -24,12 +25,11 @@ class Community(NamedTuple):
 
 
 def export(
-    database: Database, name: str, words: Nodes, keys: Sequence[str], weight: str, degree: int
+    database: Database, header: Header, words: Nodes, keys: Sequence[str], weight: str
 ) -> sparse.csr_array:
     """The symmetric matrix among `keys`: two words are joined where either lists the other.
 
     A rejected pair is not joined. An accepted pair gets the strongest weight of either word.
-    `degree`, the usual length of a list, sets the size of the pages.
     """
     numbers = {words.prefix + key: number for number, key in enumerate(keys)}
     by_id = {words.ids[key]: number for number, key in enumerate(keys)}
@@ -43,8 +43,10 @@ def export(
         inside = (targets >= 0) & (weights > 0)
         return sources[inside].astype(np.int32), targets[inside], weights[inside]
 
-    pages = list(batches(list(by_id), max(1, PAGE_EDGES // max(10, degree))))
-    sources, targets, weights = map(np.concatenate, zip(*Workers(2).threads(page, pages), strict=True))
+    pages = list(batches(list(by_id), max(1, PAGE_EDGES // max(10, header.edges // header.words))))
+    sources, targets, weights = map(
+        np.concatenate, zip(*Workers(2).threads(page, pages), strict=True)
+    )
     shape = (len(keys), len(keys))
     matrix = sparse.csr_array((weights, (sources, targets)), shape)
     matrix = matrix.maximum(matrix.T)
@@ -53,7 +55,7 @@ def export(
 
     by_text = {words.stored[key]["text"]: number for number, key in enumerate(keys)}
     decided = {}
-    rows = database.read("decisions", thesaurus=name)
+    rows = database.read("decisions", thesaurus=header.name)
     if rows := [r for r in rows if r["live"] and r["word1"] in by_text and r["word2"] in by_text]:
         strongest = matrix.max(axis=1).toarray().ravel()
         for row in sorted(rows, key=lambda row: row["decision"] == "reject"):
@@ -62,7 +64,9 @@ def export(
             decided[a, b] = decided[b, a] = value
         places = tuple(np.array(list(decided)).T)
         chosen = sparse.csr_array((np.ones(len(decided)), places), shape)
-        matrix = matrix - matrix * chosen + sparse.csr_array((list(decided.values()), places), shape)
+        matrix = (
+            matrix - matrix * chosen + sparse.csr_array((list(decided.values()), places), shape)
+        )
         matrix.eliminate_zeros()
     matrix.sort_indices()
     return matrix

@@ -43,7 +43,9 @@ class Database:
     def connect(cls, progress: Progress | None = None) -> Self:
         if uri := os.environ.get("NEO4J_URI"):
             if "@" in uri:
-                raise ServerError("Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD.")
+                raise ServerError(
+                    "Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD."
+                )
             password = os.environ.get("NEO4J_PASSWORD")
             auth = (os.environ.get("NEO4J_USERNAME", "neo4j"), password) if password else None
             database = cls(uri, auth, os.environ.get("NEO4J_DATABASE") or None, local=False)

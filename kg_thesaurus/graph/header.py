@@ -24,6 +24,8 @@ class Header:
     build: str = ""  # a digest of the input and the settings
     clustering: str = ""  # how the communities were found, and with what curation
     taxonomy: str = ""  # the source of its concepts
+    dependencies: str = ""  # a digest of those in the cache
+    concepts: int = 0  # 0 until they are all written
     words: int = 0
     edges: int = 0
     communities: int = 0
@@ -37,7 +39,9 @@ class Header:
 
 def check_name(name: str) -> str:
     if not re.fullmatch(r"\w[\w .-]{0,63}", name):
-        raise UsageError(f"A thesaurus's name has up to 64 letters, digits, . _ or -, not {name!r}.")
+        raise UsageError(
+            f"A thesaurus's name has up to 64 letters, digits, . _ or -, not {name!r}."
+        )
     return name
 
 

@@ -85,8 +85,13 @@ class Nodes:
     def sweep(self, writer: Writer) -> int:
         """Delete the retired nodes that carry nothing of the user's. Gives the number kept."""
         retired = [self.ids[key] for key, node in self.stored.items() if "retired" in node]
-        own = {"labels": [self.kind.label, "Kgt"], "keys": [*self.kind.properties, "kgt", "retired"]}
-        deleted = (writer.write("internal/nodes_delete", ids=ids, **own) for ids in batches(retired))
+        own = {
+            "labels": [self.kind.label, "Kgt"],
+            "keys": [*self.kind.properties, "kgt", "retired"],
+        }
+        deleted = (
+            writer.write("internal/nodes_delete", ids=ids, **own) for ids in batches(retired)
+        )
         return len(retired) - sum(rows[0]["deleted"] for rows in deleted)
 
 

@@ -13,7 +13,9 @@ from kg_thesaurus.text.normalise import fold, tidy
 _FEW = 20  # for more words than this, fetching every spelling is faster than searching for each
 
 
-def resolve(database: Database, header: Header, words: Iterable[str]) -> dict[str, str]:
+def resolve(
+    database: Database, header: Header, words: Iterable[str], *, dictionaries: bool = True
+) -> dict[str, str]:
     """Each known word's text. The cheap ways come first, and dictionaries last."""
     name, prefix = header.name, _prefix(header)
     cleaned = {word: tidy(word) for word in words}
@@ -33,7 +35,8 @@ def resolve(database: Database, header: Header, words: Iterable[str]) -> dict[st
         lowered = [*rest.values(), *(cleaned[word].lower() for word in rest)]
         forms = lookup.by_form(_spellings(database, header, lowered if len(rest) <= _FEW else None))
         found.update((word, forms[folded]) for word, folded in rest.items() if folded in forms)
-    if header.kind == "corpus" and (unknown := [word for word in rest if word not in found]):
+    unknown = [word for word in rest if word not in found]
+    if unknown and dictionaries and header.kind == "corpus":
         by_key(dict(zip(unknown, lookup.keys_of(unknown), strict=True)))
     return found
 

@@ -1,5 +1,6 @@
 """Counts for a word group: n(a) and n(a, b)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,7 +15,7 @@ class Counts:
     total: float  # N, the number of documents; NaN where it is not known
 
     @classmethod
-    def from_pairs(cls, rows: np.ndarray, singles: np.ndarray, total: float = np.nan) -> Self:
+    def from_pairs(cls, rows: np.ndarray, singles: Sequence[float], total: float = np.nan) -> Self:
         """From rows (a, b, count) that list each pair once."""
         a, b, n = np.asarray(rows, np.float64).reshape(-1, 3).T
         half = sparse.csr_array((n, (a.astype(int), b.astype(int))), (len(singles), len(singles)))

@@ -1,10 +1,13 @@
 """Tables of pair counts, long or square."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import numbers, pairs, tables
@@ -14,7 +17,18 @@ from kg_thesaurus.text.normalise import fold
 
 COLUMNS = {
     **pairs.WORDS,
-    "count": ("count", "counts", "hits", "n", "frequency", "freq", "件数", "ヒット数", "回数", "頻度"),
+    "count": (
+        "count",
+        "counts",
+        "hits",
+        "n",
+        "frequency",
+        "freq",
+        "件数",
+        "ヒット数",
+        "回数",
+        "頻度",
+    ),
 }
 _TOTALS = {"total", "totals", "sum", "grand total", "合計", "計", "総計"}
 _BLANKS = ("", "-", "–", "—", "−", "―", "－")
@@ -23,8 +37,12 @@ _BLANKS = ("", "-", "–", "—", "−", "―", "－")
 class CountTable(NamedTuple):
     words: list[str]
     singles: list[float]  # n(a), or NaN
-    pairs: list[tuple[int, int, int]]  # each pair once
-    total: float = float("nan")  # N
+    pairs: np.ndarray  # rows (a, b, count), each pair once
+    total: float = np.nan  # N
+
+    def digest(self) -> str:
+        rest = repr((self.words, self.singles, self.total)).encode()
+        return hashlib.sha1(self.pairs.tobytes() + rest).hexdigest()
 
 
 class _Cell(NamedTuple):
@@ -49,7 +67,7 @@ def read_counts(path: Path, encoding: str | None = None) -> CountTable:
         error = tables.MissingColumnsError(path, seen, COLUMNS, list(COLUMNS))
         raise InputError(f"{error} Nor is it a square table with the same words on both sides.")
     table = _collect(path, cells)
-    if not table.pairs:
+    if not len(table.pairs):
         raise InputError(f"{path}: it has no counts of pairs.")
     return table
 
@@ -156,8 +174,9 @@ def _collect(path: Path, cells: list[_Cell]) -> CountTable:
     texts = {keys[word]: checked_word(word, str(path)) for word in ranked if keys[word]}
     order = sorted(texts, key=texts.__getitem__)
     number = {key: i for i, key in enumerate(order)}
+    rows = ((number[a], number[b], n) for (a, b), (n, _) in found.items() if a != b)
     return CountTable(
         [texts[key] for key in order],
-        [found.get((key, key), [float("nan")])[0] for key in order],
-        sorted((number[a], number[b], n) for (a, b), (n, _) in found.items() if a != b),
+        [found.get((key, key), [np.nan])[0] for key in order],
+        np.array(sorted(rows), np.int64).reshape(-1, 3),
     )

@@ -47,6 +47,12 @@ def open_inputs(
         yield [_describe(path, name, reading) for path, name in names.items()]
 
 
+def sources(paths: Sequence[str | Path], found: Sequence[InputFile]) -> list[str]:
+    """What a thesaurus remembers. Standard input has no name, so it goes by its content."""
+    piped = f"standard input {found[-1].digest[:12]}"
+    return list({piped if path == STDIN else str(Path(path).resolve()) for path in paths})
+
+
 def listed(items: Iterable[object], most: int = 20) -> str:
     """`(3) a, b, c`."""
     names = list(map(str, items))

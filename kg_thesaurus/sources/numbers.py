@@ -37,7 +37,9 @@ def count(cell: str, *, points: bool = False) -> int:
             cell = re.sub(r"\D", "", cell.partition(".")[0])
         elif _POINTED.fullmatch(cell):
             if not points:
-                raise ValueError(f"{cell!r} may be a decimal or thousands; write it without a point")
+                raise ValueError(
+                    f"{cell!r} may be a decimal or thousands; write it without a point"
+                )
             cell = cell.replace(".", "")
     value = score(cell)
     if not (0 <= value <= LARGEST_COUNT and value.is_integer()):

@@ -2,11 +2,11 @@
 
 import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from kg_thesaurus.text.kinds import Kind
+from kg_thesaurus.text.kinds import LAST_CONTENT, Kind
 from kg_thesaurus.text.normalise import JAPANESE
 
 # Sudachi would cut C++ and Node.js apart, so it sees this mark in place of a run of Latin text.
@@ -53,6 +53,26 @@ def _dictionary() -> Any:
     return Dictionary(dict="core")
 
 
+def _kind(morpheme: Any) -> Kind:
+    major, minor = morpheme.part_of_speech()[:2]
+    kind = _SUBKINDS.get(minor, _KINDS.get(major, Kind.FUNCTION))
+    spellings = {morpheme.normalized_form(), written := morpheme.dictionary_form()}
+    light = not _FUNCTION.isdisjoint(spellings) or _LONE_KANA.fullmatch(written)
+    return Kind.FUNCTION if light and kind <= LAST_CONTENT else kind
+
+
+def spans(text: str) -> Iterator[tuple[int, int, bool | None]]:
+    """Where each morpheme is and whether it is a content word; None for a run of Latin text."""
+    tokenizer, start = _dictionary().create("C"), 0
+    for low, high in [*(run.span() for run in _LATIN.finditer(text)), (len(text), len(text))]:
+        for morpheme in tokenizer.tokenize(text[start:low][:10_000]):
+            if morpheme.surface().strip():
+                content = _kind(morpheme) != Kind.FUNCTION
+                yield start + morpheme.begin(), start + morpheme.end(), content
+        yield low, high, None
+        start = high
+
+
 class Morphemes:
     """Cuts sentences into pieces and numbers them with `number`, which never returns 0.
 
@@ -83,10 +103,7 @@ class Morphemes:
         if not JAPANESE.search(surface) and surface not in ("、", "。", "「", "」"):
             return self._number(" ".join(surface.split()))
         normal, written = morpheme.normalized_form(), morpheme.dictionary_form()
-        major, minor = morpheme.part_of_speech()[:2]
-        kind = _SUBKINDS.get(minor, _KINDS.get(major, Kind.FUNCTION))
-        if kind <= Kind.ADVERB and (_FUNCTION & {normal, written} or _LONE_KANA.fullmatch(written)):
-            kind = Kind.FUNCTION
+        kind = _kind(morpheme)
         number = self._number(f"{kind:d}\t{normal}\t{written}")
         joined = kind == Kind.NUMBER or morpheme.word_id() & _NO_ID == _NO_ID
         if not (joined or morpheme.is_oov()):  # these have no id of their own

@@ -1,6 +1,11 @@
-"""The word classes that the pipeline tells apart."""
+"""The word classes and the ways of cutting text that the pipeline tells apart."""
 
 from enum import IntEnum
+from typing import Literal
+
+# `short` takes Sudachi's shortest units, so that a listed term is found inside a compound.
+# `spaces` is for text that is tokenised already.
+Cutting = Literal["words", "short", "spaces"]
 
 
 class Kind(IntEnum):

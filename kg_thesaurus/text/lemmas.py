@@ -93,7 +93,9 @@ class Lemmatiser:
             if usage.determined > 0.25 * usage.total + 1 or plural.total > 0.05 * usage.total:
                 return word
         elif word.endswith("ves") and usage.determined > 0.15 * usage.total:  # the leaves
-            return next((s for s in (word[:-3] + "f", word[:-3] + "fe") if s in self._usages), lemma)
+            return next(
+                (s for s in (word[:-3] + "f", word[:-3] + "fe") if s in self._usages), lemma
+            )
         return word if english.is_function_word(lemma) else lemma
 
     @staticmethod

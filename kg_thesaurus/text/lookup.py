@@ -1,8 +1,10 @@
 """Match what a user types to the words of a thesaurus."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from kg_thesaurus.text.normalise import fold, language_of
+from kg_thesaurus.text.normalise import fold, language_of, visible
 
 Spellings = Iterable[tuple[str, Sequence[str]]]  # each word's text and forms, the likeliest first
 
@@ -47,5 +49,29 @@ def near(word: str, spellings: Spellings, most: int = 5) -> list[str]:
 
     forms = by_form(spellings)
     cutoff = 50 if language_of(word) == "ja" else 70
-    close = process.extract(fold(word), list(forms), scorer=fuzz.ratio, score_cutoff=cutoff, limit=20)
+    close = process.extract(
+        fold(word), list(forms), scorer=fuzz.ratio, score_cutoff=cutoff, limit=20
+    )
     return list(dict.fromkeys(forms[form] for form, _, _ in close))[:most]
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    content: bool  # False for a particle or punctuation
+
+
+def spans(query: str) -> tuple[str, list[Span]]:
+    """The query in NFKC, and where its tokens are. Only Japanese needs a dictionary."""
+    from kg_thesaurus.text import japanese, tokens
+
+    text = " ".join(unicodedata.normalize("NFKC", visible(query)).replace("’", "'").split())
+    found = japanese.spans(text) if language_of(text) == "ja" else [(0, len(text), None)]
+    result = []
+    for start, end, content in found:
+        if content is not None:
+            result.append(Span(start, end, content))
+            continue
+        for match in tokens.TOKEN.finditer(text, start, end):
+            result.append(Span(match.start(), match.end(), not match["mark"]))
+    return text, result

@@ -5,24 +5,21 @@ from array import array
 from collections import defaultdict
 from functools import cached_property
 from itertools import count
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from kg_thesaurus import limits
 from kg_thesaurus.text import japanese
+from kg_thesaurus.text.kinds import Cutting
 from kg_thesaurus.text.normalise import JAPANESE
-
-# How text is cut. `short` takes Sudachi's shortest units, so that a listed term is found inside
-# a compound. `spaces` is for text that is tokenised already.
-Cutting = Literal["words", "short", "spaces"]
 
 _END = "\x00"  # of a sentence; split_sentences leaves none in the text
 OTHER = "¤"  # stands for an address, or for a run of letters too long to be a word
 
 # Letters, digits, and the combining marks of Cyrillic, Hebrew, Arabic and Indic scripts.
 _LETTER = r"[^\W_]|[\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff]"
-_TOKEN = re.compile(
+TOKEN = re.compile(
     rf"""(?P<address>(?:https?://|ftp://|www\.)\S+ | [\w.+-]{{1,64}}@[\w-]+\.[\w.-]+)
     | (?:[A-Za-z]\.){{2,}}(?!\w)                          # U.S.
     | [A-Z]{{1,4}}/[A-Z]{{1,4}}\b                         # I/O
@@ -95,7 +92,7 @@ class Tokeniser:
         elif piece[-1:] in (",", ".") and piece[:-1].isalpha():
             tokens = [piece[:-1], piece[-1]]
         else:
-            matches = _TOKEN.finditer(piece.replace("’", "'").replace("‐", "-"))
+            matches = TOKEN.finditer(piece.replace("’", "'").replace("‐", "-"))
             tokens = [OTHER if m["address"] else m["mark"] or m[0] for m in matches]
         if len(piece) <= limits.TOKEN_CHARACTERS:
             return tokens

@@ -1,0 +1,3 @@
+from kg_thesaurus.cli.main import run
+
+run()

@@ -1,0 +1,91 @@
+"""The cached files of one build, and the Evidence that they hold."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from kg_thesaurus.corpus import dependencies
+from kg_thesaurus.corpus.model import Corpus, mapped
+from kg_thesaurus.measures.counts import Counts
+from kg_thesaurus.measures.evidence import Evidence, Triples, UnavailableError
+from kg_thesaurus.measures.occurrences import Text
+from kg_thesaurus.measures.space import Space
+
+_CSR = ("data", "indices", "indptr", "shape")
+
+
+class Build:
+    """A word group's counts, or a corpus with its space, or, for listed terms, both."""
+
+    def __init__(
+        self, folder: Path, parsed: Path | None = None, sources: Sequence[str] = ()
+    ) -> None:
+        self.folder, self._parsed, self._sources = folder, parsed, list(sources)
+
+    @cached_property
+    def corpus(self) -> Corpus | None:
+        return Corpus.load(self.folder) if (self.folder / "names.json").exists() else None
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """The words, numbered as the evidence numbers them."""
+        if (self.folder / "group.json").exists():
+            return json.loads((self.folder / "group.json").read_text())
+        return self.corpus.vocabulary.texts if self.corpus else []
+
+    def save_group(self, texts: list[str], counts: Counts) -> None:
+        (self.folder / "group.json").write_text(json.dumps(texts))
+        self._save("group", counts)
+
+    def save_space(self, space: Space) -> None:
+        self._save("space", space)
+
+    def evidence(self) -> Evidence:
+        grouped = (self.folder / "group.json").exists()
+        group = Counts(*self._load("group", Counts)) if grouped else None
+        if not (corpus := self.corpus):
+            return Evidence(group)
+        terms = corpus.vocabulary.terms
+        return Evidence(
+            group,
+            load_text(self.folder, corpus.size),
+            corpus.first_sentences,
+            np.array([corpus.numbers.get(key, -1) for key in terms]) if terms else None,
+            lambda: Space(*self._load("space", Space)),
+            lambda: self._triples(corpus),
+        )
+
+    def _triples(self, corpus: Corpus) -> Triples:
+        triples = dependencies.load(self._parsed, self._sources) if self._parsed else None
+        if triples is None:
+            raise UnavailableError("needs `kgt sync dependencies`")
+        return Triples(*dependencies.numbered(triples, corpus.numbers))
+
+    def _save(self, prefix: str, record: Any) -> None:
+        for name, value in vars(record).items():
+            parts = (
+                {f"-{p}": getattr(value, p) for p in _CSR}
+                if sparse.issparse(value)
+                else {"": value}
+            )
+            for suffix, part in parts.items():
+                np.save(self.folder / f"{prefix}-{name}{suffix}", part)
+
+    def _load(self, prefix: str, kind: Any) -> list[Any]:
+        def read(name: str) -> Any:
+            if (self.folder / f"{name}.npy").exists():
+                return mapped(self.folder, name)[()]
+            *parts, shape = (mapped(self.folder, f"{name}-{part}") for part in _CSR)
+            return sparse.csr_array(tuple(parts), tuple(shape))
+
+        return [read(f"{prefix}-{field.name}") for field in fields(kind)]
+
+
+def load_text(folder: Path, size: int) -> Text:
+    return Text(*(mapped(folder, name) for name in ("tokens", "sentences", "counts")), size)

@@ -1,0 +1,101 @@
+"""kgt demo, status, drop and db."""
+
+from typing import Annotated
+
+from typer import Argument, Typer
+
+from kg_thesaurus.cli import output
+from kg_thesaurus.cli.lookups import RELATED_COLUMNS
+from kg_thesaurus.cli.output import Terminal
+from kg_thesaurus.cli.shared import Json, Name, Yes, opened
+from kg_thesaurus.cli.sync import summarise
+from kg_thesaurus.options import Target
+
+app = Typer()
+db = Typer(help="Manage the local Neo4j.", no_args_is_help=True)
+
+
+@app.command()
+def demo(thesaurus: Name = None, json: Json = False) -> None:
+    """Build the thesaurus `demo` from numpy's and scipy's docstrings, and show some lookups."""
+    from kg_thesaurus import demo as text
+    from kg_thesaurus import sync
+
+    progress, name = Terminal(), thesaurus or text.NAME
+    with progress.stage("Collecting docstrings"):
+        path = text.write_corpus()
+    summary = sync.corpus([path], target=Target(name), progress=progress)
+    if not json:
+        with opened(name) as source:
+            for word in ("eigenvalue", "median"):
+                output.say(f"\n$ kgt related {word} -n 6")
+                output.show(source.related(word, 6), json, RELATED_COLUMNS)
+            output.say(f"\n$ kgt community sine\n{', '.join(source.community('sine').words)}\n")
+    summarise(summary, json)
+
+
+@app.command()
+def status(thesaurus: Name = None, json: Json = False) -> None:
+    """Each thesaurus: whether it is whole, its size, its sources and its settings."""
+    from kg_thesaurus.graph.connection import Database
+    from kg_thesaurus.graph.header import INTERRUPTED, all_headers, choose_header
+
+    with Database.connect(Terminal()) as database:
+        headers = [choose_header(database, thesaurus)] if thesaurus else all_headers(database)
+        output.note(f"In {database.place}:")
+    columns = ("name", "status", "kind", "words", "edges", "communities", "sources", "settings")
+    output.show(headers, json, columns, "There is no thesaurus yet. Try `kgt demo`.")
+    for header in headers:
+        if header.status == INTERRUPTED:
+            output.note(f"The last sync of '{header.name}' did not end. Run it again to finish.")
+
+
+@app.command()
+def drop(
+    name: Annotated[str | None, Argument(help="The thesaurus, as with --thesaurus.")] = None,
+    thesaurus: Name = None,
+    yes: Yes = False,
+) -> None:
+    """Remove a thesaurus. Whatever carries your own data or curation is kept, hidden."""
+    from kg_thesaurus import sync
+
+    name = name or thesaurus or "default"
+    kept = sync.drop(name, Terminal(yes=yes))
+    output.say(f"Dropped '{name}'." + f" {kept:,} nodes with your data are kept." * bool(kept))
+
+
+@db.command()
+def start(json: Json = False) -> None:
+    """Start the local Neo4j. Other commands do this by themselves."""
+    from kg_thesaurus.server import local
+
+    local.start(Terminal())
+    server_status(json)
+
+
+@db.command()
+def stop() -> None:
+    """Stop the local Neo4j. Its data stays."""
+    from kg_thesaurus.server import local
+
+    output.say("Neo4j has stopped." if local.stop() else "Neo4j was not running.")
+
+
+@db.command("status")
+def server_status(json: Json = False) -> None:
+    """Whether the local Neo4j is running, where, and how to sign in."""
+    import os
+
+    from kg_thesaurus.server import local
+
+    row: dict[str, object] = {"running": False, "folder": str(local.folder())}
+    if server := local.running():
+        row |= {"running": True, "version": server.version, "pid": server.pid, "uri": server.uri}
+        row |= {"browser": server.browser, "user": local.USER}
+        row["password_file"] = str(local.password_file())
+    if os.environ.get("NEO4J_URI"):
+        output.note("NEO4J_URI is set, so other commands use that server, not this one.")
+    if json:
+        output.show([row], json)
+    else:
+        output.say("\n".join(f"{key.replace('_', ' ')}: {value}" for key, value in row.items()))

@@ -1,0 +1,82 @@
+"""The entry point: gather the commands, and turn errors into messages and exit statuses."""
+
+import io
+import os
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from kg_thesaurus import __version__
+from kg_thesaurus.cli import (
+    applications,
+    curation,
+    evaluate,
+    housekeeping,
+    lookups,
+    output,
+    sharing,
+    sync,
+)
+from kg_thesaurus.errors import KgtError, UsageError
+
+app = typer.Typer(
+    name="kgt",
+    help="Turn documents or hit counts into a related-terms thesaurus in Neo4j. Try `kgt demo`.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(sync.app, name="sync")
+for module in (lookups, curation, sharing, applications, housekeeping):
+    app.add_typer(module.app)
+app.add_typer(evaluate.app, name="evaluate")
+app.add_typer(housekeeping.db, name="db")
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        output.say(f"kgt {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    warnings.showwarning = lambda message, *_, **__: output.note(f"Warning: {message}")
+    try:
+        app(prog_name="kgt")
+    except SystemExit as ending:
+        if ending.code == 130:
+            output.note("Interrupted. Running the command again is safe.")
+        raise
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (KgtError, OSError, MemoryError) as error:
+        output.note(f"Error: {_describe(error)}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Raise --min-count, or use less text."
+    if isinstance(error, OSError):
+        place = f"{error.filename}: " if error.filename else ""
+        cause = (
+            error.strerror or f"A file could not be written, perhaps for lack of space ({error})"
+        )
+        return f"{place}{cause}. Running the command again is safe."
+    return str(error)

@@ -1,0 +1,35 @@
+"""Options that several commands take, and opening a thesaurus for one."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from kg_thesaurus.cli.output import Terminal
+
+if TYPE_CHECKING:
+    from kg_thesaurus.thesaurus import Thesaurus
+
+Name = Annotated[
+    str | None,
+    Option(
+        "--thesaurus",
+        "-t",
+        metavar="NAME",
+        help="The thesaurus. Default: `default`, or for a lookup the only one.",
+    ),
+]
+Json = Annotated[bool, Option("--json", help="Print an array of objects.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Go ahead without asking.")]
+Encoding = Annotated[
+    str | None,
+    Option(help="The files' encoding. Default: UTF-8, UTF-16, CP932, EUC-JP or CP1252, detected."),
+]
+Word = Annotated[str, Argument(help="A word or phrase, in any of its forms.")]
+Other = Annotated[str, Argument(help="Another word or phrase.")]
+Most = Annotated[int, Option("-n", min=1, help="How many words.")]
+
+
+def opened(name: str | None) -> "Thesaurus":
+    from kg_thesaurus.thesaurus import Thesaurus
+
+    return Thesaurus.open(name, Terminal())

@@ -1,0 +1,281 @@
+"""kgt sync ..."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from kg_thesaurus.cli import output
+from kg_thesaurus.cli.output import Terminal
+from kg_thesaurus.cli.shared import Encoding, Json, Name, Yes
+from kg_thesaurus.errors import UsageError
+from kg_thesaurus.options import ClusterOptions, Scope, Summary, Target
+
+app = Typer(help="Build or update a thesaurus.", no_args_is_help=True)
+
+Replace = Annotated[
+    bool, Option("--replace", help="Allow other sources, or the loss of most of its words.")
+]
+Measure = Annotated[str, Option(help="Rank the lists by this measure; see `kgt similarity`.")]
+Weight = Annotated[
+    str | None, Option(metavar="score|chi2|none", help="The edge weight for clustering.")
+]
+Clusters = Annotated[
+    int | None, Option(min=1, metavar="K", help="Make K communities. Default: stop by itself.")
+]
+Plain = Annotated[
+    bool, Option("--plain", help="Cluster as the paper does: unweighted, unrefined, one level.")
+]
+
+
+def _file(help_: str) -> object:
+    return Option(metavar="FILE", help=help_)
+
+
+@app.command()
+def corpus(
+    paths: Annotated[
+        list[str], Argument(metavar="PATH...", help="Files, folders, or - for stdin.")
+    ],
+    terms: Annotated[Path | None, _file("Relate only these words and phrases.")] = None,
+    min_count: Annotated[
+        int | None, Option(min=1, metavar="N", help="Leave out rarer words. Default: by size.")
+    ] = None,
+    stop_words: Annotated[Path | None, _file("Words to leave out.")] = None,
+    protect: Annotated[Path | None, _file("Terms to keep whole and as written.")] = None,
+    variants: Annotated[Path | None, _file("A table of variant and preferred.")] = None,
+    tokenised: Annotated[
+        bool, Option("--tokenised", "--tokenized", help="One sentence a line, split by spaces.")
+    ] = False,
+    phrases: Annotated[bool, Option(help="Find multi-word terms.")] = True,
+    language: Annotated[
+        str | None, Option(help="The tag of the text that is not Japanese. Default: detected.")
+    ] = None,
+    context: Annotated[
+        str, Option(metavar="document|sentence", help="With --terms: where words occur together.")
+    ] = "document",
+    format_: Annotated[
+        str | None,
+        Option("--format", help="text, lines, markdown, html, jsonl, table, pdf or docx."),
+    ] = None,
+    text_column: Annotated[str | None, Option(help="The column or key that has the text.")] = None,
+    encoding: Encoding = None,
+    skip_unreadable: Annotated[
+        bool, Option("--skip-unreadable", help="Go on without the files that cannot be read.")
+    ] = False,
+    workers: Annotated[int | None, Option(min=1, help="Default: one for each core.")] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Analyse and count on a Dask cluster.")
+    ] = None,
+    measure: Measure = "score",
+    weight: Weight = None,
+    clusters: Clusters = None,
+    plain: Plain = False,
+    replace: Replace = False,
+    thesaurus: Name = None,
+    yes: Yes = False,
+    json: Json = False,
+) -> None:
+    """Documents to a clustered thesaurus.
+
+    Reads text, Markdown, HTML, JSON Lines, CSV, Excel, PDF and Word, also gzipped.
+
+    Example: kgt sync corpus docs/ --stop-words stop.txt
+    """
+    from kg_thesaurus import sync
+    from kg_thesaurus.sources.lists import read_variants, read_words
+
+    def words_in(path: Path | None) -> tuple[str, ...]:
+        return tuple(read_words(path, encoding)) if path else ()
+
+    words = sync.WordSettings(
+        min_count=min_count,
+        terms=words_in(terms),
+        stop_words=words_in(stop_words),
+        protected=words_in(protect),
+        variants=read_variants(variants, encoding) if variants else {},
+        language=language,
+        tokenised=tokenised,
+        phrases=phrases,
+        context=context,
+    )
+    reading = sync.Reading(format_, encoding, text_column)
+    options = sync.CorpusOptions(words, reading, skip_unreadable, workers, scheduler)
+    target = Target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure)
+    summarise(sync.corpus(paths, options, target, Terminal(yes=yes)), json)
+
+
+@app.command()
+def counts(
+    file: Annotated[Path, Argument(help="CSV, TSV or Excel: word1, word2, count; or square.")],
+    documents: Annotated[
+        float | None, Option(min=1, metavar="N", help="How many were counted, for pmi and t-test.")
+    ] = None,
+    encoding: Encoding = None,
+    measure: Measure = "score",
+    weight: Weight = None,
+    clusters: Clusters = None,
+    plain: Plain = False,
+    replace: Replace = False,
+    thesaurus: Name = None,
+    yes: Yes = False,
+    json: Json = False,
+) -> None:
+    """A table of pair counts to a clustered thesaurus.
+
+    Example: kgt sync counts examples/hit-counts.csv --plain
+    """
+    from kg_thesaurus import sync
+
+    target = Target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure)
+    summary = sync.counts(file, target, Terminal(yes=yes), encoding=encoding, documents=documents)
+    summarise(summary, json)
+
+
+@app.command()
+def search(
+    words_file: Annotated[Path, Argument(help="One word or phrase a line.")],
+    engine: Annotated[
+        str, Option(help="opensearch, elasticsearch, solr, mediawiki, wikipedia, pubmed or json.")
+    ],
+    url: Annotated[
+        str | None, Option(help="The index, core or api.php; for json, a template with {query}.")
+    ] = None,
+    field: Annotated[str | None, Option(help="The field to search. Default: the engine's.")] = None,
+    language: Annotated[str, Option(help="Which Wikipedia.")] = "en",
+    count_path: Annotated[
+        str | None, Option(help="For json: where the count is, such as hits.total.")
+    ] = None,
+    spice: Annotated[
+        list[str] | None, Option(help="A word to add to every query. May be repeated.")
+    ] = None,
+    contact: Annotated[
+        str | None, Option(envvar="KGT_CONTACT", help="Your e-mail or page, for the User-Agent.")
+    ] = None,
+    rate: Annotated[float | None, Option(help="Requests a second. Default: the engine's.")] = None,
+    budget: Annotated[int | None, Option(min=0, help="Stop after this many requests.")] = None,
+    timeout: Annotated[float, Option(help="Seconds to wait for one reply.")] = 60,
+    refresh: Annotated[bool, Option("--refresh", help="Ask for every count again.")] = False,
+    max_age: Annotated[
+        float | None, Option(min=0, metavar="DAYS", help="Ask again for older counts.")
+    ] = None,
+    documents: Annotated[
+        float | None, Option(min=1, metavar="N", help="The engine's size, for pmi and t-test.")
+    ] = None,
+    encoding: Encoding = None,
+    measure: Measure = "score",
+    weight: Weight = None,
+    clusters: Clusters = None,
+    plain: Plain = False,
+    replace: Replace = False,
+    thesaurus: Name = None,
+    yes: Yes = False,
+    json: Json = False,
+) -> None:
+    """A search engine's hit counts to a clustered thesaurus.
+
+    Keys come from KGT_SEARCH_KEY, or KGT_SEARCH_USER and KGT_SEARCH_PASSWORD.
+
+    Example: kgt sync search words.txt --engine opensearch --url http://localhost:9200/articles
+    """
+    from kg_thesaurus import sync
+
+    source = sync.Search(
+        engine=engine,
+        url=url,
+        field=field,
+        language=language,
+        count_path=count_path,
+        spice=tuple(spice or ()),
+        contact=contact,
+        rate=rate,
+        budget=budget,
+        timeout=timeout,
+        max_age=0 if refresh else max_age,
+        documents=documents,
+    )
+    target = Target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure)
+    summarise(sync.search(words_file, source, target, Terminal(yes=yes), encoding=encoding), json)
+
+
+@app.command("clusters")
+def recluster(
+    community: Annotated[str | None, Option(metavar="ID", help="Only this community.")] = None,
+    word: Annotated[str | None, Option(help="Only this word and its list.")] = None,
+    words: Annotated[Path | None, _file("Only these words.")] = None,
+    weight: Weight = None,
+    clusters: Clusters = None,
+    plain: Plain = False,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Export a subgraph, cluster it by Newman's method, and write the labels back.
+
+    Example: kgt sync clusters --weight chi2 --clusters 9
+    """
+    from kg_thesaurus import sync
+    from kg_thesaurus.sources.lists import read_words
+
+    if sum(choice is not None for choice in (community, word, words)) > 1:
+        raise UsageError("Give only one of --community, --word and --words.")
+    scope = Scope(community, word, tuple(read_words(words)) if words else ())
+    target = Target(thesaurus, clustering=ClusterOptions(weight, clusters, plain))
+    summarise(sync.clusters(target, scope, Terminal()), json)
+
+
+@app.command()
+def dependencies(
+    paths: Annotated[
+        list[Path] | None, Argument(help="CoNLL-U files or folders. Default: parse a sample.")
+    ] = None,
+    sample: Annotated[int, Option(min=1, help="How many sentences of the corpus to parse.")] = 5000,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Add the dependencies that the measures ck and lin-triples need."""
+    from kg_thesaurus import sync
+
+    summary = sync.dependencies(paths or (), Target(thesaurus), Terminal(), sentences=sample)
+    summarise(summary, json)
+
+
+@app.command()
+def taxonomy(
+    source: Annotated[
+        str, Argument(help="`wordnet`, its folder, a SKOS file, or a table of child and parent.")
+    ],
+    encoding: Encoding = None,
+    replace: Replace = False,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Load a taxonomy and link the words to it, for the measures depth and link.
+
+    Example: kgt sync taxonomy wordnet
+    """
+    from kg_thesaurus import sync
+
+    summarise(
+        sync.taxonomy(source, Target(thesaurus, replace), Terminal(), encoding=encoding), json
+    )
+
+
+def summarise(summary: Summary, as_json: bool) -> None:
+    if summary.kept:
+        output.note(
+            f"{summary.kept:,} words that left are kept, hidden, for your own data on them."
+        )
+    if as_json:
+        output.show([summary], as_json)
+        return
+    output.say(
+        f"'{summary.thesaurus}' has {summary.words:,} words, {summary.edges:,} edges and "
+        f"{summary.communities:,} communities (Q = {summary.modularity:.3f})."
+    )
+    stages = [f"{name.lower()} {s:.1f} s" for name, s in summary.seconds.items() if s >= 0.05]
+    if stages or not summary.seconds:
+        output.note(f"Time: {'; '.join(stages)}." if stages else "Nothing has changed.")
+    command = ["kgt", "related", summary.example] if summary.example else ["kgt", "communities"]
+    choice = [] if summary.thesaurus == "default" else ["--thesaurus", summary.thesaurus]
+    output.say(f"Try: {shlex.join(command + choice)}")

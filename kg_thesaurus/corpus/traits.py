@@ -1,0 +1,31 @@
+"""What the measures need to know about a corpus's tokens, as arrays."""
+
+import numpy as np
+
+from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.measures.contexts import BREAK, COORDINATOR, FRAMES, Cues
+from kg_thesaurus.measures.space import Lexical
+from kg_thesaurus.measures.spelling import spelling_vectors
+from kg_thesaurus.text.kinds import Kind
+from kg_thesaurus.text.normalise import language_of
+
+_FLAGS = {
+    **dict.fromkeys((",", "and", "or", "nor", "/", "、", "や", "・", "と", "及び"), COORDINATOR),
+    **dict.fromkeys(("the", "a", "an", '"', "「", "」"), 0),  # these neither make nor end a list
+}
+
+
+def cues_of(corpus: Corpus) -> Cues:
+    flags = np.zeros(len(corpus.kinds), np.int8)
+    flags[corpus.size :] = [_FLAGS.get(key, BREAK) for key in corpus.others]
+    frames = (FRAMES - len(Kind) + corpus.kinds).astype(np.int8)
+    own = min(FRAMES, len(corpus.others)) - len(Kind)
+    frames[corpus.size : corpus.size + own] = np.arange(own)
+    return Cues(flags, frames)
+
+
+def lexical_of(corpus: Corpus) -> Lexical:
+    texts = corpus.vocabulary.texts
+    compound = [" " in text or (len(text) > 3 and language_of(text) == "ja") for text in texts]
+    names = corpus.kinds[: corpus.size] == Kind.NAME
+    return Lexical(spelling_vectors(texts), corpus.counts[: corpus.size], names, np.array(compound))

@@ -1,0 +1,136 @@
+"""From counts or from a corpus to a Draft: the words and their ranked lists."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from kg_thesaurus.builds import Build, load_text
+from kg_thesaurus.clustering.senses import find_senses
+from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.corpus.traits import cues_of, lexical_of
+from kg_thesaurus.draft import Draft, Lists
+from kg_thesaurus.measures import association, contexts, neighbours, registry, selection, together
+from kg_thesaurus.measures.counts import Counts
+from kg_thesaurus.measures.evidence import Evidence
+from kg_thesaurus.measures.occurrences import blocks
+from kg_thesaurus.measures.space import Space, build_space
+from kg_thesaurus.progress import Progress
+from kg_thesaurus.sources.counts import CountTable
+from kg_thesaurus.sources.inputs import listed
+from kg_thesaurus.text.kinds import Kind
+from kg_thesaurus.text.normalise import fold, language_of
+from kg_thesaurus.workers import Workers
+
+
+def from_table(table: CountTable, measure: str, build: Build) -> Draft:
+    build.save_group(table.words, Counts.from_pairs(table.pairs, table.singles, table.total))
+    keys, forms = list(map(fold, table.words)), [[word] for word in table.words]
+    return _group_draft(build.evidence(), measure, keys, table.words, forms, "en")
+
+
+def from_corpus(
+    build: Build, context: str, measure: str, workers: Workers, progress: Progress
+) -> Draft:
+    corpus = build.corpus
+    assert corpus is not None
+    # Each product runs on one thread, so that its rounding does not depend on their number.
+    with threadpool_limits(1):
+        with progress.stage("Counting contexts"):
+            build.save_space(_space(corpus, build.folder, workers))
+        if corpus.vocabulary.terms:
+            with progress.stage("Computing χ²"):
+                return _terms_draft(build, corpus, context, measure, progress)
+        lists = _vocabulary_lists(build, corpus, measure, workers, progress)
+    words = corpus.vocabulary
+    languages = [language_of(text, words.language) for text in words.texts]
+    nouns = np.flatnonzero(corpus.kinds[: corpus.size] == Kind.NOUN)
+    example = words.texts[nouns[min(20, len(nouns) // 10)] if len(nouns) else 0]
+    return Draft(words.keys, words.texts, languages, [*words.counts], words.forms, lists, example)
+
+
+def _space(corpus: Corpus, folder: Path, workers: Workers) -> Space:
+    work = partial(_profile_task, folder, corpus.size, cues_of(corpus))
+    parts = workers.tally(work, blocks(load_text(folder, corpus.size)))
+    profiles, nearby, frames = zip(*parts, strict=True)
+    profiles, nearby = (sparse.vstack(rows, format="csr") for rows in (profiles, nearby))
+    return build_space(profiles, nearby, np.concatenate(frames), lexical_of(corpus), workers)
+
+
+def _profile_task(folder: Path, size: int, cues: contexts.Cues, block: tuple[int, int]) -> tuple:
+    return contexts.profile_block(load_text(folder, size), cues, *block)
+
+
+def _partner_task(
+    folder: Path, sums: np.ndarray, least: int, task: tuple[int, np.ndarray]
+) -> tuple:
+    return together.partners(load_text(folder, len(sums)), sums, *task, least)
+
+
+def _vocabulary_lists(
+    build: Build, corpus: Corpus, measure: str, workers: Workers, progress: Progress
+) -> Lists:
+    evidence = build.evidence()
+    with progress.stage("Finding neighbours"):
+        wanted = neighbours.candidates(evidence.space, workers)
+    with progress.stage("Computing χ² and similarity"):
+        least = min(2, corpus.vocabulary.min_count)
+        work = partial(_partner_task, build.folder, evidence.sums, least)
+        tasks = [(low, wanted[low:high]) for low, high in blocks(evidence.corpus)]
+        others, both = map(np.concatenate, zip(*workers.tally(work, tasks), strict=True))
+        ranked = selection.rank(evidence, others, both, registry.measure(measure), workers)
+    with progress.stage("Finding senses"):
+        senses = find_senses(ranked.others, ranked.score, evidence.space.topics, workers)
+    kept = selection.choose(ranked, senses)
+    values = np.column_stack([column[kept] for column in (*ranked[1:], senses)])
+    return Lists(np.append(0, np.cumsum(kept.sum(axis=1))), ranked.others[kept], values)
+
+
+def _terms_draft(
+    build: Build, corpus: Corpus, context: str, measure: str, progress: Progress
+) -> Draft:
+    words = corpus.vocabulary
+    keys, texts = list(words.terms), list(words.terms.values())
+    counts = corpus.term_counts(context)
+    build.save_group(texts, Counts.from_incidence(counts))
+    if unseen := [text for text, n in zip(texts, counts.sum(axis=0), strict=True) if not n]:
+        progress.note(f"Terms that are not in the text: {listed(unseen)}")
+    if counts.shape[0] == 1:
+        progress.note("The text is one document. Try --context sentence, or --format lines.")
+    rows = (corpus.numbers.get(key) for key in keys)
+    forms = [
+        [text] if row is None else words.forms[row] for text, row in zip(texts, rows, strict=True)
+    ]
+    return _group_draft(build.evidence(), measure, keys, texts, forms, words.language)
+
+
+def _group_draft(
+    evidence: Evidence,
+    measure: str,
+    keys: list[str],
+    texts: list[str],
+    forms: Sequence[list[str]],
+    language: str,
+) -> Draft:
+    """Every pair of the group that scores above 0, in both directions."""
+    assert evidence.group is not None
+    chosen = registry.measure(measure)
+    if chosen.name in registry.ON_COUNTS:  # only a pair that was seen can score
+        a, b = sparse.triu(evidence.group.pairs).nonzero()
+    else:
+        a, b = np.triu_indices(len(keys), 1)
+    scores = selection.as_scores(chosen, chosen.closeness(evidence, a, b))
+    a, b, scores = a[scores > 0], b[scores > 0], scores[scores > 0]
+    both = evidence.both(a, b)
+    chi2 = np.nan_to_num(association.chi2(both, evidence.expectation(a, b)))
+    nothing = np.full(len(a), np.nan)
+    similarity = registry.measure("similarity")(evidence, a, b) if evidence.text else nothing
+    values = np.tile(np.column_stack([scores, chi2, both, similarity, nothing]), (2, 1))
+    lists = Lists.ranked(len(keys), np.append(a, b), np.append(b, a), values)
+    counts = [None if np.isnan(n) else int(n) for n in evidence.singles]
+    languages = [language_of(text, language) for text in texts]
+    example = texts[np.diff(lists.starts).argmax()]
+    return Draft(keys, texts, languages, counts, list(forms), lists, example)

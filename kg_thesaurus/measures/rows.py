@@ -1,0 +1,73 @@
+"""Sums over what two rows of a matrix share, for many pairs of rows at once."""
+
+from enum import IntEnum
+
+import numpy as np
+from scipy import sparse
+
+from kg_thesaurus.compiled import kernel
+
+
+class Term(IntEnum):
+    """What a column that both rows have adds to the sum."""
+
+    PRODUCT = 0
+    MINIMUM = 1
+    SUM = 2
+    LEAST_SUM = 3  # not added up: the least sum of the two values, or 0 if nothing is shared
+
+
+def shared(matrix: sparse.csr_array, a: np.ndarray, b: np.ndarray, term: Term) -> np.ndarray:
+    """For the pairs of rows (a[i], b[i]). Values are above 0. It is fastest with `a` sorted."""
+    return _shared(
+        arrays(matrix), matrix.shape[1], a.astype(np.int32), b.astype(np.int32), int(term)
+    )
+
+
+def cells(matrix: sparse.csr_array, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.asarray(matrix[a, b], np.float64) if len(a) else np.zeros(0)
+
+
+def arrays(matrix: sparse.csr_array) -> tuple[np.ndarray, ...]:
+    """Unsigned columns spare a kernel the check for negative indices."""
+    columns = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
+    return matrix.indptr.astype(np.int64, copy=False), columns, matrix.data
+
+
+@kernel
+def _shared(
+    rows: tuple[np.ndarray, ...], width: int, a: np.ndarray, b: np.ndarray, term: int
+) -> np.ndarray:
+    starts, columns, values = rows
+    spread, sums = np.zeros(width, values.dtype), np.zeros(len(a))
+    for i in range(len(a)):
+        if i == 0 or a[i] != a[i - 1]:
+            for k in range(starts[a[i]], starts[a[i] + 1]):
+                spread[columns[k]] = values[k]
+        low, high = starts[b[i]], starts[b[i] + 1]
+        theirs, amounts = columns[low:high], values[low:high]
+        total = 0.0
+        if term == Term.PRODUCT:
+            for k in range(len(theirs)):
+                total += spread[theirs[k]] * amounts[k]
+        else:
+            for k in range(len(theirs)):
+                own, other = spread[theirs[k]], amounts[k]
+                if own > 0 and term == Term.LEAST_SUM:
+                    total = own + other if total == 0 else min(total, own + other)
+                elif own > 0:
+                    total += min(own, other) if term == Term.MINIMUM else own + other
+        sums[i] = total
+        if i + 1 == len(a) or a[i] != a[i + 1]:
+            for k in range(starts[a[i]], starts[a[i] + 1]):
+                spread[columns[k]] = 0
+    return sums
+
+
+@kernel
+def dots(vectors: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The same for products of dense rows."""
+    sums = np.empty(len(a))
+    for i in range(len(a)):
+        sums[i] = np.dot(vectors[a[i]], vectors[b[i]])
+    return sums

@@ -1,0 +1,113 @@
+"""`similarity`, how alike two words are used, and `score`, which adds how they occur together.
+
+docs/methods.md explains each term. The weights were tuned on one half of each gold set.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from kg_thesaurus.measures import association, contexts, topics
+from kg_thesaurus.measures.rows import Term, cells, dots, shared
+from kg_thesaurus.workers import Workers
+
+# Evidence of likeness, added up.
+PROFILE, TOPIC, SPELLING, LISTED, CROWDING = 0.75, 0.64, 0.8, 0.2, 1.36
+# Factors on that sum, as logarithms.
+FRAME, FREQUENCY, NAME, COMPOUND = 2.0, 0.048, 0.1, 0.12
+# What occurring together adds in `score`.
+CHI2, STRENGTH, PMI = 0.14, 0.3, 0.005
+
+SOFTNESS = 0.03  # below this the sum bends towards 0 instead of passing it
+CROWD_SAMPLE, USUAL_CROWDING = 1500, 0.15
+
+
+class Lexical(NamedTuple):
+    """What is known of each word without its contexts."""
+
+    spelling: sparse.csr_array
+    counts: np.ndarray
+    is_name: np.ndarray
+    is_compound: np.ndarray
+
+
+@dataclass(frozen=True)
+class Space:
+    """Each field has a row for each word."""
+
+    profiles: sparse.csr_array  # see contexts.py
+    listed: sparse.csr_array  # by word too: how much the two are listed with each other
+    spelling: sparse.csr_array
+    topics: np.ndarray  # dense, from the words nearby
+    frames: np.ndarray  # dense, from the grammar on each side
+    crowding: np.ndarray  # a word in a crowd is near to anything
+    fame: np.ndarray  # log frequency, about 0 for a well-known word
+    is_name: np.ndarray
+    is_compound: np.ndarray
+
+    def similarity(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """From 0 to 1, for the pairs (a[i], b[i]). It is symmetric."""
+        evidence = (
+            PROFILE * np.sqrt(shared(self.profiles, a, b, Term.PRODUCT))
+            + TOPIC * dots(self.topics, a, b)
+            + SPELLING * shared(self.spelling, a, b, Term.PRODUCT)
+            + LISTED * cells(self.listed, a, b)
+            - CROWDING * (self.crowding[a] + self.crowding[b]) / 2
+        )
+        factor = np.exp(
+            FRAME * (dots(self.frames, a, b) - 1)
+            + FREQUENCY * (self.fame[a] + self.fame[b])
+            - NAME * (self.is_name[a] != self.is_name[b])
+            - COMPOUND * (self.is_compound[a] != self.is_compound[b])
+        )
+        return np.tanh(SOFTNESS * np.logaddexp(0, evidence / SOFTNESS) * factor)
+
+
+def score(
+    similarity: np.ndarray, both: np.ndarray, expectation: np.ndarray, total: float
+) -> np.ndarray:
+    """From 0 to 1. `both` is n(a, b), and `total` is S."""
+    chi2 = np.nan_to_num(association.chi2(both, expectation))
+    total, trust = max(total, np.e), both / (both + 1)
+    return np.tanh(
+        np.arctanh(np.minimum(similarity, 1 - 1e-9))
+        + CHI2 * trust * np.log1p(chi2) / np.log(total)
+        + STRENGTH * np.sqrt(association.strength(both, chi2, total))
+        + PMI * np.log1p(both / (np.nan_to_num(expectation) + 0.5))
+    )
+
+
+def build_space(
+    profiles: sparse.csr_array,
+    nearby: sparse.csr_array,
+    frames: np.ndarray,
+    lexical: Lexical,
+    workers: Workers,
+) -> Space:
+    """From the three results of `contexts.profile_block`, for all words."""
+    size, counts = len(frames), np.maximum(lexical.counts, 1).astype(np.float32)
+    nearby.data *= np.repeat(counts**0.2, np.diff(nearby.indptr))  # frequent words are surer
+    vectors = topics.embed(nearby, workers)
+    sample = vectors[:: max(1, size // CROWD_SAMPLE)].T.copy()
+
+    def crowding(low: int) -> np.ndarray:
+        squares = np.square(np.maximum(vectors[low : low + 1024] @ sample, 0))
+        return (np.einsum("ij,ij->i", squares, squares) / sample.shape[1]) ** 0.25
+
+    crowds = np.concatenate(list(workers.threads(crowding, range(0, size, 1024))))
+    first = contexts.LISTED * profiles.shape[1] // contexts.TOPIC
+    listed = profiles[:, first : first + size]
+    listed.sort_indices()
+    return Space(
+        profiles,
+        sparse.csr_array((listed * listed.T / np.float32(contexts.VIEW_SHARES[3])).sqrt()),
+        lexical.spelling,
+        vectors,
+        topics.unit_rows(np.sqrt(frames.reshape(size, -1))),
+        crowds - np.median(crowds) + USUAL_CROWDING,
+        np.log(counts / np.median(counts)) - 1.5,
+        lexical.is_name,
+        lexical.is_compound,
+    )

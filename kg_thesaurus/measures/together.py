@@ -1,0 +1,71 @@
+"""How often words share a sentence, for χ² over a whole vocabulary."""
+
+import numpy as np
+
+from kg_thesaurus.compiled import kernel
+from kg_thesaurus.measures.occurrences import Text, occurrences, offer
+
+STRONGEST = 10  # partners kept for each word by χ², and as many by the evidence for them
+
+
+@kernel
+def margins(text: Text) -> np.ndarray:
+    """Two rows. S(a): the other distinct words, over the sentences that hold a. And n(a)."""
+    tokens, sentences = text.tokens, text.sentences
+    sums, last = np.zeros((2, text.size)), np.full(text.size, -1)
+    words = np.empty(np.diff(sentences).max() + 1, np.int32)
+    for s in range(len(sentences) - 1):
+        n = 0
+        for i in range(sentences[s], sentences[s + 1]):
+            if tokens[i] < text.size and last[tokens[i]] != s:
+                last[tokens[i]], words[n] = s, tokens[i]
+                n += 1
+        for k in range(n):
+            sums[0, words[k]] += n - 1
+            sums[1, words[k]] += 1
+    return sums
+
+
+@kernel
+def partners(
+    text: Text, sums: np.ndarray, low: int, wanted: np.ndarray, least: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """For the words from `low` on, one for each row of `wanted`: partners and n(a, b).
+
+    The partners are the `wanted` ones, then the strongest among those seen `least` times.
+    -1 fills the gaps.
+    """
+    tokens, sentences, size, total = text.tokens, text.sentences, text.size, sums.sum()
+    starts, _, within = occurrences(text, low, low + len(wanted))
+    given = wanted.shape[1]
+    words = np.full((len(wanted), given + 2 * STRONGEST), -1, np.int32)
+    together = np.zeros(words.shape, np.int32)
+    tally = np.zeros((size + 1, 2), np.int32)  # a count and the last sentence, side by side
+    touched = np.empty(size + 2, np.int32)
+    for row in range(len(wanted)):
+        n = 0
+        for k in range(starts[row], starts[row + 1]):
+            s = within[k]
+            for i in range(sentences[s], sentences[s + 1]):
+                token = min(tokens[i], size)
+                touched[n] = token
+                n += tally[token, 0] == 0
+                tally[token, 0] += tally[token, 1] != s + 1
+                tally[token, 1] = s + 1
+        best = np.zeros((2, STRONGEST))
+        chosen = words[row, given:].reshape(2, STRONGEST)
+        for k in range(n):
+            other, both = touched[k], tally[touched[k], 0]
+            if both >= least and other != size and other != low + row:
+                chance = sums[low + row] * sums[other] / total
+                chi2 = max(both - chance, 0) ** 2 / chance
+                for which, value in enumerate((chi2, chi2 * (both / (both + 2)) ** 8)):
+                    if value > best[which, -1]:
+                        offer(best[which], chosen[which], value, other)
+        for k in range(words.shape[1]):
+            if k < given:
+                words[row, k] = wanted[row, k]
+            together[row, k] = tally[words[row, k], 0]
+        for k in range(n):
+            tally[touched[k], 0] = tally[touched[k], 1] = 0
+    return words, together

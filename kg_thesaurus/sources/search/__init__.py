@@ -1,0 +1,1 @@
+"""Hit counts from search engines."""

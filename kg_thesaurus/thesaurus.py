@@ -1,0 +1,219 @@
+"""The Thesaurus object: lookups and curation."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+from kg_thesaurus.errors import InputError, UsageError
+from kg_thesaurus.graph import cypher
+from kg_thesaurus.graph import words as stored_words
+from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.header import INTERRUPTED, Header, choose_header
+from kg_thesaurus.graph.lists import Related, read_lists
+from kg_thesaurus.progress import Progress
+
+if TYPE_CHECKING:
+    from kg_thesaurus.expansion import Expansion
+    from kg_thesaurus.reasons import Explanation, Reasoner, Similarity
+
+STORED_MEASURES = ("score", "chi2", "similarity")
+
+
+@dataclass(frozen=True)
+class Sense:
+    sense: int
+    label: str
+    words: list[str]
+
+
+@dataclass(frozen=True)
+class Community:
+    id: str
+    label: str
+    level: int
+    size: int
+    words: list[str]
+    parent: str | None = None  # its id, in the tree
+    within: list[str] | None = None  # the labels of those above it, when it is looked up alone
+
+
+@dataclass(frozen=True)
+class Step:
+    word: str
+    score: float | None  # of the edge from the word before
+
+
+class Thesaurus:
+    """A stored thesaurus. Words may be given in any of their forms.
+
+    >>> with Thesaurus.open("demo") as thesaurus:  # doctest: +SKIP
+    ...     thesaurus.related("matrix")
+    """
+
+    def __init__(self, database: Database, header: Header, progress: Progress) -> None:
+        self.database, self.header, self.progress = database, header, progress
+        self.name = header.name
+        self._reasoner: Reasoner | None = None
+
+    @classmethod
+    def open(cls, name: str | None = None, progress: Progress | None = None) -> Self:
+        """Without a name: the thesaurus `default`, or the only one."""
+        progress = progress or Progress()
+        database = Database.connect(progress)
+        try:
+            header = choose_header(database, name)
+            if header.status == INTERRUPTED:
+                warnings.warn(
+                    f"The last sync of '{header.name}' was interrupted, so results may be "
+                    "incomplete. Run it again.",
+                    stacklevel=2,
+                )
+        except BaseException:
+            database.close()
+            raise
+        return cls(database, header, progress)
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def resolve(self, *words: str) -> list[str]:
+        """Each word as the thesaurus writes it. UnknownWordError has near spellings."""
+        return stored_words.require(self.database, self.header, words)
+
+    def related(
+        self,
+        word: str,
+        n: int = 10,
+        by: str = "score",
+        sense: int | None = None,
+        *,
+        alpha: float = 2.0,
+    ) -> list[Related]:
+        """The `n` best related words, by any measure, in all senses or in one."""
+        if n < 1:
+            raise UsageError(f"The number of words must be 1 or more, not {n}.")
+        if by not in STORED_MEASURES:
+            return self.reasoner(alpha).related(self.resolve(word)[0], n, by)
+        items = self._lists([word]).get(word)
+        if items is None:
+            raise stored_words.unknown(self.database, self.header, word)
+        if sense is not None:
+            items = [item for item in items if (item.sense or 1) == sense]
+        return self._ranked(items, by)[:n]
+
+    def related_many(
+        self, words: Iterable[str], n: int = 10, by: str = "score"
+    ) -> dict[str, list[Related]]:
+        """The lists of many words, in one round trip. Unknown words are left out."""
+        if by not in STORED_MEASURES:
+            raise UsageError(
+                f"Many words can be ranked by {', '.join(STORED_MEASURES)}, not '{by}'."
+            )
+        return {word: self._ranked(items, by)[:n] for word, items in self._lists(words).items()}
+
+    def senses(self, word: str) -> list[Sense]:
+        """The word's list, divided by meaning, the main one first."""
+        groups: dict[int, list[str]] = {}
+        for item in self.related(word, n=2**31):
+            groups.setdefault(item.sense or 1, []).append(item.word)
+        return [Sense(n, ", ".join(words[:3]), words) for n, words in sorted(groups.items())]
+
+    def community(self, word: str) -> Community:
+        """A word's smallest community, or the community that has this id."""
+        rows = self.database.read("community_words", thesaurus=self.name, id=word)
+        rows = rows or self._read("community", word=self.resolve(word)[0])
+        if not rows:
+            raise InputError(f"'{word}' has no community until the sync ends.")
+        return Community(**rows[0])
+
+    def communities(self, depth: int | None = None) -> list[Community]:
+        """The tree, depth first, down to a level."""
+        children: dict[str | None, list[Community]] = {}
+        for row in self._read("communities", depth=depth or 2**31):
+            children.setdefault(row["parent"], []).append(Community(**row))
+
+        def walk(parent: str | None) -> list[Community]:
+            return [c for child in children.get(parent, []) for c in (child, *walk(child.id))]
+
+        return walk(None)
+
+    def path(self, word: str, other: str) -> list[Step]:
+        """The strongest chain from one word to the other; empty if none joins them."""
+        word, other = self.resolve(word, other)
+        if word == other:
+            return [Step(word, None)]
+        rows = self._read("path", word=word, other=other)
+        return list(map(Step, rows[0]["words"], [None, *rows[0]["scores"]])) if rows else []
+
+    def similarity(
+        self, word: str, other: str, measure: str | None = None, *, alpha: float = 2.0
+    ) -> list["Similarity"]:
+        """Any pair's value by one measure, by `all`, or by the three that edges carry."""
+        return self.reasoner(alpha).similarity(*self.resolve(word, other), measure)
+
+    def explain(self, word: str, other: str, examples: int = 3) -> "Explanation":
+        return self.reasoner().explain(*self.resolve(word, other), examples)
+
+    def expand(self, query: str, n: int = 5) -> list["Expansion"]:
+        """The query's words, each followed by up to `n` related terms of lower weight."""
+        from kg_thesaurus.expansion import expand
+
+        return expand(self.database, self.header, query, n)
+
+    def cypher(self, query: str, *, write: bool = False, **parameters: Any) -> list[dict[str, Any]]:
+        """Run Cypher, or a query of the library by its name. $thesaurus is set."""
+        return cypher.run(self.database, self.name, query, parameters, write=write)
+
+    def accept(self, word: str, other: str, *, synonym: bool = False) -> None:
+        self.decide([(word, other, "synonym" if synonym else "accept")])
+
+    def reject(self, word: str, other: str) -> None:
+        self.decide([(word, other, "reject")])
+
+    def decide(self, decisions: Iterable[tuple[str, str, str | None]]) -> int:
+        """Rows of (word, word, accept | synonym | reject | None), as one step. Counts changes."""
+        from kg_thesaurus.graph import curation
+
+        return curation.decide(self.database, self.header, list(decisions))
+
+    def undo(self) -> int:
+        """Take back the last step of curation. Gives the number of pairs put back."""
+        from kg_thesaurus.graph import curation
+
+        return curation.undo(self.database, self.name)
+
+    def _read(self, query: str, **parameters: Any) -> list[dict[str, Any]]:
+        return self.database.read(query, thesaurus=self.name, **parameters)
+
+    def _lists(self, words: Iterable[str]) -> dict[str, list[Related]]:
+        words = list(dict.fromkeys(words))
+        found = read_lists(self.database, self.name, [w for w in words if w.isprintable()])
+        if len(found) < len(words):
+            texts = stored_words.resolve(self.database, self.header, set(words) - found.keys())
+            lists = read_lists(self.database, self.name, list(set(texts.values())))
+            found.update((word, lists[text]) for word, text in texts.items() if text in lists)
+        return {word: found[word] for word in words if word in found}
+
+    def _ranked(self, items: list[Related], by: str) -> list[Related]:
+        if by == "score":
+            return items
+        if by == "similarity" and self.header.kind != "corpus":
+            raise InputError(f"'{self.name}' was made from counts, which show no similarity.")
+        scored = (item for item in items if item.decision or getattr(item, by))
+        return sorted(scored, key=lambda item: (not item.decision, -(getattr(item, by) or 0)))
+
+    def reasoner(self, alpha: float = 2.0) -> "Reasoner":
+        """The counts behind the build that is stored now, which may be newer than `header`."""
+        from kg_thesaurus.reasons import Reasoner
+
+        header = choose_header(self.database, self.name)
+        if not self._reasoner or (self._reasoner.header, self._reasoner.alpha) != (header, alpha):
+            self._reasoner = Reasoner(self.database, header, alpha, self.progress)
+        return self._reasoner
