@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from kg_thesaurus.errors import UsageError
 
 WEIGHTS = ("score", "chi2", "none")
+LINKAGES = ("average", "single", "complete")
 
 
 @dataclass(frozen=True)
@@ -12,12 +13,18 @@ class ClusterOptions:
     weight: str | None = None  # score, or none with `plain`
     clusters: int | None = None  # by default, merging stops by itself
     plain: bool = False  # the paper's method: no refinement, one level
+    linkage: str | None = None  # one of the paper's baselines instead of Newman's method
+    density: float | None = None  # weak edges are cut first, down to this share of all pairs
 
     def __post_init__(self) -> None:
         if self.weight not in (None, *WEIGHTS):
             raise UsageError(f"The weight may be {', '.join(WEIGHTS)}, not '{self.weight}'.")
         if self.clusters is not None and self.clusters < 1:
             raise UsageError(f"The number of clusters must be 1 or more, not {self.clusters}.")
+        if self.linkage and not (self.linkage in LINKAGES and self.clusters):
+            raise UsageError(f"Linkage may be {', '.join(LINKAGES)}, with a number of clusters.")
+        if self.density is not None and not 0 < self.density <= 1:
+            raise UsageError(f"A density is above 0 and at most 1, not {self.density}.")
 
     @property
     def edge_weight(self) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from kg_thesaurus import compiled
 from kg_thesaurus.builds import Build
 from kg_thesaurus.cache import Cache
+from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.errors import KgtError
 from kg_thesaurus.graph import taxonomy
 from kg_thesaurus.graph.connection import Database
@@ -77,6 +78,11 @@ class Reasoner:
         if self.header.concepts:
             evidence.load_ancestry = self._ancestry
         return evidence
+
+    def whole_corpus(self) -> Corpus:
+        if self.build.corpus is None or self.evidence.group:
+            raise KgtError("This needs a thesaurus from `kgt sync corpus`, without --terms.")
+        return self.build.corpus
 
     def values(self, measure: str, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         with compiled.announced(self.progress):

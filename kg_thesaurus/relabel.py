@@ -1,12 +1,10 @@
 """The clustering step of a sync: export a subgraph, cluster it, write the labels back."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy import sparse
 
-from kg_thesaurus.clustering import tree
-from kg_thesaurus.clustering.greedy import modularity, newman
+from kg_thesaurus.clustering import methods, tree
+from kg_thesaurus.clustering.greedy import modularity
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.graph import communities
 from kg_thesaurus.graph.communities import Community
@@ -17,7 +15,6 @@ from kg_thesaurus.graph.owned import Nodes
 from kg_thesaurus.graph.words import require
 from kg_thesaurus.options import ClusterOptions, Scope
 from kg_thesaurus.progress import Progress
-from kg_thesaurus.workers import Workers
 
 
 class Subgraph:
@@ -36,14 +33,13 @@ class Subgraph:
         """The whole new tree, and the modularity of the subgraph's top level."""
         keys, chosen = self.keys, self.chosen
         with progress.stage("Exporting the graph"):
+            weight = "chi2" if options.edge_weight == "chi2" else "score"
             matrix = communities.export(
-                self.writer.database, self.header, self.words, chosen, options.edge_weight
+                self.writer.database, self.header, self.words, chosen, weight
             )
         with progress.stage("Clustering"):
-            if options.plain:
-                found: Sequence[tree.Path] = [(i,) for i in newman(matrix, options.clusters).labels]
-            else:
-                found = tree.grow(matrix, options.clusters, Workers())
+            matrix = methods.prepare(matrix, options)
+            found = methods.cluster(matrix, options)
             paths = self.paths | {
                 k: self.prefix + path for k, path in zip(chosen, found, strict=True)
             }

@@ -80,7 +80,7 @@ class Session:
 
     def clustering_id(self, options: ClusterOptions) -> str:
         decisions = self.database.read("decisions", thesaurus=self.name)
-        return build_id(options.edge_weight, options.clusters, options.plain, decisions)
+        return build_id(options, decisions)
 
     def finish(self, scope: Scope | None = None) -> Summary:
         """Cluster, unless the stored communities came from the same graph and options."""

@@ -1,9 +1,10 @@
 """The Thesaurus object: lookups and curation."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Self
 
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.graph import cypher
@@ -14,8 +15,10 @@ from kg_thesaurus.graph.lists import Related, read_lists
 from kg_thesaurus.progress import Progress
 
 if TYPE_CHECKING:
+    from kg_thesaurus.applications import Placed
     from kg_thesaurus.expansion import Expansion
     from kg_thesaurus.reasons import Explanation, Reasoner, Similarity
+    from kg_thesaurus.sources.documents import Reading
 
 STORED_MEASURES = ("score", "chi2", "similarity")
 
@@ -166,6 +169,46 @@ class Thesaurus:
         from kg_thesaurus.expansion import expand
 
         return expand(self.database, self.header, query, n)
+
+    def classify(
+        self,
+        categories: Sequence[str],
+        paths: Sequence[str | Path] = (),
+        *,
+        measure: str | None = None,
+        reading: "Reading | None" = None,
+    ) -> list["Placed"]:
+        """The best category of each document in `paths`, or in the corpus.
+
+        With a `measure`, by the paper's method.
+        """
+        from kg_thesaurus.applications import classify, collect
+
+        source = self.reasoner()
+        return classify(source, collect(source, paths, reading), categories, measure)
+
+    def retrieve(
+        self,
+        category: str,
+        paths: Sequence[str | Path] = (),
+        n: int = 10,
+        *,
+        measure: str | None = None,
+        reading: "Reading | None" = None,
+    ) -> list["Placed"]:
+        """The best documents for a category. The other arguments are as for `classify`."""
+        from kg_thesaurus.applications import collect, retrieve
+
+        source = self.reasoner()
+        return retrieve(source, collect(source, paths, reading), category, n, measure)
+
+    def export(self, format_: str, target: str | Path | IO[bytes], **options: Any) -> None:
+        """Write the thesaurus in a format. `options` are the fields of ExportOptions."""
+        from kg_thesaurus.exports.formats import export
+        from kg_thesaurus.exports.options import ExportOptions
+
+        place = Path(target) if isinstance(target, str) else target
+        export(self.database, self.name, format_, place, ExportOptions(**options), self.progress)
 
     def cypher(self, query: str, *, write: bool = False, **parameters: Any) -> list[dict[str, Any]]:
         """Run Cypher, or a query of the library by its name. $thesaurus is set."""

@@ -1,3 +1,84 @@
-from typer import Typer
+"""kgt classify and retrieve."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from kg_thesaurus.cli import output
+from kg_thesaurus.cli.shared import Encoding, Json, Name, TextColumn, opened
+from kg_thesaurus.errors import UsageError
+
+if TYPE_CHECKING:
+    from kg_thesaurus.thesaurus import Thesaurus
 
 app = Typer()
+Paths = Annotated[
+    list[str] | None,
+    Argument(metavar="[PATH...]", help="Documents. Default: those that the thesaurus came from."),
+]
+Method = Annotated[str, Option(metavar="default|paper", help="Ours, or Nagamatsu and Tanaka's.")]
+Measure = Annotated[
+    str | None,
+    Option(help="For the paper's method. Default: ck, or cooccur2 without dependencies."),
+]
+
+
+@app.command()
+def classify(
+    paths: Paths = None,
+    category: Annotated[
+        list[str] | None, Option("--category", "-c", help="A category's name. Repeat it for each.")
+    ] = None,
+    categories: Annotated[Path | None, Option(metavar="FILE", help="Names, one a line.")] = None,
+    method: Method = "default",
+    measure: Measure = None,
+    text_column: TextColumn = None,
+    encoding: Encoding = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Assign documents to categories, from the categories' names alone.
+
+    Example: kgt classify news/ -c sport -c politics -c business
+    """
+    from kg_thesaurus.sources.documents import Reading
+    from kg_thesaurus.sources.lists import read_words
+
+    names = [*(category or ()), *(read_words(categories, encoding) if categories else ())]
+    reading = Reading(None, encoding, text_column)
+    with opened(thesaurus) as source:
+        chosen = _measure(source, method, measure)
+        output.show(source.classify(names, paths or (), measure=chosen, reading=reading), json)
+
+
+@app.command()
+def retrieve(
+    category: Annotated[str, Argument(help="The category's name.")],
+    paths: Paths = None,
+    n: Annotated[int, Option("-n", min=1, help="How many documents.")] = 10,
+    method: Method = "default",
+    measure: Measure = None,
+    text_column: TextColumn = None,
+    encoding: Encoding = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Rank documents for a category, from its name alone."""
+    from kg_thesaurus.sources.documents import Reading
+
+    reading = Reading(None, encoding, text_column)
+    with opened(thesaurus) as source:
+        chosen = _measure(source, method, measure)
+        found = source.retrieve(category, paths or (), n, measure=chosen, reading=reading)
+    output.show(found, json, ("score", "file", "document", "start"), "No document fits.")
+
+
+def _measure(source: "Thesaurus", method: str, measure: str | None) -> str | None:
+    if method not in ("default", "paper"):
+        raise UsageError(f"--method may be default or paper, not '{method}'.")
+    if method == "default" or measure:
+        return measure
+    if not source.header.dependencies:
+        output.note("Using cooccur2. For the paper's ck, run `kgt sync dependencies` first.")
+    return "ck" if source.header.dependencies else "cooccur2"

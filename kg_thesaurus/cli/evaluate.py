@@ -1,3 +1,168 @@
-from typer import Typer
+"""kgt evaluate ..."""
 
-app = Typer()
+from collections.abc import Callable
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option, Typer
+from typer.core import TyperGroup
+
+from kg_thesaurus.cli import output
+from kg_thesaurus.cli.shared import Alpha, Encoding, Json, Most, Name, opened
+
+if TYPE_CHECKING:
+    from kg_thesaurus.thesaurus import Thesaurus
+
+
+class _GoldByDefault(TyperGroup):
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        is_file = args[0] not in self.commands and ("." in args[0] or Path(args[0]).exists())
+        return super().resolve_command(ctx, ["gold", *args] if is_file else args)
+
+
+app = Typer(
+    cls=_GoldByDefault,
+    help="Score a thesaurus, or run the papers' experiments. `kgt evaluate FILE` means `gold`.",
+    no_args_is_help=True,
+)
+Measures = Annotated[
+    list[str] | None, Option("--measure", help="Instead of the usual ones. May be repeated.")
+]
+Plot = Annotated[Path | None, Option(metavar="FILE", help="Draw a plot: .png, .svg or .pdf.")]
+
+
+@app.command()
+def gold(
+    file: Annotated[Path, Argument(help="word1, word2, score; word1, word2; or group, word.")],
+    n: Most = 10,
+    measure: Measures = None,
+    encoding: Encoding = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Score the thesaurus against your own pairs or groups, with coverage."""
+    from kg_thesaurus.evaluation.own_gold import evaluate
+    from kg_thesaurus.sources.gold import read_gold
+
+    wanted = read_gold(file, encoding)
+    _run(thesaurus, json, lambda source: evaluate(source, wanted, measure or (), n))
+
+
+@app.command()
+def categories(
+    measure: Measures = None, plot: Plot = None, thesaurus: Name = None, json: Json = False
+) -> None:
+    """The first paper's Tables 11, 12, 15 and 17, with gold from the corpus's categories."""
+    from kg_thesaurus.evaluation.first_paper import on_categories
+
+    _run(
+        thesaurus,
+        json,
+        lambda s: on_categories(s.reasoner(), measure or ()),
+        plot,
+        "cluster_counts",
+    )
+
+
+@app.command("thesaurus")
+def existing(
+    file: Annotated[Path, Argument(help="The gold thesaurus: rows of group, word.")],
+    flat: Annotated[
+        Path | None, Option(metavar="FILE", help="Another such thesaurus, to compete.")
+    ] = None,
+    measure: Measures = None,
+    plot: Plot = None,
+    encoding: Encoding = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """The first paper's Tables 13, 14, 16 and 17. A loaded taxonomy competes too."""
+    from kg_thesaurus.evaluation.first_paper import on_thesaurus
+    from kg_thesaurus.sources.gold import read_gold
+
+    wanted, rival = read_gold(file, encoding), read_gold(flat, encoding) if flat else None
+
+    def experiment(source: "Thesaurus") -> list[Any]:
+        return on_thesaurus(source.reasoner(), wanted, measure or (), rival)
+
+    _run(thesaurus, json, experiment, plot, "cluster_counts")
+
+
+@app.command()
+def timing(plot: Plot = None, thesaurus: Name = None, json: Json = False) -> None:
+    """The first paper's time of clustering against size, up to its 4,029 words."""
+    from kg_thesaurus.evaluation import first_paper
+
+    _run(thesaurus, json, lambda source: first_paper.timing(source.reasoner()), plot, "times")
+
+
+@app.command()
+def coverage(
+    file: Annotated[Path, Argument(help="Synonyms: rows of word1, word2 or of group, word.")],
+    measure: Measures = None,
+    alpha: Alpha = 2.0,
+    plot: Plot = None,
+    encoding: Encoding = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """The second paper's coverage curves: synonyms against random pairs."""
+    from kg_thesaurus.evaluation import second_paper
+    from kg_thesaurus.sources.gold import read_gold
+
+    synonyms = read_gold(file, encoding)
+
+    def experiment(source: "Thesaurus") -> list[Any]:
+        return second_paper.coverage(source.reasoner(alpha), synonyms, measure or ())
+
+    _run(thesaurus, json, experiment, plot, "coverage")
+
+
+@app.command()
+def classification(
+    names: Annotated[
+        Path | None, Option(metavar="FILE", help="Rows of category, name, if categories are codes.")
+    ] = None,
+    measure: Measures = None,
+    alpha: Alpha = 2.0,
+    plot: Plot = None,
+    encoding: Encoding = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """The second paper's category accuracy and precision-recall curves, on the labelled corpus."""
+    from kg_thesaurus.evaluation import second_paper
+    from kg_thesaurus.sources.gold import read_category_names
+
+    named = read_category_names(names, encoding) if names else None
+
+    def experiment(source: "Thesaurus") -> list[Any]:
+        return second_paper.classification(source.reasoner(alpha), named, measure or ())
+
+    _run(thesaurus, json, experiment, plot, "precision_recall")
+
+
+def _run(
+    name: str | None,
+    as_json: bool,
+    experiment: Callable[["Thesaurus"], list[Any]],
+    plot: Path | None = None,
+    drawing: str = "",
+) -> None:
+    from kg_thesaurus import compiled
+    from kg_thesaurus.evaluation import plots
+
+    draw = plots.plotter(plot, getattr(plots, drawing)) if plot else None
+    with opened(name) as source, compiled.announced(source.progress):
+        rows = experiment(source)
+    if draw:
+        draw(rows, source.name)
+    if as_json:
+        output.show(rows, as_json)
+        return
+    for title, table in groupby(rows, key=lambda row: row["table"]):
+        output.say(f"\n{title}")
+        output.show(
+            ({k: v for k, v in r.items() if k not in ("table", "curve")} for r in table), False
+        )

@@ -7,11 +7,10 @@ from typer import Argument, Option, Typer
 
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal, cell
-from kg_thesaurus.cli.shared import Json, Most, Name, Other, Word, opened
+from kg_thesaurus.cli.shared import Alpha, Json, Most, Name, Other, Word, opened
 from kg_thesaurus.errors import KgtError, UsageError
 
 app = Typer()
-Alpha = Annotated[float, Option(min=0.001, help="How much ck favours dependencies.")]
 RELATED_COLUMNS = ("word", "score", "chi2", "count", "similarity", "decision")
 
 

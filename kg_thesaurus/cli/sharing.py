@@ -1,3 +1,113 @@
-from typer import Typer
+"""kgt export, restore, map and browse."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from kg_thesaurus.cli import output
+from kg_thesaurus.cli.output import Terminal
+from kg_thesaurus.cli.shared import Json, Name, Yes, opened
+from kg_thesaurus.cli.sync import Replace, summarise
+from kg_thesaurus.options import Target
 
 app = Typer()
+Centre = Annotated[str | None, Argument(help="Default: the largest communities.")]
+
+
+@app.command()
+def export(
+    format_: Annotated[
+        str,
+        Argument(
+            metavar="FORMAT", help="skos, solr, opensearch, querqy, graphml, csv, review or backup."
+        ),
+    ],
+    out: Annotated[
+        str,
+        Option("--output", "-o", metavar="FILE", help="It may end in .gz or, for a sheet, .xlsx."),
+    ] = "-",
+    n: Annotated[
+        int | None,
+        Option(
+            "-n",
+            min=1,
+            help="For each word. Default: 5 in rules and reviews, 10 in SKOS, else all.",
+        ),
+    ] = None,
+    min_score: Annotated[
+        float | None, Option(min=0, help="Default: 0.15 in rules from a whole corpus, else 0.")
+    ] = None,
+    base_uri: Annotated[str | None, Option(help="For skos. Default: urn:kgt:NAME:")] = None,
+    synonyms_path: Annotated[
+        str | None, Option(help="For opensearch: name the file from `export solr`, not the rules.")
+    ] = None,
+    thesaurus: Name = None,
+) -> None:
+    """Write the thesaurus, with your curation, for another program.
+
+    Example: kgt export solr -o synonyms.txt
+    """
+    with opened(thesaurus) as source:
+        target = sys.stdout.buffer if out == "-" else out
+        names = {"base_uri": base_uri, "synonyms_path": synonyms_path}
+        source.export(format_.lower(), target, n=n, min_score=min_score, **names)
+    if out != "-":
+        output.note(f"Wrote {out}")
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, Argument(help="From `kgt export backup`.")],
+    replace: Replace = False,
+    thesaurus: Annotated[
+        str | None, Option("--thesaurus", "-t", metavar="NAME", help="Default: the name it had.")
+    ] = None,
+    yes: Yes = False,
+    json: Json = False,
+) -> None:
+    """Load a backup, with its curation, into this server."""
+    from kg_thesaurus import restoring
+
+    summarise(restoring.restore(file, Target(thesaurus, replace), Terminal(yes=yes)), json)
+
+
+@app.command("map")
+def picture(
+    word: Centre = None,
+    out: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="Where to write it.")
+    ] = Path("map.html"),
+    n: Annotated[int, Option("-n", min=2, max=300, help="How many words.")] = 60,
+    thesaurus: Name = None,
+) -> None:
+    """Draw words and their communities in one HTML file that works offline."""
+    from kg_thesaurus.exports.picture import write_map
+
+    with opened(thesaurus) as source:
+        write_map(source, word, n, out)
+    output.say(f"Wrote {out}. Open it in a web browser.")
+
+
+@app.command()
+def browse(
+    word: Centre = None,
+    open_: Annotated[bool, Option("--open/--no-open", help="Open the link, too.")] = True,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Open Neo4j Browser on the server, with a query ready."""
+    import webbrowser
+
+    from kg_thesaurus.browser import invite
+
+    with opened(thesaurus) as source:
+        invitation = invite(source, word)
+    if json:
+        output.show([invitation._asdict()], json)
+        return
+    output.say(f"{invitation.url}\n\n{invitation.sign_in}\nThen run the query in the editor.")
+    output.say(f"For colours and captions, drop this file on the page: {invitation.style}")
+    if open_:
+        webbrowser.open(invitation.url)

@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal
-from kg_thesaurus.cli.shared import Encoding, Json, Name, Yes
+from kg_thesaurus.cli.shared import Encoding, Json, Name, TextColumn, Yes
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.options import ClusterOptions, Scope, Summary, Target
 
@@ -59,7 +59,7 @@ def corpus(
         str | None,
         Option("--format", help="text, lines, markdown, html, jsonl, table, pdf or docx."),
     ] = None,
-    text_column: Annotated[str | None, Option(help="The column or key that has the text.")] = None,
+    text_column: TextColumn = None,
     encoding: Encoding = None,
     skip_unreadable: Annotated[
         bool, Option("--skip-unreadable", help="Go on without the files that cannot be read.")
@@ -207,6 +207,12 @@ def recluster(
     weight: Weight = None,
     clusters: Clusters = None,
     plain: Plain = False,
+    linkage: Annotated[
+        str | None, Option(metavar="average|single|complete", help="A baseline; needs --clusters.")
+    ] = None,
+    density: Annotated[
+        float | None, Option(help="First cut weak edges, down to this share of all pairs.")
+    ] = None,
     thesaurus: Name = None,
     json: Json = False,
 ) -> None:
@@ -220,7 +226,7 @@ def recluster(
     if sum(choice is not None for choice in (community, word, words)) > 1:
         raise UsageError("Give only one of --community, --word and --words.")
     scope = Scope(community, word, tuple(read_words(words)) if words else ())
-    target = Target(thesaurus, clustering=ClusterOptions(weight, clusters, plain))
+    target = Target(thesaurus, clustering=ClusterOptions(weight, clusters, plain, linkage, density))
     summarise(sync.clusters(target, scope, Terminal()), json)
 
 

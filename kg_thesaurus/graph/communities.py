@@ -35,8 +35,7 @@ def export(
     by_id = {words.ids[key]: number for number, key in enumerate(keys)}
 
     def page(ids: Sequence[str]) -> tuple[np.ndarray, ...]:
-        column = "kgt" if weight == "none" else weight
-        rows = database.read("internal/subgraph", ids=ids, weight=column)[0]["rows"]
+        rows = database.read("internal/subgraph", ids=ids, weight=weight)[0]["rows"]
         sources = np.repeat([by_id[row[0]] for row in rows], [len(row[1]) for row in rows])
         targets = np.array([numbers.get(other, -1) for row in rows for other in row[1]], np.int32)
         weights = np.array([value for row in rows for value in row[2]], np.float64)
@@ -50,8 +49,6 @@ def export(
     shape = (len(keys), len(keys))
     matrix = sparse.csr_array((weights, (sources, targets)), shape)
     matrix = matrix.maximum(matrix.T)
-    if weight == "none":
-        matrix.data[:] = 1
 
     by_text = {words.stored[key]["text"]: number for number, key in enumerate(keys)}
     decided = {}

@@ -14,6 +14,7 @@ from kg_thesaurus.graph import queries
 from kg_thesaurus.progress import Progress
 
 Result = TypeVar("Result")
+Auth = tuple[str, str] | None
 Row = dict[str, Any]
 
 # Neo4j has no snapshots: a read can meet what another transaction is deleting.
@@ -21,10 +22,23 @@ _VANISHED = "Neo.ClientError.Statement.EntityNotFound"
 _READ_ATTEMPTS = 20
 
 
+def address(progress: Progress | None = None) -> tuple[str, Auth, str | None, bool]:
+    """The URI, credentials and database, and whether it is the local server, which this starts."""
+    if uri := os.environ.get("NEO4J_URI"):
+        if "@" in uri:
+            raise ServerError("Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD.")
+        password = os.environ.get("NEO4J_PASSWORD")
+        auth = (os.environ.get("NEO4J_USERNAME", "neo4j"), password) if password else None
+        return uri, auth, os.environ.get("NEO4J_DATABASE") or None, False
+    from kg_thesaurus.server import local
+
+    return local.start(progress or Progress()).uri, (local.USER, local.password()), "neo4j", True
+
+
 class Database:
     """Every transaction is retried on transient faults, routed by its kind, and sees the last."""
 
-    def __init__(self, uri: str, auth: tuple[str, str] | None, name: str | None, local: bool):
+    def __init__(self, uri: str, auth: Auth, name: str | None, local: bool) -> None:
         self.uri, self.name, self.local = uri, name, local
         with self._translated():
             self.driver = neo4j.GraphDatabase.driver(
@@ -41,19 +55,7 @@ class Database:
 
     @classmethod
     def connect(cls, progress: Progress | None = None) -> Self:
-        if uri := os.environ.get("NEO4J_URI"):
-            if "@" in uri:
-                raise ServerError(
-                    "Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD."
-                )
-            password = os.environ.get("NEO4J_PASSWORD")
-            auth = (os.environ.get("NEO4J_USERNAME", "neo4j"), password) if password else None
-            database = cls(uri, auth, os.environ.get("NEO4J_DATABASE") or None, local=False)
-        else:
-            from kg_thesaurus.server import local
-
-            uri = local.start(progress or Progress()).uri
-            database = cls(uri, (local.USER, local.password()), "neo4j", local=True)
+        database = cls(*address(progress))
         try:
             with database._translated():
                 database.driver.verify_connectivity()

@@ -47,7 +47,7 @@ def check_name(name: str) -> str:
 
 def find_header(database: Database, name: str) -> Header | None:
     rows = database.read("internal/header", kgt=f"{check_name(name)}/thesaurus/")
-    return _checked(_parse(rows[0])) if rows else None
+    return checked(_parse(rows[0])) if rows else None
 
 
 def all_headers(database: Database) -> list[Header]:
@@ -60,7 +60,7 @@ def choose_header(database: Database, name: str | None) -> Header:
         return header
     headers = all_headers(database)
     if name is None and len(headers) == 1:
-        return _checked(headers[0])
+        return checked(headers[0])
     if not headers:
         raise InputError(
             f"There is no thesaurus in {database.place}. Try `kgt demo` or `kgt sync corpus PATH`."
@@ -81,7 +81,7 @@ def _parse(row: dict[str, Any]) -> Header:
     return Header(**{**values, "settings": json.loads(stored["settings"])})
 
 
-def _checked(header: Header) -> Header:
+def checked(header: Header) -> Header:
     if header.format > FORMAT:
         raise KgtError(
             f"The thesaurus '{header.name}' is in format {header.format}, and this kgt reads "

@@ -24,7 +24,9 @@ class Related:
     decision: str | None = None  # accept or synonym
 
 
-def read_lists(database: Database, name: str, words: Sequence[str]) -> dict[str, list[Related]]:
+def read_lists(
+    database: Database, name: str, words: Sequence[str], *, curated: bool = True
+) -> dict[str, list[Related]]:
     """By text. Words that are not in the thesaurus are left out."""
     found: dict[str, list[Related]] = {}
     syncing, attempt = True, 0
@@ -38,7 +40,7 @@ def read_lists(database: Database, name: str, words: Sequence[str]) -> dict[str,
             if syncing and not _whole(edges):
                 doubted.add(word)
             elif edges or community or not syncing:  # else it is new, and its list is on the way
-                found[word] = _curated(edges, decisions)
+                found[word] = _curated(edges, decisions if curated else [])
         attempt += 1
         words = list(doubted | empty if attempt < _EMPTY_READS else doubted)
         if words:

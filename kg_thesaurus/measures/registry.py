@@ -220,6 +220,8 @@ MEASURES = {
 }
 
 
+ON_DOCUMENTS = ("cosine", "vector-dice", "vector-jaccard", "overlap", "lin")
+OWN_VOCABULARY = ("lin-triples", "depth", "link")  # these know only some of a corpus's words
 ON_COUNTS = ("score", "chi2", "pmi", "jaccard", "dice", "t-test")  # in a word group
 
 

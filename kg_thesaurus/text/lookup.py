@@ -4,9 +4,12 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from kg_thesaurus.text import japanese
+from kg_thesaurus.text.lemmas import Lemmatiser
 from kg_thesaurus.text.normalise import fold, language_of, visible
 
 Spellings = Iterable[tuple[str, Sequence[str]]]  # each word's text and forms, the likeliest first
+_LEMMATISE = Lemmatiser({}, "en", (), lemmas=True)
 
 
 def by_form(spellings: Spellings) -> dict[str, str]:
@@ -18,29 +21,17 @@ def by_form(spellings: Spellings) -> dict[str, str]:
 
 def keys_of(words: Sequence[str]) -> list[str]:
     """The key that each word or phrase would have in a corpus. This loads dictionaries."""
-    return ["".join(key for _, key, _ in parts) for parts in analyse(words)]
-
-
-def analyse(texts: Sequence[str]) -> list[list[tuple[str, str, bool]]]:
-    """For each text, its tokens as (written, key, whether it is a content word)."""
-    from kg_thesaurus.text import japanese
-    from kg_thesaurus.text.kinds import LAST_CONTENT
-    from kg_thesaurus.text.lemmas import Lemmatiser
     from kg_thesaurus.text.sentences import split_sentences
     from kg_thesaurus.text.tokens import tokenise
 
-    lemmatise = Lemmatiser({}, "en", (), lemmas=True)
+    lines = [" ".join(split_sentences(word, by_line=True))[:2000] for word in words]
+    return ["".join(map(key_of, tokens)) for tokens in tokenise(lines)]
 
-    def describe(token: str) -> tuple[str, str, bool]:
-        if japanese.is_morpheme(token):
-            kind, normal, written = japanese.describe(token)
-            return written, fold(normal), kind <= LAST_CONTENT
-        _, key, kind = lemmatise(fold(token))
-        return token, key, kind <= LAST_CONTENT
 
-    pieces = [split_sentences(text, by_line=True) for text in texts]
-    tokens = iter(tokenise([piece for own in pieces for piece in own]))
-    return [[describe(token) for _ in own for token in next(tokens)] for own in pieces]
+def key_of(token: str) -> str:
+    if japanese.is_morpheme(token):
+        return fold(japanese.describe(token)[1])
+    return _LEMMATISE(fold(token))[1]
 
 
 def near(word: str, spellings: Spellings, most: int = 5) -> list[str]:
@@ -63,7 +54,7 @@ class Span(NamedTuple):
 
 def spans(query: str) -> tuple[str, list[Span]]:
     """The query in NFKC, and where its tokens are. Only Japanese needs a dictionary."""
-    from kg_thesaurus.text import japanese, tokens
+    from kg_thesaurus.text import tokens
 
     text = " ".join(unicodedata.normalize("NFKC", visible(query)).replace("’", "'").split())
     found = japanese.spans(text) if language_of(text) == "ja" else [(0, len(text), None)]

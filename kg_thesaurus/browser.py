@@ -1,0 +1,48 @@
+"""A link that opens Neo4j Browser on the right server, with a query ready."""
+
+import json
+from typing import NamedTuple
+from urllib.parse import quote, urlencode, urlsplit
+
+from kg_thesaurus.graph import queries
+from kg_thesaurus.server import local
+from kg_thesaurus.thesaurus import Thesaurus
+
+STYLE = queries.FOLDER / "style.grass"
+
+
+class Invitation(NamedTuple):
+    url: str
+    query: str
+    sign_in: str
+    style: str
+
+
+def invite(source: Thesaurus, word: str | None) -> Invitation:
+    """The link holds no password. Browser only puts the query in its editor."""
+    query = queries.text("neighbourhood" if word else "top_communities")
+    values = {"thesaurus": source.name, "word": word and source.resolve(word)[0], "limit": 15}
+    query = "\n".join(line for line in query.splitlines() if not line.startswith("//"))
+    for name, value in values.items():
+        query = query.replace(f"${name}", _literal(value))
+
+    database, server = source.database, local.running()
+    if database.local and server:
+        page = server.browser
+        sign_in = f"Sign in as {local.USER}, with the password in {local.password_file()}"
+    else:
+        host = urlsplit(database.uri).hostname or ""
+        secure = "+s" in database.uri.partition(":")[0]
+        page = f"https://{host}:7473/browser/" if secure else f"http://{host}:7474/browser/"
+        if host.endswith(".neo4j.io"):  # Aura
+            page = "https://browser.neo4j.io/"
+        sign_in = "Sign in with NEO4J_USERNAME and NEO4J_PASSWORD."
+    link = {"dbms": database.uri, **({"db": database.name} if database.name else {})}
+    url = f"{page}?{urlencode({**link, 'cmd': 'edit', 'arg': query}, quote_via=quote)}"
+    return Invitation(url, query, sign_in, str(STYLE))
+
+
+def _literal(value: object) -> str:
+    """Browser decodes a link before it cuts it up, so its separators are escaped in Cypher too."""
+    escapes = {ord(character): f"\\u{ord(character):04x}" for character in "&#%+$?="}
+    return json.dumps(value, ensure_ascii=False).translate(escapes)

@@ -1,0 +1,33 @@
+"""A backup: JSON Lines, each a kind and a value. `restoring.py` reads it."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from kg_thesaurus.exports.options import ExportOptions
+from kg_thesaurus.graph import taxonomy
+from kg_thesaurus.graph.snapshot import Snapshot
+
+
+def lines(source: Snapshot, _: ExportOptions) -> Iterator[str]:
+    return (
+        json.dumps(row, ensure_ascii=False, sort_keys=True, default=str) + "\n"
+        for row in _rows(source)
+    )
+
+
+def _rows(source: Snapshot) -> Iterator[tuple[str, Any]]:
+    database, name, nodes = source.database, source.header.name, source.nodes
+    yield "thesaurus", vars(source.header)
+    for word, items in source.lists(curated=False):
+        edges = [(r.word, r.score, r.chi2, r.count, r.similarity, r.sense) for r in items]
+        yield "word", {**word._asdict(), "edges": edges}
+    yield from (("community", community) for community in source.communities())
+    for key, concept in sorted(taxonomy.read_concepts(database, name).items()):
+        yield "concept", {"key": key, **concept._asdict()}
+    decisions = database.read("internal/curation", prefix=nodes.prefix)
+    decided = {key for row in decisions for key in (row["a"], row["b"])}
+    for key in sorted(decided - nodes.live().keys()):  # they have left, but may come back
+        yield "retired", {"key": key, "text": nodes.stored[key]["text"]}
+    yield from (("decision", row) for row in decisions)
+    yield "end", None

@@ -1,0 +1,63 @@
+"""Write a thesaurus to a file, whole or not at all."""
+
+import gzip
+import io
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, cast
+
+from kg_thesaurus import folders
+from kg_thesaurus.errors import InputError, UsageError
+from kg_thesaurus.exports import backup, graphml, querqy, sheets, skos, synonyms
+from kg_thesaurus.exports.options import ExportOptions
+from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.snapshot import Snapshot, snapshot
+from kg_thesaurus.progress import Progress
+
+FORMATS: dict[str, Callable[[Snapshot, ExportOptions], Iterator[str]]] = {
+    "skos": skos.turtle,
+    "solr": synonyms.solr,
+    "opensearch": synonyms.opensearch,
+    "querqy": querqy.rules,
+    "graphml": graphml.graphml,
+    "csv": sheets.edges_csv,
+    "review": sheets.review_csv,
+    "backup": backup.lines,
+}
+
+
+def export(
+    database: Database,
+    name: str,
+    format_: str,
+    target: Path | IO[bytes],
+    options: ExportOptions,
+    progress: Progress,
+) -> None:
+    """A path that ends in .gz is compressed, and a sheet whose path ends in .xlsx is a workbook."""
+    if format_ not in FORMATS:
+        raise UsageError(f"The format may be {', '.join(FORMATS)}, not '{format_}'.")
+
+    def write(stream: IO[bytes], suffix: str) -> None:
+        with snapshot(database, name, progress) as source:
+            if suffix == ".xlsx":
+                sheets.workbook(source, options, format_, stream)
+                return
+            if suffix == ".gz":
+                stream = cast(IO[bytes], gzip.GzipFile("", "wb", 5, stream, mtime=0))
+            text = io.TextIOWrapper(stream, "utf-8", newline="")
+            text.writelines(FORMATS[format_](source, options))
+            text.detach()
+            if suffix == ".gz":
+                stream.close()
+
+    if not isinstance(target, Path):
+        write(target, "")
+    elif target.is_dir() or not target.parent.is_dir():
+        raise InputError(f"{target}: give the path of a file, in a folder that exists.")
+    elif target.exists() and not target.is_file():  # a pipe or a device
+        with target.open("wb") as stream:
+            write(stream, "")
+    else:
+        with folders.replacing(target.resolve()) as scratch, scratch.open("wb") as stream:
+            write(stream, target.suffix.lower())

@@ -1,0 +1,42 @@
+"""GraphML: a directed graph whose nodes are named by their words."""
+
+from collections.abc import Iterator, Mapping
+from xml.sax.saxutils import escape, quoteattr
+
+from kg_thesaurus.exports.options import ExportOptions
+from kg_thesaurus.graph.snapshot import Snapshot
+
+_KEYS = {
+    "node": {"label": "string", "language": "string", "count": "long", "community": "string"},
+    "edge": {
+        **{"rank": "int", "score": "double", "chi2": "double", "count": "long"},
+        **{"similarity": "double", "sense": "int", "decision": "string"},
+    },
+}
+
+
+def graphml(source: Snapshot, options: ExportOptions) -> Iterator[str]:
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    for owner, keys in _KEYS.items():
+        for name, kind in keys.items():
+            yield f'<key id="{owner[0]}{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n'
+    yield '<graph edgedefault="directed">\n'
+    ids = {text: quoteattr(text) for text in source.words}
+    for text, word in source.words.items():
+        values = (escape(text), word.language, word.frequency, word.community)
+        yield f"<node id={ids[text]}>{_data('n', _KEYS['node'], values)}</node>\n"
+    for word, items in source.lists():
+        for rank, r in enumerate(options.cut(items), 1):
+            data = _data(
+                "e",
+                _KEYS["edge"],
+                (rank, r.score, r.chi2, r.count, r.similarity, r.sense, r.decision),
+            )
+            yield f"<edge source={ids[word.text]} target={ids[r.word]}>{data}</edge>\n"
+    yield "</graph>\n</graphml>\n"
+
+
+def _data(owner: str, keys: Mapping[str, str], values: tuple[object, ...]) -> str:
+    pairs = zip(keys, values, strict=True)
+    return "".join([f'<data key="{owner}{key}">{v}</data>' for key, v in pairs if v is not None])

@@ -1,0 +1,20 @@
+"""What a user can choose about an export."""
+
+from dataclasses import dataclass
+
+from kg_thesaurus.graph.lists import Related
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    n: int | None = None  # related words for each word; by default, the format's own cap
+    min_score: float | None = None  # by default, the format's own
+    base_uri: str | None = None  # of SKOS concepts
+    synonyms_path: str | None = None  # where OpenSearch finds the rules, if they are not inline
+
+    def cut(self, items: list[Related], n: int | None = None, least: float = 0) -> list[Related]:
+        """The head of a list. Accepted pairs are never cut."""
+        n, least = self.n or n or len(items), least if self.min_score is None else self.min_score
+        return [
+            r for place, r in enumerate(items) if r.decision or (place < n and r.score >= least)
+        ]

@@ -1,0 +1,81 @@
+"""Spreadsheets: every edge, or a sheet of pairs to review."""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+from typing import IO, Any
+
+from kg_thesaurus.errors import RefusedError, UsageError
+from kg_thesaurus.exports.options import ExportOptions
+from kg_thesaurus.graph.snapshot import Snapshot
+from kg_thesaurus.sources.reviews import guarded
+
+REVIEWED = 5
+EXCEL_ROWS = 1_048_576
+
+
+def edges_csv(source: Snapshot, options: ExportOptions) -> Iterator[str]:
+    return _csv(_edges(source, options))
+
+
+def review_csv(source: Snapshot, options: ExportOptions) -> Iterator[str]:
+    return _csv(_review(source, options))
+
+
+def workbook(source: Snapshot, options: ExportOptions, format_: str, stream: IO[bytes]) -> None:
+    """Here a word is a text cell, so Excel does not turn 007 into 7."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    if format_ not in ("csv", "review"):
+        raise UsageError("Only the formats csv and review can be written as .xlsx.")
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet(source.header.name[:31])
+    for number, row in enumerate((_edges if format_ == "csv" else _review)(source, options), 1):
+        if number > EXCEL_ROWS:
+            raise RefusedError(f"Excel takes {EXCEL_ROWS:,} rows. Lower -n, or write a .csv file.")
+        words = [WriteOnlyCell(sheet, word) for word in row[:2]]
+        for cell in words:
+            cell.data_type, cell.number_format = "s", "@"
+        sheet.append([*words, *row[2:]])
+    book.save(stream)
+
+
+def _edges(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...]]:
+    yield "word1", "word2", "rank", "score", "chi2", "count", "similarity", "sense", "decision"
+    for word, items in source.lists():
+        for rank, r in enumerate(options.cut(items), 1):
+            yield (
+                word.text,
+                r.word,
+                rank,
+                r.score,
+                r.chi2,
+                r.count,
+                r.similarity,
+                r.sense,
+                r.decision,
+            )
+
+
+def _review(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...]]:
+    """Each pair once, with the decision so far, rejected pairs included."""
+    yield "word1", "word2", "decision", "score", "count"
+    seen: set[frozenset[str]] = set()
+    for word, items in source.lists():
+        for item in options.cut(items, REVIEWED):
+            if (pair := frozenset((word.text, item.word))) not in seen:
+                seen.add(pair)
+                yield word.text, item.word, item.decision, round(item.score, 3), item.count
+    for row in source.database.read("decisions", thesaurus=source.header.name):
+        if row["live"] and row["decision"] == "reject":
+            yield row["word1"], row["word2"], "reject", None, None
+
+
+def _csv(rows: Iterator[tuple[Any, ...]]) -> Iterator[str]:
+    yield "\ufeff"  # without it, Excel misreads UTF-8
+    while page := list(islice(rows, 5000)):
+        text = io.StringIO()
+        csv.writer(text).writerows((guarded(row[0]), guarded(row[1]), *row[2:]) for row in page)
+        yield text.getvalue()

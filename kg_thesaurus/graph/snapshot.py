@@ -1,0 +1,73 @@
+"""A whole thesaurus, read page by page for an export."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from kg_thesaurus.errors import RefusedError
+from kg_thesaurus.graph import owned
+from kg_thesaurus.graph.connection import Database, Row
+from kg_thesaurus.graph.header import READY, Header, choose_header
+from kg_thesaurus.graph.lists import Related, read_lists
+from kg_thesaurus.progress import Progress
+
+PAGE_EDGES = 20_000
+
+
+class Word(NamedTuple):
+    key: str
+    text: str
+    language: str
+    frequency: int | None
+    forms: list[str]
+    community: str
+
+
+class Snapshot:
+    """Words are in code-point order, so the same thesaurus gives the same bytes."""
+
+    def __init__(self, database: Database, header: Header, progress: Progress) -> None:
+        self.database, self.header, self.progress = database, header, progress
+        self.nodes = owned.Nodes(database, header.name, owned.WORD)
+        words = (
+            Word(
+                key,
+                node["text"],
+                node["language"],
+                node.get("count"),
+                node["forms"],
+                node["community"],
+            )
+            for key, node in self.nodes.live().items()
+        )
+        self.words = {word.text: word for word in sorted(words, key=lambda word: word.text)}
+
+    def lists(self, *, curated: bool = True) -> Iterator[tuple[Word, list[Related]]]:
+        header = self.header
+        size = max(1, PAGE_EDGES // max(10, header.edges // header.words))
+        with self.progress.stage("Exporting", len(self.words)) as advance:
+            for texts in owned.batches(list(self.words), size):
+                lists = read_lists(self.database, header.name, texts, curated=curated)
+                for text in texts:
+                    yield self.words[text], [r for r in lists.get(text, ()) if r.word in self.words]
+                advance(len(texts))
+
+    def communities(self) -> list[Row]:
+        """Parents first."""
+        return self.database.read("communities", thesaurus=self.header.name, depth=2**31)
+
+
+def whole_header(database: Database, name: str) -> Header:
+    header = choose_header(database, name)
+    if header.status != READY:
+        raise RefusedError(f"'{name}' is {header.status}. Export it once a sync of it has ended.")
+    return header
+
+
+@contextmanager
+def snapshot(database: Database, name: str, progress: Progress) -> Iterator[Snapshot]:
+    """Fails if the thesaurus is not whole at the start, or has changed by the end."""
+    header = whole_header(database, name)
+    yield Snapshot(database, header, progress)
+    if choose_header(database, name) != header:
+        raise RefusedError(f"A sync changed '{name}' during the export. Run the export again.")

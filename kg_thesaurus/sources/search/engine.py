@@ -1,0 +1,43 @@
+"""What every engine offers."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from kg_thesaurus.errors import EngineError
+from kg_thesaurus.sources import numbers
+
+# (a, a) is a word's own count, and ("", "") the number of documents.
+Found = dict[tuple[str, str], int]
+
+
+class Plan(NamedTuple):
+    requests: int
+    answers: Iterator[Found]  # each request is sent as its answer is drawn
+
+
+class Engine(Protocol):
+    def singles(self, words: Sequence[str]) -> Plan: ...
+
+    def pairs(self, words: Sequence[str], missing: np.ndarray) -> Plan:
+        """`missing` is a symmetric matrix of flags, by word."""
+
+
+def at(reply: Any, path: str) -> Any:
+    """The value at a dotted path, or None."""
+    for step in filter(None, path.split(".")):
+        if isinstance(reply, list) and step.isdecimal() and int(step) < len(reply):
+            reply = reply[int(step)]
+        else:
+            reply = reply.get(step) if isinstance(reply, dict) else None
+    return reply
+
+
+def exact(value: Any, what: str) -> int:
+    """A count, from a number or from digits. Nothing else is taken for one, and never for 0."""
+    try:
+        return numbers.count(str(value))
+    except ValueError:
+        shown = "none" if value is None else repr(value)[:80]
+        raise EngineError(f"The engine gave no exact count for {what}: it gave {shown}.") from None
