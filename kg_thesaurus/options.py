@@ -27,6 +27,11 @@ class ClusterOptions:
             raise UsageError(f"A density is above 0 and at most 1, not {self.density}.")
 
     @property
+    def column(self) -> str:
+        """The edge property that is read. Without weights it still orders the cut to a density."""
+        return "chi2" if self.weight == "chi2" else "score"
+
+    @property
     def edge_weight(self) -> str:
         return self.weight or ("none" if self.plain else "score")
 

@@ -14,12 +14,12 @@ from kg_thesaurus.graph import taxonomy
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lists import Related
-from kg_thesaurus.measures import registry
+from kg_thesaurus.measures import contexts, registry
 from kg_thesaurus.measures.ancestry import ancestry
 from kg_thesaurus.measures.evidence import Ancestry, Evidence, UnavailableError
 from kg_thesaurus.progress import Progress
 
-SHARED_CONTEXTS = 8
+SHARED_CONTEXTS = 3  # of each view
 # How each of contexts.SLOTS is shown.
 _PATTERNS = ("{} _", "_ {}", "{} * _", "_ * {}", "{} … _", "_ … {}", "near {}", "listed with {}")
 EXAMPLE_TOKENS = 18  # sentences of about this length make the best examples
@@ -176,10 +176,13 @@ class Reasoner:
         # A rare context that both happen to have is weak evidence.
         order = np.argsort(-products.data * np.log1p(corpus.counts[tokens]) ** 2, kind="stable")
         found: dict[int, str] = {}
+        room = [SHARED_CONTEXTS] * len(contexts.VIEW_STARTS)
         for slot, token in zip(slots[order], tokens[order], strict=True):
-            if token < corpus.size:
-                found.setdefault(token, _PATTERNS[slot].format(corpus.vocabulary.texts[token]))
-        return list(found.values())[:SHARED_CONTEXTS]
+            view = np.searchsorted(contexts.VIEW_STARTS, slot, "right")
+            if token < corpus.size and token not in found and room[view]:
+                found[token] = _PATTERNS[slot].format(corpus.vocabulary.texts[token])
+                room[view] -= 1
+        return list(found.values())
 
     def _examples(self, a: int, b: int, most: int) -> list[Example]:
         """Sentences with both words or, failing that, with each."""

@@ -41,9 +41,8 @@ def restore(
         if sync.stored and sync.stored.build not in ("", saved.build) and not target.replace:
             raise RefusedError(f"'{sync.name}' exists. Add --replace, or choose another name.")
         sync.declare(saved.kind, saved.sources, saved.settings)
-        sync.store(saved.build, draft)
         writer, words = sync.writer, sync.words
-        communities.write_tree(writer, words, tree, relabel=True)
+        sync.store(saved.build, draft, tree=(tree, saved.modularity))
         if concepts or sync.header.taxonomy:
             taxonomy.write_taxonomy(writer, sync.header, words, concepts, progress)
         words = owned.Nodes(sync.database, sync.name, owned.WORD)  # as they are after the sweep

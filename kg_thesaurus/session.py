@@ -14,13 +14,17 @@ from typing import TYPE_CHECKING, Any
 from kg_thesaurus import guards
 from kg_thesaurus.cache import Cache, build_id
 from kg_thesaurus.graph import lease, owned
-from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.connection import Database, Row
 from kg_thesaurus.graph.header import READY, SYNCING, Header, choose_header, find_header
-from kg_thesaurus.options import ClusterOptions, Scope, Summary, Target
+from kg_thesaurus.options import Scope, Summary, Target
 from kg_thesaurus.progress import Progress
+from kg_thesaurus.workers import fewer_collections
 
 if TYPE_CHECKING:
     from kg_thesaurus.draft import Draft
+    from kg_thesaurus.graph.communities import Community
+
+    Tree = tuple[list[Community], float]  # with its modularity
 
 
 class Session:
@@ -57,51 +61,66 @@ class Session:
         self.header = replace(self.header, **changes)
         owned.save_header(self.writer, self.header)
 
-    def store(self, build: str, draft: "Draft", shards: Path | None = None) -> None:
-        """Write the words and their lists. Until `finish`, the thesaurus is not whole."""
-        from kg_thesaurus.graph import store
+    def store(
+        self, build: str, draft: "Draft", shards: Path | None = None, tree: "Tree | None" = None
+    ) -> Summary:
+        """Cluster a draft, and write it all. A caller that brings the `tree` settles the rest."""
+        from kg_thesaurus import labelling
+        from kg_thesaurus.graph import communities, store, taxonomy
 
+        writer, words, progress = self.writer, self.words, self.progress
         if not self.target.replace:
-            guards.check_words(self.name, self.words.live(), draft.keys)
-        guards.check_edges(len(draft.lists.targets), self.progress)
-        counts = {"words": len(draft.keys), "edges": len(draft.lists.targets)}
-        self.update(status=SYNCING, build="", clustering="", communities=0, **counts)
-        self.summary.lists_written = store.write_draft(
-            self.writer, self.words, draft, self.progress
-        )
-        self.summary.kept = store.sweep_words(self.writer, self.words, self.progress)
+            guards.check_words(self.name, words.live(), draft.keys)
+        guards.check_edges(len(draft.lists.targets), progress)
+        options, decisions = self.target.clustering, self._decisions()
+        restoring = tree is not None
+        tree = tree or labelling.of_draft(draft, options).cluster(decisions, options, progress)
+
+        sizes = {"words": len(draft.keys), "edges": len(draft.lists.targets)}
+        self.update(status=SYNCING, build="", clustering="", communities=0, **sizes)
+        order = communities.in_tree_order(tree[0])
+        self.summary.lists_written = store.write_draft(writer, words, draft, order, progress)
+        self._write_tree(tree, build_id(options, decisions))
+        self.summary.kept = store.sweep_words(writer, words, progress)
         if self.header.taxonomy:
-            from kg_thesaurus.graph import taxonomy
-
-            taxonomy.link_words(self.writer, self.header, self.words, self.progress)
-        self.update(build=build)
+            taxonomy.link_words(writer, self.header, words, progress)
         self.cache.keep_only(build, shards)
+        self.header = replace(self.header, build=build)
         self.summary.example = draft.example
+        return self.report() if restoring else self.settle()
 
-    def clustering_id(self, options: ClusterOptions) -> str:
-        decisions = self.database.read("decisions", thesaurus=self.name)
-        return build_id(options, decisions)
+    def recluster(self, scope: Scope | None = None) -> Summary:
+        """Export and cluster. Without a scope, only if the options or the curation have changed."""
+        options, decisions = self.target.clustering, self._decisions()
+        clustering = build_id(options, decisions)
+        if scope is None and clustering == self.header.clustering:
+            return self.report()
+        from kg_thesaurus import labelling
 
-    def finish(self, scope: Scope | None = None) -> Summary:
-        """Cluster, unless the stored communities came from the same graph and options."""
-        options = self.target.clustering
-        clustering = self.clustering_id(options)
-        if scope or clustering != self.header.clustering or self.header.status != READY:
-            from kg_thesaurus import compiled
-            from kg_thesaurus.relabel import Subgraph
+        whole = scope in (None, Scope())
+        if not whole and not self.header.communities:  # a part needs a whole tree around it
+            self.recluster(Scope())
+        with self.progress.stage("Exporting the graph"):
+            graph = labelling.exported(
+                self.database, self.header, self.words, scope or Scope(), options
+            )
+        tree = graph.cluster(decisions, options, self.progress)
+        self.update(status=SYNCING, clustering="", communities=0)
+        self._write_tree(tree, clustering if whole else "")
+        return replace(self.settle(), modularity=tree[1])
 
-            # A part can be clustered only within a whole tree, which a crash may have broken.
-            if scope not in (None, Scope()) and not self.header.communities:
-                self.finish()
-            subgraph = Subgraph(self.writer, self.header, self.words, scope or Scope())
-            with compiled.announced(self.progress):
-                tree, modularity = subgraph.cluster(options, self.progress)
-            self.update(status=SYNCING, clustering="", communities=0)
-            subgraph.write(tree, self.progress)
-            whole = {"clustering": clustering, "modularity": modularity} if subgraph.whole else {}
-            self.header = replace(self.header, communities=len(tree), **whole)
-            return replace(self.settle(), modularity=modularity)
-        return self.report()
+    def _decisions(self) -> list[Row]:
+        rows = self.database.read("internal/curation", prefix=f"{self.name}/{owned.WORD.name}/")
+        return [{name: row[name] for name in ("a", "b", "type")} for row in rows]
+
+    def _write_tree(self, tree: "Tree", clustering: str) -> None:
+        """`clustering` is empty if only a part was clustered."""
+        from kg_thesaurus.graph import communities
+
+        with self.progress.stage("Writing communities"):
+            communities.write_tree(self.writer, self.words, tree[0], relabel=bool(clustering))
+        whole = {"clustering": clustering, "modularity": tree[1]} if clustering else {}
+        self.header = replace(self.header, communities=len(tree[0]), **whole)
 
     def settle(self) -> Summary:
         """Mark the thesaurus as whole, unless another kind of sync has left its part undone."""
@@ -119,7 +138,7 @@ class Session:
 @contextmanager
 def begin(target: Target, progress: Progress, *, existing: bool = False) -> Iterator[Session]:
     """With `existing`, the thesaurus must be there; a target without a name is the only one."""
-    with Database.connect(progress) as database:
+    with Database.connect(progress) as database, fewer_collections():
         name = target.name or "default"
         if existing:
             name = choose_header(database, target.name).name

@@ -55,7 +55,7 @@ def corpus(
         settings = options.words.summary() | {k: v for k, v in vars(options.reading).items() if v}
         sync.declare("corpus", inputs.sources(paths, files), settings)
         if sync.is_current(sync.build_id([(file.name, file.digest) for file in files])):
-            return sync.finish()
+            return sync.recluster()
 
         from kg_thesaurus.corpus import shards
         from kg_thesaurus.workers import open_workers
@@ -63,7 +63,9 @@ def corpus(
         with open_workers(options.workers, options.scheduler) as workers:
             cutting = options.words.cutting
             shelf = sync.cache.shards(cutting)
-            analysis = shards.analyse(files, options.reading, cutting, shelf, workers, progress)
+            analysis = shards.analyse(
+                files, options.reading, cutting, shelf, workers, progress, _warm_up
+            )
             files = analysis.readable(files, progress, skip=options.skip_unreadable)
             sync.summary.files_analysed = analysis.analysed
 
@@ -80,9 +82,17 @@ def corpus(
                 draft = drafting.from_corpus(
                     built, options.words.context, sync.target.measure, workers, progress
                 )
-        sync.store(build, draft, shelf)
+        summary = sync.store(build, draft, shelf)
         shards.prune(shelf, {file.digest for file in files})
-        return sync.finish()
+        return summary
+
+
+def _warm_up() -> None:
+    """Load what the next stages need, while the workers start."""
+    from kg_thesaurus import drafting, labelling  # noqa: F401
+    from kg_thesaurus.text import english
+
+    english.dictionary_lemma("")
 
 
 def counts(
@@ -125,14 +135,14 @@ def search(
 
 def _from_table(sync: session.Session, table: CountTable) -> Summary:
     build = sync.build_id(table.digest())
-    if not sync.is_current(build):
-        from kg_thesaurus import drafting
-        from kg_thesaurus.builds import Build
+    if sync.is_current(build):
+        return sync.recluster()
+    from kg_thesaurus import drafting
+    from kg_thesaurus.builds import Build
 
-        with sync.cache.filling(build) as folder, sync.progress.stage("Computing χ²"):
-            draft = drafting.from_table(table, sync.target.measure, Build(folder))
-        sync.store(build, draft)
-    return sync.finish()
+    with sync.cache.filling(build) as folder, sync.progress.stage("Computing χ²"):
+        draft = drafting.from_table(table, sync.target.measure, Build(folder))
+    return sync.store(build, draft)
 
 
 def clusters(
@@ -141,7 +151,7 @@ def clusters(
     """Export a subgraph, cluster it, and write the labels back."""
     with session.begin(target or Target(), progress or Progress(), existing=True) as sync:
         _require_lists(sync)
-        return sync.finish(scope or Scope())
+        return sync.recluster(scope or Scope())
 
 
 def taxonomy(

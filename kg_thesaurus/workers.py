@@ -4,6 +4,7 @@ Work is cut into tasks without regard to the number of workers, and results come
 order of the tasks, so neither changes a result.
 """
 
+import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
@@ -14,6 +15,18 @@ from kg_thesaurus.errors import KgtError, ServerError, import_extra
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+_SELDOM = (200_000, 20, 100)
+
+
+@contextmanager
+def fewer_collections() -> Iterator[None]:
+    """A sync makes millions of objects and few cycles, so the collector mostly just slows it."""
+    usual = gc.get_threshold()
+    gc.set_threshold(*_SELDOM)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def cores() -> int:
@@ -35,8 +48,13 @@ class Workers:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def analyse(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-        """For work in Python on files, which each worker reads itself."""
+    def analyse(
+        self, work: Callable[[Task], Result], tasks: Sequence[Task], meanwhile: Callable[[], object]
+    ) -> Iterator[Result]:
+        """For work in Python on files, which each worker reads itself.
+
+        `meanwhile` is called here if this process would otherwise only wait.
+        """
         if min(self.count, len(tasks)) < 2:
             yield from map(work, tasks)
             return
@@ -46,7 +64,9 @@ class Workers:
             min(self.count, len(tasks)), initializer=_follow, initargs=(os.getpid(),)
         )
         try:
-            yield from pool.map(work, tasks)
+            results = pool.map(work, tasks)
+            meanwhile()
+            yield from results
         except BrokenExecutor as error:
             raise KgtError("A worker process died, perhaps for lack of memory.") from error
         finally:
@@ -62,12 +82,16 @@ class _Cluster(Workers):
         super().__init__(count)
         self.client = client
 
-    def analyse(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+    def analyse(
+        self, work: Callable[[Task], Result], tasks: Sequence[Task], meanwhile: Callable[[], object]
+    ) -> Iterator[Result]:
         futures = self.client.map(work, tasks, pure=False)[::-1]
+        meanwhile()
         while futures:
             yield futures.pop().result()
 
-    tally = analyse
+    def tally(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        return self.analyse(work, tasks, lambda: None)
 
 
 @contextmanager
@@ -97,5 +121,6 @@ def _follow(parent: int) -> None:
             threading.Event().wait(0.5)
         os._exit(1)
 
+    gc.set_threshold(*_SELDOM)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

@@ -1,8 +1,8 @@
-// New edges, from rows of [start, end, values].
-UNWIND $rows AS row
-MATCH (a) WHERE elementId(a) = row[0]
-MATCH (b) WHERE elementId(b) = row[1]
-WITH a, b, row[2] AS v
+// New edges. Each parameter is a column: $a and $b have the ids of the two ends.
+UNWIND range(0, size($a) - 1) AS i
+MATCH (a) WHERE elementId(a) = $a[i]
+MATCH (b) WHERE elementId(b) = $b[i]
 CREATE (a)-[:RELATED_TO {
-  kgt: v[0], rank: v[1], score: v[2], chi2: v[3], count: v[4], similarity: v[5], sense: v[6]
+  kgt: $stamp[i], rank: $rank[i], score: $score[i], chi2: $chi2[i], count: $count[i],
+  similarity: $similarity[i], sense: $sense[i]
 }]->(b)

@@ -1,5 +1,7 @@
 """The entry point: gather the commands, and turn errors into messages and exit statuses."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -20,6 +22,7 @@ from kg_thesaurus.cli import (
     sync,
 )
 from kg_thesaurus.errors import KgtError, UsageError
+from kg_thesaurus.workers import fewer_collections
 
 app = typer.Typer(
     name="kgt",
@@ -56,8 +59,10 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     warnings.showwarning = lambda message, *_, **__: output.note(f"Warning: {message}")
+    atexit.register(gc.freeze)  # spares the collector a last pass over all that numba has made
     try:
-        app(prog_name="kgt")
+        with fewer_collections():
+            app(prog_name="kgt")
     except SystemExit as ending:
         if ending.code == 130:
             output.note("Interrupted. Running the command again is safe.")

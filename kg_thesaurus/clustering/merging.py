@@ -33,33 +33,36 @@ def root(parent: np.ndarray, node: int) -> int:
 def _gather(rows: Arrays, parent: np.ndarray, i: int, j: int, to: int) -> int:
     """Write row i, and row j unless it is i, at `to`, with one entry for each live cluster."""
     starts, ends, slot, targets, weights = rows
-    end = to
+    first = end = np.uint32(to)  # unsigned indices need no check for wrapping
     for row in (i, j):
-        for k in range(starts[row], ends[row]):
-            target = targets[k]
+        theirs, amounts = targets[starts[row] : ends[row]], weights[starts[row] : ends[row]]
+        for k in range(len(theirs)):
+            target = theirs[k]
             if parent[target] != target:
-                target = root(parent, target)
-            if target == i:
-                continue
+                target = np.uint32(root(parent, target))
             at = slot[target]
-            if to <= at < end and targets[at] == target:
-                weights[at] += weights[k]
-            else:
-                slot[target], targets[end], weights[end] = end, target, weights[k]
-                end += 1
+            if first <= at < end and targets[at] == target:
+                weights[at] += amounts[k]
+            elif target != i:
+                slot[target], targets[end], weights[end] = end, target, amounts[k]
+                end = np.uint32(end + 1)
         if i == j:
             break
     ends[j] = starts[j]
     starts[i], ends[i] = to, end
-    return end
+    return np.int64(end)
 
 
 @kernel
-def _compact(rows: Arrays, parent: np.ndarray) -> int:
-    free = 0
-    for i in np.argsort(rows[0]):
-        if parent[i] == i:
+def _compact(rows: Arrays, parent: np.ndarray, placed: list[tuple[int, int]]) -> int:
+    """Move the live rows to the start of the pool. `placed` has (cluster, start), by start."""
+    free = kept = np.int64(0)
+    for i, start in placed:
+        if parent[i] == i and rows[0][i] == start < rows[1][i]:
+            placed[kept], kept = (i, free), kept + 1
             free = _gather(rows, parent, i, i, free)
+    while len(placed) > kept:
+        placed.pop()
     return free
 
 
@@ -79,7 +82,7 @@ def _best(
         if scaled:
             gain = gain * abs(gain) / (degrees[i] * degrees[j] + 1e-300)
         if gain >= best and weights[k] > 0 and (gain > best or j < partner):
-            best, partner = gain, j
+            best, partner = gain, np.int64(j)
     return best, partner
 
 
@@ -96,12 +99,13 @@ def merge(
     indptr, indices, data = graph
     n, free = len(degrees), len(indices)
     degrees = degrees.copy()
-    targets, weights = np.empty(2 * free + 2 * n, np.int32), np.empty(2 * free + 2 * n)
+    targets, weights = np.empty(2 * free + 2 * n, np.uint32), np.empty(2 * free + 2 * n)
     for k in range(free):
         targets[k], weights[k] = indices[k], data[k]
     starts, ends = indptr[:-1].astype(np.int64), indptr[1:].astype(np.int64)
-    rows = (starts, ends, np.zeros(n, np.int64), targets, weights)
-    parent, everyone = np.arange(n).astype(np.int32), np.arange(n).astype(np.int32)
+    rows = (starts, ends, np.zeros(n, np.uint32), targets, weights)
+    parent, everyone = np.arange(n).astype(np.uint32), np.arange(n).astype(np.uint32)
+    placed = [(i, starts[i]) for i in range(n)]
     changed = np.zeros(n, np.int64)  # the number of merges made when each cluster last changed
     merges = np.empty((n, 2), np.int32)
     made = 0
@@ -122,10 +126,11 @@ def merge(
                         dense[k, i], dense[k, j] = dense[i, k], 0
                 dense[i, i] = 0
             elif free + 2 * n > len(targets):
-                free = _compact(rows, parent)
+                free = _compact(rows, parent, placed)
             parent[j], changed[i], changed[j], owner = i, made, made, i
             degrees[i] += degrees[j]
             if not len(dense):
+                placed.append((i, free))
                 free = _gather(rows, parent, i, j, free)
         elif not len(dense):
             _gather(rows, parent, owner, owner, starts[owner])

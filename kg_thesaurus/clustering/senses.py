@@ -53,7 +53,7 @@ def _senses(
             place[others[word, i]] = -1
         if n >= 2 * GOOD_WORDS and scores[word, 2 * GOOD_WORDS - 1] >= GOOD_SCORE:
             no_rows = (np.zeros(n + 1, np.int64), np.zeros(0, np.int32), np.zeros(0))
-            merges = merge(no_rows, ties, degrees, degrees.sum() / RESOLUTION, 0, n > 0)
+            merges = merge(no_rows, ties, degrees, degrees.sum() / RESOLUTION, np.int64(0), n > 0)
             _name(labels_after(merges, n), others[word], scores[word], topics, senses[row])
 
 
@@ -72,8 +72,9 @@ def _name(
     for i in range(len(labels)):
         mass[labels[i]] += scores[i]
         good[labels[i]] += scores[i] >= GOOD_SCORE
-        for d in range(topics.shape[1]):
-            centres[labels[i], d] += topics[others[i], d]
+        centre, topic = centres[labels[i]], topics[others[i]]
+        for d in range(len(centre)):
+            centre[d] += topic[d]
     founders, sense_of = np.empty(count, np.int64), np.empty(count, np.int64)
     founded = 0
     for _ in range(count):

@@ -7,7 +7,7 @@ hold each file's content, so only new content is analysed.
 import hashlib
 import json
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -103,6 +103,7 @@ def analyse(
     folder: Path,
     workers: Workers,
     progress: Progress,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Analysis:
     """Bring the shards in `folder` up to date with `files`."""
     index = folders.private(folder) / "index.json"
@@ -113,7 +114,7 @@ def analyse(
     result = Analysis(known, analysed=len(new))
     tasks = [_Task(*share, reading, cutting, folder) for share in _shares(new, workers.count)]
     with progress.stage("Reading and analysing", len(tasks)) as advance:
-        for done in workers.analyse(_analyse, tasks):
+        for done in workers.analyse(_analyse, tasks, meanwhile):
             for digest, stems in done.shards.items():
                 known.setdefault(digest, []).extend(stems)
             result.failures.update(done.failures)

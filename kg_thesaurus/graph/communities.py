@@ -5,7 +5,6 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.connection import Database
@@ -24,49 +23,43 @@ class Community(NamedTuple):
     label: str
 
 
+class Edges(NamedTuple):
+    sources: np.ndarray
+    targets: np.ndarray
+    weights: np.ndarray
+
+
 def export(
-    database: Database, header: Header, words: Nodes, keys: Sequence[str], weight: str
-) -> sparse.csr_array:
-    """The symmetric matrix among `keys`: two words are joined where either lists the other.
-
-    A rejected pair is not joined. An accepted pair gets the strongest weight of either word.
-    """
+    database: Database,
+    header: Header,
+    words: Nodes,
+    keys: Sequence[str],
+    chosen: Sequence[int],
+    weight: str,
+) -> Edges:
+    """The edges from the `chosen` words. Words are numbered as in `keys`."""
     numbers = {words.prefix + key: number for number, key in enumerate(keys)}
-    by_id = {words.ids[key]: number for number, key in enumerate(keys)}
+    by_id = {words.ids[keys[number]]: number for number in chosen}
 
-    def page(ids: Sequence[str]) -> tuple[np.ndarray, ...]:
+    def page(ids: Sequence[str]) -> Edges:
         rows = database.read("internal/subgraph", ids=ids, weight=weight)[0]["rows"]
         sources = np.repeat([by_id[row[0]] for row in rows], [len(row[1]) for row in rows])
         targets = np.array([numbers.get(other, -1) for row in rows for other in row[1]], np.int32)
         weights = np.array([value for row in rows for value in row[2]], np.float64)
-        inside = (targets >= 0) & (weights > 0)
-        return sources[inside].astype(np.int32), targets[inside], weights[inside]
+        return Edges(*(column[targets >= 0] for column in (sources, targets, weights)))
 
     pages = list(batches(list(by_id), max(1, PAGE_EDGES // max(10, header.edges // header.words))))
-    sources, targets, weights = map(
-        np.concatenate, zip(*Workers(2).threads(page, pages), strict=True)
-    )
-    shape = (len(keys), len(keys))
-    matrix = sparse.csr_array((weights, (sources, targets)), shape)
-    matrix = matrix.maximum(matrix.T)
+    return Edges(*map(np.concatenate, zip(*Workers(2).threads(page, pages), strict=True)))
 
-    by_text = {words.stored[key]["text"]: number for number, key in enumerate(keys)}
-    decided = {}
-    rows = database.read("decisions", thesaurus=header.name)
-    if rows := [r for r in rows if r["live"] and r["word1"] in by_text and r["word2"] in by_text]:
-        strongest = matrix.max(axis=1).toarray().ravel()
-        for row in sorted(rows, key=lambda row: row["decision"] == "reject"):
-            a, b = by_text[row["word1"]], by_text[row["word2"]]
-            value = 0 if row["decision"] == "reject" else max(strongest[[a, b]]) or 1
-            decided[a, b] = decided[b, a] = value
-        places = tuple(np.array(list(decided)).T)
-        chosen = sparse.csr_array((np.ones(len(decided)), places), shape)
-        matrix = (
-            matrix - matrix * chosen + sparse.csr_array((list(decided.values()), places), shape)
-        )
-        matrix.eliminate_zeros()
-    matrix.sort_indices()
-    return matrix
+
+def in_tree_order(tree: Sequence[Community]) -> list[str]:
+    """The words' keys, with those of each community together."""
+    paths: list[tuple[int, ...]] = []
+    homes = {}
+    for place, community in enumerate(tree):
+        paths.append((*paths[community.parent], place) if community.parent >= 0 else (place,))
+        homes.update(dict.fromkeys(community.members, paths[-1]))
+    return sorted(homes, key=homes.__getitem__)
 
 
 def stored_paths(database: Database, name: str, words: Nodes) -> dict[str, tuple[str, ...]]:

@@ -35,6 +35,17 @@ def address(progress: Progress | None = None) -> tuple[str, Auth, str | None, bo
     return local.start(progress or Progress()).uri, (local.USER, local.password()), "neo4j", True
 
 
+class _Quiet(list[Any]):
+    """The driver spells out every parameter for its debug log, even when that is off."""
+
+    def __repr__(self) -> str:
+        return f"[{len(self)} items]"
+
+
+def quiet(parameters: Row) -> Row:
+    return {k: _Quiet(v) if isinstance(v, list) else v for k, v in parameters.items()}
+
+
 class Database:
     """Every transaction is retried on transient faults, routed by its kind, and sees the last."""
 
@@ -90,7 +101,7 @@ class Database:
             while True:
                 try:
                     return self.driver.execute_query(
-                        text, parameters, routing, self.name, result_transformer_=list
+                        text, quiet(parameters), routing, self.name, result_transformer_=list
                     )
                 except exceptions.ClientError as error:
                     attempts -= 1

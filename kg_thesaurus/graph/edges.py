@@ -1,6 +1,8 @@
 """Write ranked lists as RELATED_TO edges: only the lists that changed, and each in place."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +14,9 @@ from kg_thesaurus.progress import Progress
 from kg_thesaurus.workers import Workers
 
 # Edges in a transaction. A list is split between transactions only if it is longer than this.
-BATCH = 10_000
+BATCH = 5000
 WRITERS = 3  # most of a write's time is its commit, which the server runs on one thread
+_TYPES = (float, float, int, float, int)  # of COLUMNS
 KEYS = ["kgt", "retired", "rank", *COLUMNS]
 
 
@@ -23,20 +26,20 @@ class EdgeWriter:
     def __init__(
         self, writer: Writer, lists: Lists, keys: Sequence[str], ids: list[str], known: list[bool]
     ) -> None:
-        self.writer, self.lists, self.ids, self.known = writer, lists, ids, known
-        self.starts = lists.starts.tolist()
-        numbers = np.nan_to_num(lists.values, nan=stamps.MISSING).astype("<f8") + 0.0
+        self.writer, self.lists = writer, lists
+        self.ids, self.known = np.array(ids, object), np.array(known, bool)
+        self.sizes = np.diff(lists.starts)
+        numbers = np.nan_to_num(lists.values, nan=stamps.MISSING).astype("<f8")
         names = np.array(keys, object)[lists.targets].tolist()
-        self.stamps = [
-            stamps.stamp(numbers[start:end].tobytes(), "\n".join(names[start:end]))
-            for start, end in zip(self.starts, self.starts[1:], strict=False)
-        ]
+        spans = (slice(*ends) for ends in pairwise(lists.starts.tolist()))
+        digests = [stamps.stamp(numbers[span].tobytes(), "\n".join(names[span])) for span in spans]
+        self.stamps = np.array(digests, np.int64)
 
-    def write(self, progress: Progress) -> int:
+    def write(self, order: Sequence[int], progress: Progress) -> int:
         """Gives the number of lists that changed."""
-        changed = self._changed()
-        sizes = np.diff(self.starts)
-        with progress.stage("Writing edges", int(sizes[changed].sum())) as advance:
+        stale = set(self._changed())
+        changed = [word for word in order if word in stale]
+        with progress.stage("Writing edges", int(self.sizes[changed].sum())) as advance:
             # New words first, so that no list leads to a word whose own is still empty.
             for known in (False, True):
                 groups = list(self._groups([w for w in changed if self.known[w] == known]))
@@ -49,10 +52,11 @@ class EdgeWriter:
         for words in batches([word for word, known in enumerate(self.known) if known]):
             rows = self.writer.database.read("internal/stamps", ids=[self.ids[w] for w in words])
             stored.update((element, rest) for element, *rest in rows[0]["stamps"])
-        sizes = np.diff(self.starts).tolist()
         return [
             word
-            for word, (size, stamp) in enumerate(zip(sizes, self.stamps, strict=True))
+            for word, (size, stamp) in enumerate(
+                zip(self.sizes.tolist(), self.stamps.tolist(), strict=True)
+            )
             if stored.get(self.ids[word]) != ([size, stamp, stamp] if size else None)
         ]
 
@@ -60,7 +64,7 @@ class EdgeWriter:
         group: list[int] = []
         edges = 0
         for word in words:
-            size = max(10, self.starts[word + 1] - self.starts[word])
+            size = max(10, int(self.sizes[word]))
             if group and edges + size > BATCH:
                 yield group
                 group, edges = [], 0
@@ -70,33 +74,41 @@ class EdgeWriter:
             yield group
 
     def _write(self, words: list[int]) -> int:
-        ids = self.ids
-        stored = stored_edges(self.writer, [ids[word] for word in words if self.known[word]])
-        update, create = [], []
-        for word in words:
-            span = slice(self.starts[word], self.starts[word + 1])
-            source, stamp = ids[word], self.stamps[word]
-            targets = map(ids.__getitem__, self.lists.targets[span].tolist())
-            rows = zip(targets, self.lists.values[span].tolist(), strict=True)
-            for rank, (target, (score, chi2, count, similarity, sense)) in enumerate(rows, 1):
-                values = (
-                    *(stamp, rank, score, chi2, int(count)),
-                    similarity if similarity == similarity else None,
-                    int(sense) if sense == sense else None,
+        ids, lists = self.ids, self.lists
+        sizes = self.sizes[words]
+        ranks = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        rows, sources = np.repeat(lists.starts[words], sizes) + ranks, np.repeat(words, sizes)
+        starts, ends = ids[sources], ids[lists.targets[rows]]
+        stored = stored_edges(self.writer, ids[words][self.known[words]].tolist())
+        edges = np.full(len(rows), None)
+        if stored:
+            edges[:] = [stored.pop(pair, None) for pair in zip(starts, ends, strict=True)]
+
+        def steps(query: str, chosen: np.ndarray, **columns: np.ndarray) -> Iterator[Step]:
+            """Parameters go by column, which is much cheaper to send than by row."""
+            for part in batches(chosen, BATCH):
+                values = dict(
+                    zip(COLUMNS, map(_plain, lists.values[rows[part]].T, _TYPES), strict=True)
                 )
-                if stored and (edge := stored.pop((source, target), None)):
-                    update.append((edge, values))
-                else:
-                    create.append((source, target, values))
-        steps: list[Step] = [
-            *(("internal/edges_update", {"rows": rows}) for rows in batches(update, BATCH)),
-            *(("internal/edges_create", {"rows": rows}) for rows in batches(create, BATCH)),
+                values |= {name: column[part].tolist() for name, column in columns.items()}
+                yield query, {**values, "stamp": self.stamps[sources[part]].tolist()}
+
+        old = edges.astype(bool)
+        every = [
+            *steps("internal/edges_update", np.flatnonzero(old), rank=ranks + 1, edge=edges),
+            *steps("internal/edges_create", np.flatnonzero(~old), rank=ranks + 1, a=starts, b=ends),
             *removals(list(stored.values())),
         ]
-        whole = len(update) + len(create) <= BATCH and len(stored) <= BATCH
-        for transaction in [steps] if whole else ([step] for step in steps):
+        whole = len(rows) <= BATCH and len(stored) <= BATCH
+        for transaction in [every] if whole else ([step] for step in every):
             self.writer.together(transaction)
-        return len(update) + len(create)
+        return len(rows)
+
+
+def _plain(column: np.ndarray, kind: type) -> list[Any]:
+    missing = np.isnan(column)
+    values = np.where(missing, 0, column).astype(kind)
+    return (np.where(missing, None, values) if missing.any() else values).tolist()
 
 
 def stored_edges(writer: Writer, ids: Sequence[str]) -> dict[tuple[str, str], str]:

@@ -15,7 +15,7 @@ import neo4j
 
 from kg_thesaurus.errors import RefusedError, ServerError
 from kg_thesaurus.graph import queries
-from kg_thesaurus.graph.connection import Database, Row
+from kg_thesaurus.graph.connection import Database, Row, quiet
 
 SECONDS = 30
 Step = tuple[str, Row]  # a query's name and its parameters
@@ -39,7 +39,7 @@ class Writer:
                 raise RefusedError(f"Another sync took over '{self.name}' while this one stalled.")
             rows: list[Row] = []
             for query, parameters in steps:
-                result = transaction.run(queries.text(query), parameters)
+                result = transaction.run(queries.text(query), quiet(parameters))
                 rows = [dict(row.items()) for row in result]
             return rows
 

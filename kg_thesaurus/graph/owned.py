@@ -13,7 +13,7 @@ from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lease import Writer
 
 BATCH = 5000
-Item = TypeVar("Item")
+Items = TypeVar("Items", bound=Any)  # a list or an array
 
 
 class NodeKind(NamedTuple):
@@ -29,7 +29,7 @@ CONCEPT = NodeKind("concept", "Concept", ("thesaurus", "source", "label", "label
 UNDO = NodeKind("undo", "Kgt", ("number", "decisions"))
 
 
-def batches(items: Sequence[Item], size: int = BATCH) -> Iterator[Sequence[Item]]:
+def batches(items: Items, size: int = BATCH) -> Iterator[Items]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 

@@ -1,6 +1,6 @@
 """Bring a stored thesaurus in line with a draft, or remove it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from kg_thesaurus.draft import Draft
 from kg_thesaurus.graph import edges, owned
@@ -9,19 +9,27 @@ from kg_thesaurus.graph.owned import Links, Nodes, batches
 from kg_thesaurus.progress import Progress
 
 
-def write_draft(writer: Writer, words: Nodes, draft: Draft, progress: Progress) -> int:
-    """Write words and lists, and retire the words that have left. Gives the lists changed."""
+def write_draft(
+    writer: Writer, words: Nodes, draft: Draft, order: Sequence[str], progress: Progress
+) -> int:
+    """Write words and lists, and retire the words that have left. Gives the lists changed.
+
+    `order` has the keys of related words together. A transaction then touches fewer nodes, which
+    makes it cheaper and lets several commit at once.
+    """
     known = [key in words.stored for key in draft.keys]
     columns = zip(draft.texts, draft.languages, draft.counts, draft.forms, strict=True)
-    rows = (
+    rows = [
         {"thesaurus": writer.name, "text": text, "language": language, "count": n, "forms": forms}
         for text, language, n, forms in columns
-    )
+    ]
+    numbers = {key: number for number, key in enumerate(draft.keys)}
     with progress.stage("Writing words"):
-        words.put(writer, dict(zip(draft.keys, rows, strict=True)))
+        words.put(writer, {key: rows[numbers[key]] for key in order})
     ids = [words.ids[key] for key in draft.keys]
-    changed = edges.EdgeWriter(writer, draft.lists, draft.keys, ids, known).write(progress)
-    words.retire(writer, words.stored.keys() - set(draft.keys))
+    lists = edges.EdgeWriter(writer, draft.lists, draft.keys, ids, known)
+    changed = lists.write([numbers[key] for key in order], progress)
+    words.retire(writer, words.stored.keys() - numbers.keys())
     return changed
 
 

@@ -39,7 +39,8 @@ def occurrences(text: Text, low: int, high: int) -> tuple[np.ndarray, np.ndarray
     """For the words from `low` to `high`: where each one's rows start, positions and sentences."""
     tokens, sentences = text.tokens, text.sentences
     starts = np.zeros(high - low + 1, np.int64)
-    starts[1:] = np.cumsum(text.counts[low:high])
+    for row in range(high - low):
+        starts[row + 1] = starts[row] + text.counts[low + row]
     free = starts[:-1].copy()
     positions, within = np.empty(starts[-1], np.int64), np.empty(starts[-1], np.int32)
     s, width = 0, np.uint32(high - low)

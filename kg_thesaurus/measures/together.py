@@ -13,7 +13,7 @@ def margins(text: Text) -> np.ndarray:
     """Two rows. S(a): the other distinct words, over the sentences that hold a. And n(a)."""
     tokens, sentences = text.tokens, text.sentences
     sums, last = np.zeros((2, text.size)), np.full(text.size, -1)
-    words = np.empty(np.diff(sentences).max() + 1, np.int32)
+    words = np.empty(text.size + 1, np.int32)
     for s in range(len(sentences) - 1):
         n = 0
         for i in range(sentences[s], sentences[s + 1]):

@@ -1,0 +1,122 @@
+"""The clustering step of a sync: from a graph and the user's curation to named communities.
+
+`kgt sync clusters` exports the graph from Neo4j. The other syncs have just computed that same
+graph, so they spare the export, and the communities are the same.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from kg_thesaurus import compiled
+from kg_thesaurus.clustering import methods, tree
+from kg_thesaurus.clustering.greedy import modularity
+from kg_thesaurus.draft import COLUMNS, Draft
+from kg_thesaurus.errors import InputError
+from kg_thesaurus.graph import communities
+from kg_thesaurus.graph.communities import Community, Edges
+from kg_thesaurus.graph.connection import Database, Row
+from kg_thesaurus.graph.header import Header
+from kg_thesaurus.graph.lists import read_lists
+from kg_thesaurus.graph.owned import Nodes
+from kg_thesaurus.graph.words import require
+from kg_thesaurus.options import ClusterOptions, Scope
+from kg_thesaurus.progress import Progress
+
+
+@dataclass
+class Subgraph:
+    """The clusters of a community go inside it. Those of other words go at the top of the tree."""
+
+    keys: Sequence[str]  # of all the words
+    texts: Sequence[str]
+    counts: Sequence[int | None]
+    edges: Edges
+    chosen: Sequence[int]  # the words to cluster
+    paths: Mapping[int, tree.Path] = field(default_factory=dict)  # of the others
+    prefix: tree.Path = ()
+
+    def cluster(
+        self, decisions: Sequence[Row], options: ClusterOptions, progress: Progress
+    ) -> tuple[list[Community], float]:
+        """The whole new tree, and the modularity of the subgraph's top level."""
+        order = sorted(range(len(self.keys)), key=self.texts.__getitem__)  # it settles ties
+        chosen = np.flatnonzero(np.isin(order, self.chosen))
+        with progress.stage("Clustering"), compiled.announced(progress):
+            ties = self._matrix(decisions, np.argsort(order))
+            matrix = methods.prepare(ties[chosen][:, chosen], options)
+            found = methods.cluster(matrix, options)
+            paths = [self.paths.get(word, ()) for word in order]
+            for place, path in zip(chosen.tolist(), found, strict=True):
+                paths[place] = self.prefix + path
+            branches = tree.branches(paths, ties, np.array([self.counts[w] or 0 for w in order]))
+        tops = np.array([path[0] for path in found])
+        if not matrix.nnz:
+            progress.note("No edge joins these words, so each is a community by itself.")
+        elif options.clusters not in (None, reached := len(set(tops))):
+            progress.note(f"The edges allow {reached} clusters, not {options.clusters}.")
+        keys, texts = (np.array(names, object)[order] for names in (self.keys, self.texts))
+        named = [
+            Community(keys[members].tolist(), level, parent, ", ".join(texts[names]))
+            for members, level, parent, names in branches
+        ]
+        return named, modularity(matrix, tops)
+
+    def _matrix(self, decisions: Sequence[Row], places: np.ndarray) -> sparse.csr_array:
+        """Two words are joined where either lists the other.
+
+        A rejected pair is not joined. An accepted pair gets the strongest weight of either word.
+        """
+        shape = (len(places), len(places))
+        sources, targets, weights = self.edges
+        matrix = sparse.csr_array((weights, (places[sources], places[targets])), shape)
+        matrix = matrix.maximum(matrix.T)
+        numbers = dict(zip(self.keys, places.tolist(), strict=True))
+        decided = {}
+        strongest = matrix.max(axis=1).toarray().ravel()
+        for row in sorted(decisions, key=lambda row: row["type"]):
+            if row["a"] in numbers and row["b"] in numbers:
+                a, b = numbers[row["a"]], numbers[row["b"]]
+                value = 0 if row["type"] == "REJECTED" else max(strongest[[a, b]]) or 1
+                decided[a, b] = decided[b, a] = value
+        if decided:
+            pairs = tuple(np.array(list(decided)).T)
+            matrix = matrix - matrix * sparse.csr_array((np.ones(len(decided)), pairs), shape)
+            matrix = matrix + sparse.csr_array((list(decided.values()), pairs), shape)
+        matrix.eliminate_zeros()
+        matrix.sort_indices()
+        return matrix
+
+
+def of_draft(draft: Draft, options: ClusterOptions) -> Subgraph:
+    everyone, lists = range(len(draft.keys)), draft.lists
+    weights = lists.values[:, COLUMNS.index(options.column)]
+    edges = Edges(np.repeat(everyone, np.diff(lists.starts)), lists.targets, weights)
+    return Subgraph(draft.keys, draft.texts, draft.counts, edges, everyone)
+
+
+def exported(
+    database: Database, header: Header, words: Nodes, scope: Scope, options: ClusterOptions
+) -> Subgraph:
+    live = words.live()
+    keys, texts = list(live), [word["text"] for word in live.values()]
+    chosen: Sequence[int] = range(len(keys))
+    paths: dict[int, tree.Path] = {}
+    prefix: tree.Path = ()
+    if scope != Scope():
+        stored = communities.stored_paths(database, header.name, words)
+        paths.update(enumerate(map(stored.__getitem__, keys)))
+    if scope.community:
+        if not (chosen := [word for word, path in paths.items() if scope.community in path]):
+            raise InputError(f"There is no community '{scope.community}'. See `kgt communities`.")
+        prefix = paths[chosen[0]][: paths[chosen[0]].index(scope.community) + 1]
+    elif paths:
+        wanted = set(require(database, header, [scope.around] if scope.around else scope.words))
+        for items in read_lists(database, header.name, [*wanted] if scope.around else []).values():
+            wanted.update(item.word for item in items)
+        chosen = [word for word, text in enumerate(texts) if text in wanted]
+    edges = communities.export(database, header, words, keys, chosen, options.column)
+    counts = [word.get("count") for word in live.values()]
+    return Subgraph(keys, texts, counts, edges, chosen, paths, prefix)
