@@ -11,13 +11,13 @@ KANA_SHARE, LETTER_SHARE = 0.3, 0.12  # of the weight that kanji have
 
 
 def spelling_vectors(texts: Sequence[str]) -> sparse.csr_array:
-    """Kanji, and the last character, which is a compound's head; or else runs of letters."""
+    """Kanji, and again a last one, which is a compound's head; or else runs of letters."""
     numbers: dict[str, int] = {}
     columns: list[int] = []
     starts, shares = [0], []
     for text in texts:
         if kanji := _KANJI.findall(text):
-            parts = [*kanji, f"{text[-1]}$"]
+            parts = [*kanji, f"{text[-1]}$"] if text[-1] == kanji[-1] else kanji
         else:
             marked, run = f"^{text.lower()}$", 5 if text.isascii() else 3
             parts = [marked[i : i + run] for i in range(len(marked) - run + 1)]

@@ -8,7 +8,7 @@ from kg_thesaurus.text import english
 from kg_thesaurus.text.kinds import Kind
 from kg_thesaurus.text.normalise import language_of
 
-_NUMBER = re.compile(r"[\d.,-]*\d(?:st|nd|rd|th|s|m|bn|k|am|pm)?")
+_NUMBER = re.compile(r"(?:[a-z]\.)?[\d.,-]*\d(?:st|nd|rd|th|s|m|bn|k|am|pm)?")
 _INITIALS = re.compile(r"(?:[a-z]\.){2,}")
 _SHORT_KANA = re.compile("[ぁ-ゖ]{1,2}")
 
@@ -84,6 +84,11 @@ class Lemmatiser:
         if usage.is_name:  # Romans and APIs are plurals; Mars and Williams are not
             countable = singular.is_name and singular.counted > 0.04 * singular.total
             return word[:-1] if countable else word
+        if (
+            usage.capitalised > 0.4 * usage.inner + 5
+            and singular.capitalised < 0.25 * singular.inner
+        ):
+            return word  # Windows, beside window
         lemma = english.dictionary_lemma(word)
         if lemma is None:
             regular = len(word) > 3 and not word.endswith(("ss", "us"))
@@ -96,6 +101,8 @@ class Lemmatiser:
             return next(
                 (s for s in (word[:-3] + "f", word[:-3] + "fe") if s in self._usages), lemma
             )
+        elif word.endswith("a") and usage.total > 2 * self._usages.get(lemma, _UNSEEN).total:
+            return word  # media, bacteria
         return word if english.is_function_word(lemma) else lemma
 
     @staticmethod

@@ -1,0 +1,46 @@
+"""gensim on the tokens of a kgt corpus."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from gensim.models import FastText, Word2Vec
+
+from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.workers import cores
+
+# Each with gensim's defaults, and with the input that suits it: CBOW's lists gain from function
+# words, while skip-gram and fastText are better and faster without them.
+MODELS = {
+    "CBOW": (Word2Vec, {}, True),
+    "skip-gram": (Word2Vec, {"sg": 1}, False),
+    "fastText": (FastText, {}, False),
+}
+
+
+def train(corpus: Corpus, model: str) -> np.ndarray:
+    """A unit vector for each word."""
+    kind, options, function_words = MODELS[model]
+    words = [text.replace(" ", "_") for text in corpus.vocabulary.texts]
+    others = [f"§{key}" * function_words for key in corpus.others]
+    names = np.array([*(f"{name} " if name else "" for name in words + others), "\n"], object)
+    with tempfile.TemporaryDirectory() as folder:
+        lines = np.insert(corpus.tokens, corpus.sentences[1:], len(names) - 1)
+        Path(folder, "text").write_text("".join(names[lines]), encoding="utf-8")
+        trained = kind(corpus_file=f"{folder}/text", min_count=1, workers=cores(), **options).wv
+    vectors = np.array([trained[word] if word in trained else np.zeros(100) for word in words])
+    return (vectors / np.maximum(np.linalg.norm(vectors, axis=1)[:, None], 1e-9)).astype(np.float32)
+
+
+def nearest(vectors: np.ndarray, words: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Blocked top-k by cosine: the neighbours and their cosines, best first."""
+    found, cosines = [], []
+    for block in np.array_split(words, 1 + len(words) // 1000):
+        products = vectors[block] @ vectors.T
+        products[np.arange(len(block)), block] = -2
+        best = np.argpartition(products, -k, axis=1)[:, -k:]
+        values = np.take_along_axis(products, best, 1)
+        order = np.argsort(-values, axis=1)
+        found.append(np.take_along_axis(best, order, 1))
+        cosines.append(np.take_along_axis(values, order, 1))
+    return np.concatenate(found), np.concatenate(cosines)

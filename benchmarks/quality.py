@@ -1,0 +1,196 @@
+"""Lists, pair scores, communities and senses against gensim, Leiden and Chinese Whispers.
+
+Words and pairs are split in two by a checksum. The weights were tuned on the even half, and this
+reports the odd half. Words that the thesaurus lacks are misses for every method.
+"""
+
+import random
+import sys
+import zlib
+from collections import defaultdict
+
+import igraph
+import numpy as np
+import peers
+from common import corpus, gold, kgt, report, server
+from scipy import sparse
+
+from kg_thesaurus import Thesaurus
+from kg_thesaurus.evaluation.own_gold import partners
+from kg_thesaurus.evaluation.scores import score_clustering, spearman
+from kg_thesaurus.graph.words import resolve
+from kg_thesaurus.sources.gold import read_gold
+
+LANGUAGES = {
+    "en": (
+        ["en_simplewiki"],
+        ["en_roget1911", "en_battig"],
+        ["en_men", "en_mturk771", "en_ws353_rel"],
+    ),
+    "ja": (
+        ["ja_kyoto_wiki", "ja_livedoor", "ja_wiki_qa", "ja_wikinews"],
+        ["ja_wlsp_paragraphs", "ja_sudachi_synonyms"],
+        ["ja_jwsd_noun"],
+    ),
+}
+RESOLUTIONS = (1, 2, 4, 8, 16, 32, 64)
+
+
+def held_out(text):
+    return zlib.crc32(text.encode()) % 2 == 1
+
+
+def load(source, name):
+    standard = read_gold(gold(name))
+    return standard, resolve(source.database, source.header, standard.words)
+
+
+def lists_row(source, name, vectors):
+    standard, known = load(source, name)
+    numbers, texts = source.reasoner().numbers, source.reasoner().texts
+    groups = {w: own for w, own in partners(standard, known).items() if held_out(w)}
+    present = sorted(groups.keys() & known.values())
+
+    def precision(lists):
+        hits = (any(w in group for group in groups[word]) for word, ws in lists for w in ws)
+        return sum(hits) / (10 * len(groups))
+
+    row = {"gold": name, "words": len(groups), "coverage": len(present) / len(groups)}
+    for model, matrix in vectors.items():
+        best = peers.nearest(matrix, np.array([numbers[word] for word in present]), 10)[0]
+        row[model] = precision(zip(present, ([texts[i] for i in ids] for ids in best), strict=True))
+    strongest = max(row[model] for model in vectors)
+    for by in ("similarity", "score"):
+        lists = source.related_many(present, 10, by)
+        row[by] = precision((word, [r.word for r in items]) for word, items in lists.items())
+        row[f"{by} times"] = row[by] / strongest
+    return {
+        key: round(100 * v, 2) if key in (*vectors, "similarity", "score") else v
+        for key, v in row.items()
+    }
+
+
+def pairs_row(source, name, vectors):
+    standard, known = load(source, name)
+    reasoner = source.reasoner()
+    rows = [row for row in standard.scored if held_out(f"{row[0]} {row[1]}")]
+    a, b = np.array([[reasoner.numbers.get(known.get(w), -1) for w in row[:2]] for row in rows]).T
+    have, wanted = (a >= 0) & (b >= 0), np.array([row[2] for row in rows])
+    scores = {
+        model: (matrix[a[have]] * matrix[b[have]]).sum(1) for model, matrix in vectors.items()
+    }
+    scores |= {by: reasoner.values(by, a[have], b[have]) for by in ("similarity", "score")}
+    row, covered = (
+        {"gold": name, "pairs": len(rows), "coverage": have.mean()},
+        {"gold": "  covered only"},
+    )
+    for method, values in scores.items():
+        every = np.full(len(rows), np.nan)
+        every[have] = values
+        row[method], covered[method] = spearman(every, wanted), spearman(values, wanted[have])
+    return [row, covered]
+
+
+def communities_rows(source, lists):
+    numbers = source.reasoner().numbers
+    edges = np.array(
+        [(numbers[w], numbers[r.word], r.score) for w, rs in lists.items() for r in rs]
+    )
+    matrix = sparse.csr_array((edges[:, 2], edges[:, :2].T.astype(int)), (len(numbers),) * 2)
+    upper = sparse.triu(matrix.maximum(matrix.T)).tocoo()
+    graph, weights = igraph.Graph(len(numbers), np.column_stack(upper.coords)), upper.data.tolist()
+    paths, homes = {None: ()}, {}
+    for community in source.communities():
+        paths[community.id] = (*paths[community.parent], community.id)
+        homes.update((numbers[word], paths[community.id]) for word in community.words)
+    levels = [
+        np.unique([homes[word][:level][-1] for word in range(len(numbers))], return_inverse=True)[1]
+        for level in range(1, max(map(len, homes.values())) + 1)
+    ]
+    random.seed(0)
+    leiden = [
+        np.array(graph.community_leiden("modularity", weights, r, n_iterations=-1).membership)
+        for r in RESOLUTIONS
+    ]
+    sizes = np.bincount(levels[-1])[levels[-1]]
+    ours, theirs = (graph.modularity(labels[0].tolist(), weights) for labels in (levels, leiden))
+    rows = [
+        {"figure": "top-level modularity", "kgt": ours, "Leiden": theirs},
+        {"figure": "words in a leaf of 3 to 60", "kgt": ((sizes >= 3) & (sizes <= 60)).mean()},
+    ]
+    for name in ("en_battig", "en_ap") if source.name == "en" else ():
+        standard, known = load(source, name)
+        single = {w: id(own[0]) for w, own in partners(standard, known).items() if len(own) == 1}
+        for part, chosen in (("odd half", held_out), ("all", bool)):
+            words = [word for word in single if word in numbers and chosen(word)]
+            ids, truth = (
+                [numbers[w] for w in words],
+                np.unique([single[w] for w in words], return_inverse=True)[1],
+            )
+            best = [
+                max(score_clustering(x[ids], truth)["word F"] for x in xs)
+                for xs in (levels, leiden)
+            ]
+            rows.append({"figure": f"{name} F, {part}", "kgt": best[0], "Leiden": best[1]})
+    return rows
+
+
+def chinese_whispers(words, lists):
+    place, ties = {word: i for i, word in enumerate(words)}, np.zeros((len(words), len(words)))
+    for word in words:
+        for item in lists[word]:
+            if item.word in place:
+                ties[place[word], place[item.word]] = ties[place[item.word], place[word]] = (
+                    item.score
+                )
+    labels, order = np.arange(len(words)), np.random.default_rng(0)
+    for _ in range(20):
+        for i in order.permutation(len(words)):
+            labels[i] = np.bincount(labels, ties[i]).argmax() if ties[i].any() else labels[i]
+    return labels
+
+
+def senses_rows(source, lists):
+    """B-cubed F over the words in a list that are substitutes in just one sense, where three are."""
+    standard, known = load(source, "en_twsi_senses")
+    inventory = defaultdict(lambda: defaultdict(set))
+    for group, words in standard.groups.items():
+        target, sense = group.split("@@")
+        for word in words:
+            inventory[target][known.get(word)].add(sense)
+    scores = defaultdict(list)
+    for target, senses in inventory.items():
+        items = lists.get(target, []) if held_out(target) else []
+        judged = [i for i, item in enumerate(items) if len(senses.get(item.word, ())) == 1]
+        if len(judged) >= 3:
+            truth = np.array([int(min(senses[items[i].word])) for i in judged])
+            methods = {
+                "kgt": np.array([item.sense for item in items]),
+                "one sense": np.zeros(len(items), int),
+                "Chinese Whispers": chinese_whispers([item.word for item in items], lists),
+            }
+            for method, labels in methods.items():
+                scores[method].append(score_clustering(labels[judged], truth)["word F"])
+    return [
+        {"words": len(scores["kgt"]), **{m: round(100 * np.mean(v), 2) for m, v in scores.items()}}
+    ]
+
+
+def main():
+    with server():
+        for language in sys.argv[1:] or LANGUAGES:
+            corpora, grouped, scored = LANGUAGES[language]
+            kgt("sync", "corpus", *map(corpus, corpora), "-t", language)
+            with Thesaurus.open(language) as source:
+                text = source.reasoner().whole_corpus()
+                lists = source.related_many(text.vocabulary.texts, 1000)
+                report(f"Communities, {language}", communities_rows(source, lists))
+                if language == "en":
+                    report("Senses on TWSI, B-cubed F in %", senses_rows(source, lists))
+                vectors = {model: peers.train(text, model) for model in peers.MODELS}
+                report("Precision at 10, in %", [lists_row(source, g, vectors) for g in grouped])
+                report("Spearman", [row for g in scored for row in pairs_row(source, g, vectors)])
+
+
+if __name__ == "__main__":
+    main()
