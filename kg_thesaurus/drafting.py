@@ -81,7 +81,7 @@ def _vocabulary_lists(
         work = partial(_partner_task, build.folder, evidence.sums, least)
         tasks = [(low, wanted[low:high]) for low, high in blocks(evidence.corpus)]
         others, both = map(np.concatenate, zip(*workers.tally(work, tasks), strict=True))
-        ranked = selection.rank(evidence, others, both, registry.measure(measure), workers)
+        ranked = selection.rank(evidence, others, both, least, registry.measure(measure), workers)
     with progress.stage("Finding senses"):
         senses = find_senses(ranked.others, ranked.score, evidence.space.topics, workers)
     kept = selection.choose(ranked, senses)

@@ -86,9 +86,10 @@ def _best(forms: list[Form], language: str) -> str:
         share = 0.2 if " " in form.text else 0.03
         lemma = sum(f.count for f in forms if f.is_lemma) >= share * sum(f.count for f in forms)
 
-        def order(form: Form) -> tuple[bool, int, int, str]:
+        def order(form: Form) -> tuple[bool, int, int, bool, str]:
             weight = 3 if form.text.islower() else 1  # titles and names inflate the capitals
-            return form.is_lemma != lemma, -weight * form.inner, -form.count, form.text
+            shouted = form.text.isupper()
+            return form.is_lemma != lemma, -weight * form.inner, -form.count, shouted, form.text
 
         form = min(forms, key=order)
     text = form.text

@@ -26,7 +26,7 @@ Pattern = tuple[int, ...]
 
 def default_min_count(tokens: int) -> int:
     """1 for a page, 2 for 100 kB, 5 for 5 MB, 11 for 80 MB and 24 for 1 GB of English."""
-    return max(1, round((tokens / 1e6) ** 0.29 * 5))
+    return 1 if tokens < 1000 else max(2, round((tokens / 1e6) ** 0.29 * 5))
 
 
 def build_corpus(stream: Stream, settings: WordSettings) -> Corpus:
@@ -34,7 +34,6 @@ def build_corpus(stream: Stream, settings: WordSettings) -> Corpus:
     tokens, sentences = stream.tokens, stream.sentences
     if not len(tokens):
         raise InputError("The files have no words.")
-    least = settings.min_count or default_min_count(len(tokens))
     fixed = {fold(term) for term in settings.protected}
     lexicon = Lexicon(
         stream.types, tokens, sentences, settings.language, fixed, lemmas=not settings.tokenised
@@ -42,6 +41,7 @@ def build_corpus(stream: Stream, settings: WordSettings) -> Corpus:
     listed = _Listed(lexicon, settings)
     numeric = lexicon.type_kinds == Kind.NUMBER
     repeats = repeated(tokens, sentences, np.where(numeric, 0, lexicon.entry + 1))
+    least = settings.min_count or default_min_count(len(tokens) - np.count_nonzero(repeats))
     mentions = listed.mentions(tokens, sentences)
 
     found: list[Pattern] = []

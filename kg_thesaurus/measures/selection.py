@@ -26,9 +26,14 @@ class Ranked(NamedTuple):
 
 
 def rank(
-    evidence: Evidence, others: np.ndarray, both: np.ndarray, measure: Measure, workers: Workers
+    evidence: Evidence,
+    others: np.ndarray,
+    both: np.ndarray,
+    least: int,
+    measure: Measure,
+    workers: Workers,
 ) -> Ranked:
-    """`others` may have gaps of -1 and repeats; `both` is n(a, b) for each."""
+    """`others` may have gaps of -1 and repeats; `both` is n(a, b) for each, and counts from `least`."""
     order = np.argsort(others, axis=1)
     others, both = np.take_along_axis(others, order, 1), np.take_along_axis(both, order, 1)
     real = np.diff(others, prepend=-1) > 0
@@ -42,7 +47,7 @@ def rank(
         expectation = evidence.expectation(a, b)
         similarity[at] = alike = words.similarity(a, b)
         chi2[at] = attracted = np.nan_to_num(association.chi2(n, expectation))
-        supported = (alike >= LEAST_SIMILARITY) | (attracted > 0)
+        supported = (alike >= LEAST_SIMILARITY) | ((attracted > 0) & (n >= least))
         score[at] = space.score(alike, n, expectation, total) * supported
 
     list(workers.threads(fill, range(0, len(others), ROWS)))

@@ -90,7 +90,9 @@ def _encoding(stream: IO[bytes], path: Path) -> str:
     if len(sample) == _SAMPLE_BYTES:  # end on a whole character
         sample = sample.rpartition(b"\n")[0] or sample.rpartition(b" ")[0] or sample
     stream.seek(0)
-    match = from_bytes(sample, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    # Of the encodings that fit, UTF-8 wins: other text is next to never valid UTF-8 by chance.
+    fits = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    match = min(fits, key=lambda fit: "utf_8" not in fit.could_be_from_charset, default=None)
     if match is None:
         raise InputError(f"{path}: it is not text in a usual encoding. Name one with --encoding.")
     return match.encoding

@@ -173,6 +173,7 @@ def _quotes_balance(path: Path, encoding: str) -> bool:
 def _separator(head: list[str], columns: Columns) -> str:
     """The one that shows most known headings, and then gives most rows one same width."""
     known = {alias for aliases in columns.values() for alias in aliases}
+    alone = next(iter(columns.values()))  # the headings of a table with just one column
 
     def fit(separator: str) -> tuple[int, int, bool]:
         rows = [row for row in csv.reader(head, delimiter=separator, skipinitialspace=True) if row]
@@ -180,7 +181,8 @@ def _separator(head: list[str], columns: Columns) -> str:
         width, agreeing = max(
             Counter(map(len, rows)).items(), key=lambda item: item[::-1], default=(0, 0)
         )
-        single = bool(rows) and len(rows[0]) == 1 and heading(rows[0][0][:100]) in known
-        return named, agreeing if width > 1 and not single else 0, width < 2 and separator == ","
+        single = bool(rows) and len(rows[0]) == 1 and heading(rows[0][0][:100]) in alone
+        agreeing = agreeing if width > 1 and not single else 0
+        return named, agreeing, not agreeing and separator == ","
 
     return max(_SEPARATORS, key=fit)

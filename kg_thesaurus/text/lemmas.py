@@ -65,10 +65,14 @@ class Lemmatiser:
             return word, word, Kind.FUNCTION
         if not self._lemmas:
             return word, identity(word), Kind.NAME if usage.is_name else Kind.NOUN
+        if "-" in word.strip("-") and word not in self._fixed:  # as if its parts were apart
+            lemmas, keys, _ = zip(*map(self, word.split("-")), strict=True)
+            key = "".join(keys)
+            key = word if english.is_function_word(key) else key
+            lemma = f"{word.rpartition('-')[0]}-{lemmas[-1]}" if word.endswith("s") else word
+            return lemma, key, Kind.NAME if usage.is_name else Kind.NOUN
         lemma = word if word in self._fixed else self._lemma(word, usage)
-        key = identity(lemma)
-        key = key if key != lemma and english.is_function_word(key) else english.one_spelling(key)
-        return lemma, key, self._kind(word, lemma, usage)
+        return lemma, english.one_spelling(identity(lemma)), self._kind(word, lemma, usage)
 
     def _is_function(self, word: str, usage: Usage) -> bool:
         if language_of(word) == "ja":  # only in tokenised text

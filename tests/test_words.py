@@ -1,0 +1,195 @@
+"""From text to words: lemmas, variants, terms and repeats."""
+
+import random
+
+import pytest
+from helpers import INPUTS, documents, words_of
+
+from kg_thesaurus.text.sentences import split_sentences
+from kg_thesaurus.text.tokens import tokenise
+
+
+@pytest.fixture
+def build(kgt, name, tmp_path):
+    """Sync some text or a file, and give each word's count."""
+
+    def call(source, *options):
+        if isinstance(source, str):
+            (tmp_path / "text.txt").write_text(source, encoding="utf-8")
+            source = tmp_path / "text.txt"
+        assert kgt(
+            "sync", "corpus", source, "--min-count", 1, "--replace", "-t", name, "--json", *options
+        ).rows
+        found = "MATCH (w:Word {thesaurus: $thesaurus}) RETURN w.text AS text, w.count AS count"
+        return {
+            row["text"]: row["count"] for row in kgt("cypher", found, "-t", name, "--json").rows
+        }
+
+    return call
+
+
+def listing(tmp_path, file, text):
+    (tmp_path / file).write_text(text, encoding="utf-8")
+    return tmp_path / file
+
+
+def test_sentences():
+    text = "Dr. Smith met J. Doe, e.g. at 5.30 today. Really? 雨だ。「そうか。」と言う！終わり"
+    assert split_sentences(text) == [
+        *("Dr. Smith met J. Doe, e.g. at 5.30 today.", "Really?"),
+        *("雨だ。", "「そうか。」と言う!", "終わり"),
+    ]
+
+
+def test_a_wrapped_line_goes_on_but_a_title_does_not():
+    wrapped = "Title\nThis line was wrapped by an editor because it grew rather\nlong."
+    assert split_sentences(wrapped)[0] == "Title" and len(split_sentences(wrapped)) == 2
+
+
+def test_codes_stay_whole():
+    tokens = tokenise(["COVID-19, Node.js and I/O (see https://example.org/a), C++."])[0]
+    assert {"COVID-19", "Node.js", "I/O", "C++"} < set(tokens)
+    assert not any("example" in token for token in tokens)
+
+
+def test_symbols(build):
+    assert {"C++", "C#", "C", ".NET", "net"} < build(INPUTS / "symbols.txt").keys()
+
+
+def test_unicode_forms(build, kgt, name):
+    counts = build(INPUTS / "unicode-forms.txt")
+    assert (counts["ゴボウ"], counts["LED"]) == (3, 2)
+    for spelling, word in {
+        "ｺﾞﾎﾞｳ": "ゴボウ",
+        "牛蒡": "ゴボウ",
+        "ごぼう": "ゴボウ",
+        "ＬＥＤ": "LED",
+        "led": "LED",
+    }.items():
+        assert (
+            kgt("related", spelling, "-t", name, "--json").rows
+            == kgt("related", word, "-t", name, "--json").rows
+        )
+
+
+def test_a_line_longer_than_sudachi_takes(build):
+    assert build(INPUTS / "long-line.txt") == {"味噌": 3200, "醤油": 3200}
+
+
+def test_cp932_gives_the_words_of_its_utf8_copy(build, tmp_path):
+    copy = listing(tmp_path, "copy.csv", (INPUTS / "cp932.csv").read_text("cp932"))
+    assert build(INPUTS / "cp932.csv") == build(copy)
+    assert build(INPUTS / "cp932.csv", "--encoding", "cp932")["味噌"] == 2
+
+
+@pytest.mark.parametrize("mark", [True, False])
+def test_stop_words_with_or_without_a_byte_order_mark(build, tmp_path, mark):
+    stop = listing(
+        tmp_path, "stop.txt", (INPUTS / "bom-stopwords.txt").read_text("utf-8")[not mark :]
+    )
+    assert build("会議の資料を配る。", "--stop-words", stop).keys() == {"配る"}
+
+
+def test_forms_merge_and_show_as_people_write_them(build, kgt, name):
+    counts = build(
+        "The iPhone has DNA. Two iPhones and an IPHONE. Mice chase a mouse. A colour, the color and "
+        "more colours. Send an e-mail or an email or more e-mail. 子供と子どもと子供が走った。"
+    )
+    wanted = {"iPhone": 3, "DNA": 1, "mouse": 2, "colour": 3, "e-mail": 3, "子供": 3, "走る": 1}
+    assert wanted.items() <= counts.items() | {("colour", counts.get("color"))}
+    for form in ("iphones", "Mice", "colors", "EMAIL", "こども", "走り"):
+        assert kgt("community", form, "-t", name).status == 0
+
+
+def test_multi_word_terms_are_found(build):
+    chance, filler = random.Random(0), [d["text"] for d in documents()]
+    verbs = ["helps", "changes", "is for", "was near", "has", "can find"]
+    nouns = ["river", "loan", "violin", "apple", "zinc", "boat"]
+    english = [
+        f"The use of machine learning {v} the {n}." for v in verbs for n in chance.sample(nouns, 3)
+    ]
+    japanese = [
+        f"{a}は量子暗号通信を{b}。"
+        for a in ("大学", "企業", "政府")
+        for b in ("試す", "学ぶ", "選ぶ")
+    ]
+    counts = build("\n".join(filler + english + japanese))
+    assert (counts["machine learning"], counts["量子暗号通信"]) == (18, 9)
+    assert "machine learning" not in build("\n".join(filler + english), "--no-phrases")
+
+
+def test_protected_terms_and_variants(build, kgt, name, tmp_path):
+    protect = listing(tmp_path, "keep.txt", "The Who\nglasses\n")
+    variants = listing(
+        tmp_path,
+        "variants.csv",
+        "variant,preferred\nNYC,New York\nBig Apple,New York\nGotham,New York\n",
+    )
+    text = "I saw The Who in NYC. New York is the Big Apple. My glasses are glass."
+    counts = build(text, "--protect", protect, "--variants", variants)
+    assert {"The Who": 1, "New York": 3, "glasses": 1, "glass": 1}.items() <= counts.items()
+    assert "New York" in kgt("community", "gotham", "-t", name).out
+
+
+def test_tokenised_text_is_taken_as_it_is(build):
+    assert build("new_york cats 東京都 の 猫\ncats 猫", "--tokenised") == {
+        "new_york": 1,
+        "cats": 2,
+        "東京都": 1,
+        "猫": 2,
+    }
+
+
+def test_other_languages_keep_their_surface_forms(build, kgt, name):
+    text = (
+        "Die Kinder spielen im Garten. Das Kind sieht den Hund und die Katze. Häuser stehen am Fluss. "
+        * 3
+    )
+    assert {"Kinder", "Kind", "Häuser", "Hund"} < build(text).keys()
+    tags = "MATCH (w:Word {thesaurus: $thesaurus}) RETURN DISTINCT w.language AS tag"
+    assert kgt("cypher", tags, "-t", name, "--json").rows == [{"tag": "und"}]
+
+
+def test_boilerplate_makes_no_edges(kgt, name, tmp_path):
+    footer = "Subscribe to the newsletter about copper and violin, issue {}."
+    pages = [f"{d['text']} {footer.format(n)}" for n, d in enumerate(documents())]
+    path = listing(tmp_path, "pages.txt", "\n".join(pages))
+    assert kgt("sync", "corpus", path, "--format", "lines", "-t", name).status == 0
+    assert kgt("related", "newsletter", "-t", name).status == 1
+    assert "violin" not in words_of(
+        kgt("related", "copper", "--by", "chi2", "-n", 99, "-t", name, "--json")
+    )
+
+
+def test_a_tiny_repeated_corpus_has_no_nan(build, kgt, name):
+    assert build("tea cup\ntea cup\ntea pot\ntea pot", "--format", "lines") == {
+        "tea": 4,
+        "cup": 2,
+        "pot": 2,
+    }
+    for pair in (("tea", "cup"), ("cup", "pot")):
+        rows = kgt("similarity", *pair, "--measure", "all", "-t", name, "--json").rows
+        assert len(rows) == 18 and all((row["value"] is None) == bool(row["note"]) for row in rows)
+
+
+@pytest.mark.parametrize("text", ["alone", "alone\napart"])
+def test_words_without_company(build, kgt, name, text):
+    assert build(text)["alone"] == 1
+    assert kgt("community", "alone", "-t", name, "--json").rows[0]["words"] == ["alone"]
+
+
+def test_terms_are_counted_as_a_search_engine_would(kgt, name, tmp_path):
+    texts = [
+        "Machine learning in Tokyo",
+        "a machine and machines",
+        "machine-learning. 液晶テレビ",
+        "液晶 and Tokyo",
+        "Tokyo",
+    ]
+    terms = listing(tmp_path, "terms.txt", "machine\nmachine learning\nTokyo\n液晶\nunicorn\n")
+    path = listing(tmp_path, "docs.txt", "\n".join(texts))
+    result = kgt("sync", "corpus", path, "--format", "lines", "--terms", terms, "-t", name)
+    assert "unicorn" in result.err and "5 words" in result.out
+    for a, b, counts in [("machine", "machine learning", [2, 2, 1]), ("液晶", "tokyo", [2, 3, 1])]:
+        why = kgt("explain", a, b, "-t", name, "--json").rows[0]
+        assert [why["count1"], why["count2"], why["count"], why["unit"]] == [*counts, "documents"]
