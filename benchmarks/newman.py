@@ -19,7 +19,7 @@ def papers_size() -> sparse.csr_array:
 
 
 def vocabulary() -> sparse.csr_array:
-    """30,000 words that each list 15: four in five within their group, and the rest frequent words."""
+    """30,000 words that each list 15: mostly their own group, and some frequent words."""
     random, n = np.random.default_rng(0), 30_000
     sources = np.repeat(np.arange(n), 15)
     inside = sources % 300 + 300 * random.integers(n // 300, size=len(sources))
@@ -43,8 +43,12 @@ def main() -> None:
         theirs, seconds = timed(lambda g=graph, w=weights: g.community_fastgreedy(w))
         rows.append(
             {
-                **{"words": matrix.shape[0], "edges": edges.nnz, "kgt s": our_seconds},
-                **{"igraph s": seconds, "times": seconds / our_seconds, "kgt Q": ours.modularity},
+                "words": matrix.shape[0],
+                "edges": edges.nnz,
+                "kgt s": our_seconds,
+                "igraph s": seconds,
+                "times": seconds / our_seconds,
+                "kgt Q": ours.modularity,
                 "igraph Q": graph.modularity(theirs.as_clustering(), weights),
             }
         )

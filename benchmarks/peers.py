@@ -1,9 +1,10 @@
-"""gensim on the tokens of a kgt corpus."""
+"""The peers: gensim on the tokens of a kgt corpus, and the usual way to load a graph."""
 
 import tempfile
 from pathlib import Path
 
 import numpy as np
+from common import timed
 from gensim.models import FastText, Word2Vec
 
 from kg_thesaurus.corpus.model import Corpus
@@ -18,9 +19,10 @@ MODELS = {
 }
 
 
-def train(corpus: Corpus, model: str) -> np.ndarray:
+def train(corpus: Corpus, model: str, function_words: bool | None = None) -> np.ndarray:
     """A unit vector for each word."""
-    kind, options, function_words = MODELS[model]
+    kind, options, usual = MODELS[model]
+    function_words = usual if function_words is None else function_words
     words = [text.replace(" ", "_") for text in corpus.vocabulary.texts]
     others = [f"§{key}" * function_words for key in corpus.others]
     names = np.array([*(f"{name} " if name else "" for name in words + others), "\n"], object)
@@ -44,3 +46,24 @@ def nearest(vectors: np.ndarray, words: np.ndarray, k: int) -> tuple[np.ndarray,
         found.append(np.take_along_axis(best, order, 1))
         cosines.append(np.take_along_axis(values, order, 1))
     return np.concatenate(found), np.concatenate(cosines)
+
+
+def merge_load(database, name, words, edges):
+    """Batched UNWIND ... MERGE over a uniqueness constraint. Gives the seconds for each part."""
+    label, driver = f"`Peer {name}`", database.driver
+    driver.execute_query(f"CREATE CONSTRAINT FOR (w:{label}) REQUIRE w.text IS UNIQUE")
+
+    def load(query, rows):
+        for start in range(0, len(rows), 10_000):
+            driver.execute_query(query, rows=rows[start : start + 10_000], database_=database.name)
+
+    nodes = f"UNWIND $rows AS row MERGE (w:{label} {{text: row.text}}) SET w += row"
+    links = f"""UNWIND $rows AS row MATCH (a:{label} {{text: row.a}}) MATCH (b:{label} {{text: row.b}})
+        MERGE (a)-[r:RELATED_TO]->(b) SET r += row.values"""
+    return timed(lambda: load(nodes, words))[1], timed(lambda: load(links, edges))[1]
+
+
+def warm_up(database):
+    pairs = [(str(a), str((a + b) % 4000)) for a in range(4000) for b in range(1, 21)]
+    edges = [{"a": a, "b": b, "values": {"score": 0.5}} for a, b in pairs]
+    merge_load(database, "warm", [{"text": str(n)} for n in range(4000)], edges)

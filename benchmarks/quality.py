@@ -151,7 +151,7 @@ def chinese_whispers(words, lists):
 
 
 def senses_rows(source, lists):
-    """B-cubed F over the words in a list that are substitutes in just one sense, where three are."""
+    """B-cubed F over the words of a list, if three, that are substitutes in just one sense."""
     standard, known = load(source, "en_twsi_senses")
     inventory = defaultdict(lambda: defaultdict(set))
     for group, words in standard.groups.items():

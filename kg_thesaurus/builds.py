@@ -88,4 +88,5 @@ class Build:
 
 
 def load_text(folder: Path, size: int) -> Text:
-    return Text(*(mapped(folder, name) for name in ("tokens", "sentences", "counts")), size)
+    tokens, sentences, counts = (mapped(folder, n) for n in ("tokens", "sentences", "counts"))
+    return Text(tokens, sentences, counts, size)

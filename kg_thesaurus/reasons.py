@@ -197,7 +197,7 @@ class Reasoner:
             lengths = corpus.sentences[sentences + 1] - corpus.sentences[sentences]
             return sentences[np.argsort(abs(lengths - EXAMPLE_TOKENS), kind="stable")[:n]]
 
-        chosen = best(np.intersect1d(*holding), most)
+        chosen = best(np.intersect1d(holding[0], holding[1]), most)
         if not len(chosen):
             chosen = np.concatenate([best(sentences, min(most, 1)) for sentences in holding])
         quoted = corpus.quote(np.unique(chosen))

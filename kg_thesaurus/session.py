@@ -119,8 +119,9 @@ class Session:
 
         with self.progress.stage("Writing communities"):
             communities.write_tree(self.writer, self.words, tree[0], relabel=bool(clustering))
-        whole = {"clustering": clustering, "modularity": tree[1]} if clustering else {}
-        self.header = replace(self.header, communities=len(tree[0]), **whole)
+        self.header = replace(self.header, communities=len(tree[0]), clustering=clustering)
+        if clustering:
+            self.header = replace(self.header, modularity=tree[1])
 
     def settle(self) -> Summary:
         """Mark the thesaurus as whole, unless another kind of sync has left its part undone."""

@@ -172,7 +172,7 @@ def taxonomy(
         _require_lists(sync)
         if sync.header.taxonomy not in ("", name) and not sync.target.replace:
             raise RefusedError(
-                f"'{sync.name}' has the taxonomy {sync.header.taxonomy}. Add --replace to change it."
+                f"'{sync.name}' has the taxonomy {sync.header.taxonomy}. Use --replace."
             )
         sync.update(status=SYNCING, taxonomy=name, concepts=0)
         linked = stored.write_taxonomy(sync.writer, sync.header, sync.words, concepts, progress)

@@ -159,10 +159,12 @@ class Thesaurus:
         self, word: str, other: str, measure: str | None = None, *, alpha: float = 2.0
     ) -> list["Similarity"]:
         """Any pair's value by one measure, by `all`, or by the three that edges carry."""
-        return self.reasoner(alpha).similarity(*self.resolve(word, other), measure)
+        word, other = self.resolve(word, other)
+        return self.reasoner(alpha).similarity(word, other, measure)
 
     def explain(self, word: str, other: str, examples: int = 3) -> "Explanation":
-        return self.reasoner().explain(*self.resolve(word, other), examples)
+        word, other = self.resolve(word, other)
+        return self.reasoner().explain(word, other, examples)
 
     def expand(self, query: str, n: int = 5) -> list["Expansion"]:
         """The query's words, each followed by up to `n` related terms of lower weight."""

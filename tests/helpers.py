@@ -104,7 +104,7 @@ def finish(process, given=None):
 
 @contextmanager
 def http_server(answer):
-    """A loopback server. `answer(request)` gives (status, body, headers), or writes and gives None."""
+    """On loopback. `answer(request)` gives (status, body, headers), or writes and gives None."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):

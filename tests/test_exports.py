@@ -109,20 +109,22 @@ def test_a_backup_restores_whole(kgt, synced, database, tmp_path):
 
 def test_awkward_rules_load_in_opensearch(kgt, name, export, opensearch, tmp_path):
     (address, config), url = opensearch, f"{opensearch[0]}/{name}"
-    more = "percent,%,9\ntestament,will,9\nloan,line of credit,9\n#tag,back\\slash,9\n国際宇宙ステーション,宇宙飛行士,9\n"
+    more = "percent,%,9\ntestament,will,9\nloan,line of credit,9\n#tag,back\\slash,9\n"
+    more += "国際宇宙ステーション,宇宙飛行士,9\n"
     (tmp_path / "c.csv").write_text(
         (INPUTS / "awkward-terms.csv").read_text("utf-8") + more, "utf-8"
     )
     kgt("sync", "counts", tmp_path / "c.csv", "-t", name)
     assert "(1) %" in kgt("export", "solr", "-o", config / f"{name}.txt", "-t", name).err
     pairs = {
-        **{"solar panel": "蓄電池", '3.5" disk': "I/O", "C#": "=SUM(A1)", "salt, coarse": "a=>b"},
-        **{
-            "testament": "will",
-            "loan": "line of credit",
-            "#tag": "back\\slash",
-            "宇宙飛行士": "国際宇宙ステーション",
-        },
+        "solar panel": "蓄電池",
+        '3.5" disk': "I/O",
+        "C#": "=SUM(A1)",
+        "salt, coarse": "a=>b",
+        "testament": "will",
+        "loan": "line of credit",
+        "#tag": "back\\slash",
+        "宇宙飛行士": "国際宇宙ステーション",
     }
     from_file = json.loads(export(name, "opensearch", "--synonyms-path", f"{name}.txt").read_text())
     for place, body in (

@@ -1,4 +1,4 @@
-"""Each fault ends in a clear message, and the same command then gives an undisturbed run's graph."""
+"""Each fault ends in a clear message. The same command then gives an undisturbed run's graph."""
 
 import json
 import os
@@ -37,7 +37,7 @@ def tick(result=None):
         os.kill(os.getpid(), signal)
     return result
 
-connection.Database.transact = lambda self, work: tick() or transact(self, lambda tx: tick(work(tx)))
+connection.Database.transact = lambda db, work: tick() or transact(db, lambda tx: tick(work(tx)))
 run()
 """
 

@@ -1,4 +1,4 @@
-"""Each fast measure against a direct transcription of its formula, and the papers' worked values."""
+"""Each fast measure against a transcription of its formula, and the papers' worked values."""
 
 import math
 from collections import Counter
@@ -189,8 +189,15 @@ def test_the_worked_cooccurrence():
 
 def test_depth_and_link_take_the_best_sense():
     parents = {
-        **{"thing": [], "animal": ["thing"], "pet": ["thing"], "tool": ["thing"], "idea": []},
-        **{"cat": ["animal", "pet"], "rodent": ["animal"], "mouse": ["rodent"], "device": ["tool"]},
+        "thing": [],
+        "animal": ["thing"],
+        "pet": ["thing"],
+        "tool": ["thing"],
+        "idea": [],
+        "cat": ["animal", "pet"],
+        "rodent": ["animal"],
+        "mouse": ["rodent"],
+        "device": ["tool"],
     }
     senses = {0: ["cat"], 1: ["mouse", "device"], 2: ["tool"], 3: ["idea"], 5: ["cat"]}
     evidence = Evidence(load_ancestry=lambda _: ancestry(6, senses, parents))

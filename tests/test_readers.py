@@ -186,7 +186,8 @@ def test_markdown_and_html_give_only_prose(saved):
         "---\ntitle: x\n---\n# Oak\n\nA **big** [tree](http://a.example/b).\n```py\ncode\n```\n"
     )
     assert texts(saved(markdown, "a.md")) == ["Oak A big tree."]
-    page = "<nav>Menu</nav><h1>Oak</h1><p>A b<b>ig</b> &amp; <ruby>木<rt>き</rt></ruby><script>x()</script>"
+    page = "<nav>Menu</nav><h1>Oak</h1><p>A b<b>ig</b> &amp; "
+    page += "<ruby>木<rt>き</rt></ruby><script>x()</script>"
     assert texts(saved(page, "a.html")) == ["Oak A big & 木"]
 
 

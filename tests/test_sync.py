@@ -67,13 +67,17 @@ def test_what_the_user_attached_survives_a_sync_and_a_drop(kgt, synced, corpus, 
         MATCH (zinc:Word {thesaurus: $name, text: 'zinc'})-[:IN_COMMUNITY]->(metals)
         MATCH (:Word {thesaurus: $name, text: 'iron'})-[gone:RELATED_TO {rank: 1}]->()
         MATCH (pear:Word {thesaurus: $name, text: 'pear'})-[stays:RELATED_TO {rank: 1}]->()
-        MATCH (ore:Word {thesaurus: $name, text: 'ore'}), (steel:Word {thesaurus: $name, text: 'steel'})
-        SET zinc.note = $name, metals.note = $name, gone.note = $name, stays.note = $name, ore:Favourite
+        MATCH (ore:Word {thesaurus: $name, text: 'ore'})
+        MATCH (steel:Word {thesaurus: $name, text: 'steel'})
+        SET zinc.note = $name, metals.note = $name, gone.note = $name, stays.note = $name
+        SET ore:Favourite
         CREATE (:Product {id: $name})-[:MADE_OF {note: $name}]->(steel)
         CREATE (pear)-[:RELATED_TO {note: $name}]->(zinc)"""
     query(database, attach, name=synced)
-    noted = """CALL () { MATCH (x {note: $name}) RETURN x UNION MATCH ()-[x {note: $name}]->() RETURN x
-        UNION MATCH (x:Favourite {thesaurus: $name}) RETURN x } RETURN elementId(x) AS id ORDER BY id"""
+    noted = """CALL () { MATCH (x {note: $name}) RETURN x
+        UNION MATCH ()-[x {note: $name}]->() RETURN x
+        UNION MATCH (x:Favourite {thesaurus: $name}) RETURN x }
+        RETURN elementId(x) AS id ORDER BY id"""
     mine, whole = query(database, noted, name=synced), dump(database, synced)
     assert len(mine) == 7
 
@@ -101,7 +105,8 @@ def test_what_the_user_attached_survives_a_sync_and_a_drop(kgt, synced, corpus, 
 
 def test_the_users_own_words_are_untouched(kgt, name, corpus, database, themes):
     mine = """CREATE (:Word {thesaurus: $name, text: 'zinc', own: $name})-[:RELATED_TO {rank: 1}]->
-        (:Word {thesaurus: $name, text: 'zinc', own: $name}), (:Thesaurus {name: $name, own: $name})"""
+        (:Word {thesaurus: $name, text: 'zinc', own: $name}),
+        (:Thesaurus {name: $name, own: $name})"""
     query(database, mine, name=name)
     look = "MATCH (n {own: $name}) RETURN labels(n), properties(n), [(n)-[r]-() | properties(r)]"
     before, other = query(database, look, name=name), dump(database, themes)

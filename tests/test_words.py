@@ -92,8 +92,8 @@ def test_stop_words_with_or_without_a_byte_order_mark(build, tmp_path, mark):
 
 def test_forms_merge_and_show_as_people_write_them(build, kgt, name):
     counts = build(
-        "The iPhone has DNA. Two iPhones and an IPHONE. Mice chase a mouse. A colour, the color and "
-        "more colours. Send an e-mail or an email or more e-mail. 子供と子どもと子供が走った。"
+        "The iPhone has DNA. Two iPhones and an IPHONE. Mice chase a mouse. A colour, the color "
+        "and more colours. Send an e-mail or an email or more e-mail. 子供と子どもと子供が走った。"
     )
     wanted = {"iPhone": 3, "DNA": 1, "mouse": 2, "colour": 3, "e-mail": 3, "子供": 3, "走る": 1}
     assert wanted.items() <= counts.items() | {("colour", counts.get("color"))}
@@ -142,8 +142,7 @@ def test_tokenised_text_is_taken_as_it_is(build):
 
 def test_other_languages_keep_their_surface_forms(build, kgt, name):
     text = (
-        "Die Kinder spielen im Garten. Das Kind sieht den Hund und die Katze. Häuser stehen am Fluss. "
-        * 3
+        "Die Kinder spielen im Garten. Das Kind sieht den Hund und die Katze. Häuser brennen. " * 3
     )
     assert {"Kinder", "Kind", "Häuser", "Hund"} < build(text).keys()
     tags = "MATCH (w:Word {thesaurus: $thesaurus}) RETURN DISTINCT w.language AS tag"

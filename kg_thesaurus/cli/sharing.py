@@ -83,7 +83,7 @@ def picture(
     thesaurus: Name = None,
 ) -> None:
     """Draw words and their communities in one HTML file that works offline."""
-    from kg_thesaurus.exports.picture import write_map
+    from kg_thesaurus.picture import write_map
 
     with opened(thesaurus) as source:
         write_map(source, word, n, out)

@@ -70,7 +70,7 @@ def arrays(matrix: sparse.csr_array) -> merging.Arrays:
 
 
 def _checked(adjacency: Any) -> Any:
-    matrix = adjacency if sparse.issparse(adjacency) else np.asarray(adjacency, np.float64)
+    matrix: Any = adjacency if sparse.issparse(adjacency) else np.asarray(adjacency, np.float64)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(f"An adjacency matrix must be square; this one is {matrix.shape}.")
     filled = matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix)

@@ -13,6 +13,7 @@ merged; a scan adds those up.
 """
 
 import heapq
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def root(parent: np.ndarray, node: int) -> int:
 
 
 @kernel
-def _gather(rows: Arrays, parent: np.ndarray, i: int, j: int, to: int) -> int:
+def _gather(rows: Arrays, parent: np.ndarray, i: int, j: int, to: int) -> Any:
     """Write row i, and row j unless it is i, at `to`, with one entry for each live cluster."""
     starts, ends, slot, targets, weights = rows
     first = end = np.uint32(to)  # unsigned indices need no check for wrapping
@@ -54,7 +55,7 @@ def _gather(rows: Arrays, parent: np.ndarray, i: int, j: int, to: int) -> int:
 
 
 @kernel
-def _compact(rows: Arrays, parent: np.ndarray, placed: list[tuple[int, int]]) -> int:
+def _compact(rows: Arrays, parent: np.ndarray, placed: list[tuple[int, Any]]) -> Any:
     """Move the live rows to the start of the pool. `placed` has (cluster, start), by start."""
     free = kept = np.int64(0)
     for i, start in placed:
@@ -74,8 +75,8 @@ def _best(
     degrees: np.ndarray,
     total: float,
     scaled: bool,
-) -> tuple[float, int]:
-    best, partner = -np.inf, -1
+) -> tuple[float, Any]:
+    best, partner = -np.inf, np.int64(-1)
     for k in range(len(targets)):
         j = targets[k]
         gain = weights[k] * total - degrees[i] * degrees[j]

@@ -13,6 +13,7 @@ from kg_thesaurus.clustering.merging import Arrays, labels_after, merge
 from kg_thesaurus.compiled import kernel
 
 CYCLES = 4
+HUB = 5000  # neighbours
 WORTHWHILE = 1e-3  # the least gain in Q for which another cycle is run
 
 
@@ -32,11 +33,30 @@ def refined_newman(
     if not degrees.any():
         return np.arange(len(degrees), dtype=np.int32)
     total = degrees.sum() / resolution
+    if clusters is None and (up := _onto_hubs(matrix)) is not None:
+        coarse, weights = _contract(graph, up, np.argsort(up)), np.bincount(up, degrees)
+        merges = merge(coarse, NO_MATRIX, weights, total, 0, True)
+        labels = _cycles(coarse, weights, total, merges, True)[1][up]
+        _move(graph, degrees, total, labels, True)
+        return renumbered(labels)
     starts = [merge(graph, NO_MATRIX, degrees, total, clusters or 0, True)]
     if thorough:
         starts.insert(0, newman(matrix, clusters).merges)
     results = [_cycles(graph, degrees, total, merges, clusters is None) for merges in starts]
     return renumbered(max(results, key=lambda result: result[0])[1])
+
+
+def _onto_hubs(matrix: sparse.csr_array) -> np.ndarray | None:
+    """Groups that join each hub to the small nodes whose strongest tie it is; None without hubs.
+
+    Merging those one at a time would scan the hub's row for each, which is quadratic.
+    """
+    sizes = np.diff(matrix.indptr)
+    if sizes.max() < HUB:
+        return None
+    best = np.asarray(matrix.argmax(axis=1)).ravel()
+    joins = (sizes[best] >= HUB) & (sizes > 0) & (sizes < HUB // 100)
+    return renumbered(np.where(joins, best, np.arange(len(sizes)))) if joins.any() else None
 
 
 def renumbered(labels: np.ndarray) -> np.ndarray:

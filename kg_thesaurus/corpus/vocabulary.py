@@ -41,7 +41,7 @@ def build_corpus(stream: Stream, settings: WordSettings) -> Corpus:
     listed = _Listed(lexicon, settings)
     numeric = lexicon.type_kinds == Kind.NUMBER
     repeats = repeated(tokens, sentences, np.where(numeric, 0, lexicon.entry + 1))
-    least = settings.min_count or default_min_count(len(tokens) - np.count_nonzero(repeats))
+    least = settings.min_count or default_min_count(len(tokens) - int(repeats.sum()))
     mentions = listed.mentions(tokens, sentences)
 
     found: list[Pattern] = []
@@ -78,7 +78,7 @@ def build_corpus(stream: Stream, settings: WordSettings) -> Corpus:
     is_word[wanted] = True
 
     def by_frequency(chosen: np.ndarray) -> list[int]:
-        units = np.flatnonzero(chosen)
+        units = np.flatnonzero(chosen).tolist()
         rows = zip((-evidence[units]).tolist(), map(keys.__getitem__, units), units, strict=True)
         return [unit for _, _, unit in sorted(rows)]
 

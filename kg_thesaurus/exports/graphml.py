@@ -9,8 +9,13 @@ from kg_thesaurus.graph.snapshot import Snapshot
 _KEYS = {
     "node": {"label": "string", "language": "string", "count": "long", "community": "string"},
     "edge": {
-        **{"rank": "int", "score": "double", "chi2": "double", "count": "long"},
-        **{"similarity": "double", "sense": "int", "decision": "string"},
+        "rank": "int",
+        "score": "double",
+        "chi2": "double",
+        "count": "long",
+        "similarity": "double",
+        "sense": "int",
+        "decision": "string",
     },
 }
 
@@ -20,7 +25,8 @@ def graphml(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for owner, keys in _KEYS.items():
         for name, kind in keys.items():
-            yield f'<key id="{owner[0]}{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n'
+            yield f'<key id="{owner[0]}{name}" for="{owner}" '
+            yield f'attr.name="{name}" attr.type="{kind}"/>\n'
     yield '<graph edgedefault="directed">\n'
     ids = {text: quoteattr(text) for text in source.words}
     for text, word in source.words.items():

@@ -39,7 +39,8 @@ def search_lists(
 
 def solr(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     filters = [
-        f'  <charFilter class="solr.PatternReplaceCharFilterFactory" pattern="{pattern.replace("<", "&lt;")}" replacement="{to}"/>'
+        '  <charFilter class="solr.PatternReplaceCharFilterFactory" '
+        f'pattern="{pattern.replace("<", "&lt;")}" replacement="{to}"/>'
         for pattern, to in _SYMBOLS.values()
     ]
     filters += [

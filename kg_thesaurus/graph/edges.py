@@ -48,7 +48,7 @@ class EdgeWriter:
         return len(changed)
 
     def _changed(self) -> list[int]:
-        stored = {}
+        stored: dict[str, list[int]] = {}
         for words in batches([word for word, known in enumerate(self.known) if known]):
             rows = self.writer.database.read("internal/stamps", ids=[self.ids[w] for w in words])
             stored.update((element, rest) for element, *rest in rows[0]["stamps"])
@@ -107,8 +107,9 @@ class EdgeWriter:
 
 def _plain(column: np.ndarray, kind: type) -> list[Any]:
     missing = np.isnan(column)
-    values = np.where(missing, 0, column).astype(kind)
-    return (np.where(missing, None, values) if missing.any() else values).tolist()
+    values: np.ndarray = np.where(missing, 0, column).astype(kind).astype(object)
+    values[missing] = None
+    return values.tolist()
 
 
 def stored_edges(writer: Writer, ids: Sequence[str]) -> dict[tuple[str, str], str]:

@@ -1,7 +1,7 @@
 """All that the measures can draw on, each part made when a measure first asks for it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, NoReturn
 
@@ -49,9 +49,9 @@ class Evidence:
     text: Text | None = None
     first_sentences: np.ndarray | None = None  # of each document, and the end
     rows: np.ndarray | None = None  # with both a group and a text: each word's row there, or -1
-    load_space: Callable[[], Space] = _lacking("a corpus")
-    load_triples: Callable[[], Triples] = _lacking("`kgt sync dependencies`")
-    load_ancestry: Callable[[np.ndarray], Ancestry] = _lacking("`kgt sync taxonomy`")
+    load_space: Callable[[], Space] = field(default=_lacking("a corpus"))
+    load_triples: Callable[[], Triples] = field(default=_lacking("`kgt sync dependencies`"))
+    load_ancestry: Callable[[np.ndarray], Ancestry] = field(default=_lacking("`kgt sync taxonomy`"))
     alpha: float = 2.0  # of `ck`
 
     @cached_property

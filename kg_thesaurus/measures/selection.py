@@ -33,7 +33,7 @@ def rank(
     measure: Measure,
     workers: Workers,
 ) -> Ranked:
-    """`others` may have gaps of -1 and repeats; `both` is n(a, b) for each, and counts from `least`."""
+    """`others` has gaps of -1, and repeats. `both` is n(a, b), which counts from `least` on."""
     order = np.argsort(others, axis=1)
     others, both = np.take_along_axis(others, order, 1), np.take_along_axis(both, order, 1)
     real = np.diff(others, prepend=-1) > 0

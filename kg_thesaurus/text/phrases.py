@@ -41,7 +41,7 @@ def find_phrases(
     runs = entries[starts].astype(np.int64)
     counts_at = [np.where(member, singles.astype(np.int32)[entries], 0)]
     judge = _Judge(tokens, entries, initial, joins, links, lexicon)
-    found = []
+    found: list[tuple[int, ...]] = []
     for length in range(2, LONGEST + 1):
         keep = joins[starts + length - 1]
         keep[keep] = counts_at[-1][starts[keep] + 1] >= least

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any
 from urllib.parse import quote, urlsplit
 
@@ -41,9 +42,16 @@ class Dialect:
 _MEDIAWIKI = Dialect(
     count="query.searchinfo.totalhits",
     parameters={
-        **{"action": "query", "list": "search", "srsearch": "{query}", "srwhat": "text"},
-        **{"srinfo": "totalhits", "srlimit": "1", "srprop": "", "maxlag": "5"},
-        **{"format": "json", "formatversion": "2"},
+        "action": "query",
+        "list": "search",
+        "srsearch": "{query}",
+        "srwhat": "text",
+        "srinfo": "totalhits",
+        "srlimit": "1",
+        "srprop": "",
+        "maxlag": "5",
+        "format": "json",
+        "formatversion": "2",
     },
     endpoint="/api.php",
     escaped="*?",
@@ -74,8 +82,13 @@ DIALECTS = {
     "pubmed": Dialect(
         count="esearchresult.count",
         parameters={
-            **{"db": "pubmed", "term": "{query}", "retmode": "json", "retmax": "0"},
-            **{"tool": "kg_thesaurus", "email": "{contact}", "api_key": "{key}"},
+            "db": "pubmed",
+            "term": "{query}",
+            "retmode": "json",
+            "retmax": "0",
+            "tool": "kg_thesaurus",
+            "email": "{contact}",
+            "api_key": "{key}",
         },
         in_field="{phrase}[{field}]",
         usual_field="tiab",
@@ -119,7 +132,8 @@ class QueryEngine:
     def pairs(self, words: Sequence[str], missing: np.ndarray) -> Plan:
         def answers() -> Iterator[Found]:
             for i, word in enumerate(words):
-                yield from (self._ask(word, words[j]) for j in np.flatnonzero(missing[i, :i]))
+                others = compress(words[:i], missing[i])
+                yield from (self._ask(word, other) for other in others)
 
         return Plan(int(missing.sum()) // 2, answers())
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from rich.cells import cell_len
 
 from kg_thesaurus import folders
 from kg_thesaurus.errors import InputError, import_extra
@@ -122,7 +121,7 @@ def _layout(words: Sequence[str], edges: Edges, groups: Mapping[str, list[str]])
     points = np.array([found[word] for word in words]) * [WIDTH / 2, HEIGHT / 2]
 
     # Push apart any two labels that overlap, along the axis where that takes less.
-    sizes = np.array([(4.2 * cell_len(word) + 6, 19) for word in words])
+    sizes = np.array([(sum(4.2 if c.isascii() else 7.5 for c in word) + 6, 19) for word in words])
     for _ in range(200):
         gaps = points[:, None] - points
         overlaps = (sizes[:, None] + sizes - abs(gaps)).clip(0)

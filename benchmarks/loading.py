@@ -1,0 +1,38 @@
+"""kgt's edge writer against batched UNWIND ... MERGE: the same edges and values, on one server."""
+
+import peers
+from common import corpus, kgt, report, server
+
+from kg_thesaurus import Thesaurus
+
+
+def main():
+    rows = []
+    with server():
+        kgt("sync", "corpus", corpus("en_bbc"), "-t", "warm")
+        with Thesaurus.open("warm") as source:
+            peers.warm_up(source.database)
+        for name in ("en_bbc", "en_20newsgroups"):
+            summary = kgt("sync", "corpus", corpus(name), "-t", f"load-{name}").rows[0]
+            with Thesaurus.open(summary["thesaurus"]) as source:
+                texts = source.reasoner().texts
+                values = ("score", "chi2", "count", "similarity", "sense")
+                edges = [
+                    {
+                        "a": word,
+                        "b": r.word,
+                        "values": {"rank": n, **{v: getattr(r, v) for v in values}},
+                    }
+                    for word, items in source.related_many(texts, 999).items()
+                    for n, r in enumerate(items, 1)
+                ]
+                words = [{"text": text} for text in texts]
+                theirs = peers.merge_load(source.database, f"load {name}", words, edges)[1]
+            ours = summary["seconds"]["Writing edges"]
+            rates = {"kgt edges/s": len(edges) / ours, "MERGE edges/s": len(edges) / theirs}
+            rows.append({"corpus": name, "edges": len(edges), **rates, "times": theirs / ours})
+    report("Loading edges", rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+"""A whole `kgt sync corpus` against what a skilled user would assemble, by stage.
+
+The peer has kgt's own tokeniser, gensim, blocked top-k, igraph and a batched load through the
+driver. Its lists have 20 words, as kgt's have on average. It is not charged for starting Python.
+"""
+
+import gzip
+import sys
+import tempfile
+from pathlib import Path
+
+import igraph
+import numpy as np
+import peers
+from common import corpus, kgt, report, server, timed
+
+from kg_thesaurus.corpus import shards, stream, vocabulary
+from kg_thesaurus.corpus.settings import WordSettings
+from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.progress import Progress
+from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.inputs import open_inputs
+from kg_thesaurus.workers import Workers, fewer_collections
+
+CORPORA = ("en_bbc", "ja_wikinews", "ja_kyoto_wiki", "en_simplewiki")
+K = 20
+
+
+def tokenise(path, folder):
+    with open_inputs([path], Reading(), Progress()) as files, fewer_collections():
+        analysis = shards.analyse(files, Reading(), "words", folder, Workers(), Progress())
+        return vocabulary.build_corpus(stream.join(files, analysis.shards, folder), WordSettings())
+
+
+def graph_of(neighbours, cosines):
+    edges = np.column_stack([np.repeat(np.arange(len(neighbours)), K), neighbours.ravel()])
+    graph = igraph.Graph(len(neighbours), edges, edge_attrs={"weight": cosines.clip(0).ravel()})
+    return graph.simplify(combine_edges="max")
+
+
+def peer(name, database):
+    seconds = {}
+    with tempfile.TemporaryDirectory() as folder:
+        text, seconds["tokenise"] = timed(lambda: tokenise(corpus(name), Path(folder)))
+    vectors, seconds["skip-gram"] = timed(lambda: peers.train(text, "skip-gram"))
+    (ids, cosines), seconds["top-k"] = timed(
+        lambda: peers.nearest(vectors, np.arange(text.size), K)
+    )
+    labels, seconds["fastgreedy"] = timed(
+        lambda: graph_of(ids, cosines).community_fastgreedy("weight").as_clustering().membership
+    )
+    texts = text.vocabulary.texts
+    words = [{"text": word, "community": label} for word, label in zip(texts, labels, strict=True)]
+    edges = [
+        {"a": texts[a], "b": texts[b], "values": {"score": score, "rank": rank}}
+        for a, row in enumerate(zip(ids.tolist(), cosines.tolist(), strict=True))
+        for rank, (b, score) in enumerate(zip(*row, strict=True), 1)
+    ]
+    seconds["load"] = sum(peers.merge_load(database, name, words, edges))
+    choices = {
+        "CBOW": timed(lambda: peers.train(text, "CBOW", function_words=False))[1],
+        "Leiden": timed(lambda: graph_of(ids, cosines).community_leiden("modularity", "weight"))[1],
+    }
+    return seconds, choices
+
+
+def changes(name):
+    """The corpus as 20 files: a full sync, one with nothing new, and one after a small change."""
+    with tempfile.TemporaryDirectory() as folder, gzip.open(corpus(name), "rb") as source:
+        lines = source.readlines()
+        for part in range(20):
+            Path(folder, f"{part}.jsonl").write_bytes(b"".join(lines[1 + part :: 20]))
+        runs = [kgt("sync", "corpus", folder, "-t", f"{name}-files") for _ in range(2)]
+        Path(folder, "0.jsonl").write_bytes(b"".join([lines[0], *lines[1::20]]))
+        runs.append(kgt("sync", "corpus", folder, "-t", f"{name}-files"))
+    labels = ("full", "nothing new", "one new document")
+    return [
+        {"sync": label, "seconds": run.seconds, "files analysed": run.rows[0]["files_analysed"]}
+        for label, run in zip(labels, runs, strict=True)
+    ]
+
+
+def main():
+    with server(), Database.connect() as database:
+        # Kernels are compiled and the server is warm, for both sides.
+        report("Changes, en_bbc", changes("en_bbc"))
+        peers.warm_up(database)
+        with tempfile.TemporaryDirectory() as folder:
+            tokenise(corpus("en_bbc"), Path(folder))
+        for name in sys.argv[1:] or CORPORA:
+            run = kgt("sync", "corpus", corpus(name), "-t", name)
+            again = kgt("sync", "corpus", corpus(name), "-t", name)
+            summary = run.rows[0]
+            seconds, choices = peer(name, database)
+            usual = sum(seconds.values())
+            fastest = usual - seconds["skip-gram"] - seconds["fastgreedy"] + sum(choices.values())
+            stages = [*(("kgt", *s) for s in summary["seconds"].items())]
+            stages += [("peer", *s) for s in (seconds | choices).items()]
+            report(name, [dict(zip(("side", "stage", "seconds"), s, strict=True)) for s in stages])
+            totals = {
+                **{"words": summary["words"], "edges": summary["edges"], "MB": run.megabytes},
+                **{"kgt s": run.seconds, "nothing new s": again.seconds, "peer s": usual},
+                **{"times": usual / run.seconds, "CBOW and Leiden s": fastest},
+                "tokenise and skip-gram s": seconds["tokenise"] + seconds["skip-gram"],
+            }
+            report(f"{name}, in all", [totals])
+
+
+if __name__ == "__main__":
+    main()
