@@ -15,8 +15,8 @@ SMALL, LARGE = "en_bbc", "en_simplewiki"
 SAMPLES = 300
 OVERVIEWS = ("communities", "top_communities")  # they return the whole tree, not one word's part
 BARE = """MATCH (:Kgt {thesaurus: $thesaurus, text: $word})-[r:RELATED_TO]->(o)
-RETURN o.text AS word, r.score AS score, r.chi2 AS chi2, r.count AS count, r.similarity AS similarity
-ORDER BY r.rank LIMIT 10"""
+RETURN o.text AS word, r.score AS score, r.chi2 AS chi2, r.count AS count,
+r.similarity AS similarity ORDER BY r.rank LIMIT 10"""
 
 
 def medians(calls, inputs):

@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,21 +13,20 @@ from kg_thesaurus.measures.registry import MEASURES
 
 # ja_kyoto_wiki's category codes, under the names that its makers give them.
 KYOTO = {
-    **{
-        "buddhism": "仏教",
-        "building": "建造物",
-        "culture": "文化",
-        "emperor": "天皇",
-        "family": "家系",
-    },
-    **{"geographical_name": "地名", "history": "歴史", "literature": "文学", "person_name": "人名"},
-    **{
-        "railway": "鉄道",
-        "road": "道路",
-        "school": "学校",
-        "shinto": "神道",
-        "shrines_temples": "寺社",
-    },
+    "buddhism": "仏教",
+    "building": "建造物",
+    "culture": "文化",
+    "emperor": "天皇",
+    "family": "家系",
+    "geographical_name": "地名",
+    "history": "歴史",
+    "literature": "文学",
+    "person_name": "人名",
+    "railway": "鉄道",
+    "road": "道路",
+    "school": "学校",
+    "shinto": "神道",
+    "shrines_temples": "寺社",
     "title": "役職",
 }
 
@@ -69,7 +69,8 @@ def english():
     second_paper("en_bbc", "classification")
     first_paper("en_simplewiki", "thesaurus", gold("en_roget1911"))
     with Thesaurus.open("en_simplewiki") as source, tempfile.TemporaryDirectory() as folder:
-        synsets = "MATCH (c:Concept {thesaurus: $thesaurus}) UNWIND c.labels AS word RETURN c.source AS key, word"
+        synsets = "MATCH (c:Concept {thesaurus: $thesaurus}) UNWIND c.labels AS word "
+        synsets += "RETURN c.source AS key, word"
         rows = "".join(f"{row['key']}\t{row['word']}\n" for row in source.cypher(synsets))
         Path(folder, "synsets.tsv").write_text(f"group\tword\n{rows}")
         # WordNet's own measures are left out, since it is the gold here.
@@ -93,7 +94,7 @@ def japanese():
         links = {(word, group) for group, word in rows}
         for group in {group for group, _ in rows}:  # 1.1000-01, 1.1000, 1.10, 1.1, 1
             chain = [group, group[:6], group[:4], group[:3], group[:1], "WLSP"]
-            links.update(zip(chain, chain[1:], strict=False))
+            links.update(pairwise(chain))
         Path(folder, "wlsp.tsv").write_text(
             "child\tparent\n" + "".join(f"{a}\t{b}\n" for a, b in links), "utf-8"
         )

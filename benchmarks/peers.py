@@ -58,8 +58,8 @@ def merge_load(database, name, words, edges):
             driver.execute_query(query, rows=rows[start : start + 10_000], database_=database.name)
 
     nodes = f"UNWIND $rows AS row MERGE (w:{label} {{text: row.text}}) SET w += row"
-    links = f"""UNWIND $rows AS row MATCH (a:{label} {{text: row.a}}) MATCH (b:{label} {{text: row.b}})
-        MERGE (a)-[r:RELATED_TO]->(b) SET r += row.values"""
+    links = f"""UNWIND $rows AS row MATCH (a:{label} {{text: row.a}})
+        MATCH (b:{label} {{text: row.b}}) MERGE (a)-[r:RELATED_TO]->(b) SET r += row.values"""
     return timed(lambda: load(nodes, words))[1], timed(lambda: load(links, edges))[1]
 
 

@@ -98,9 +98,14 @@ def main():
             stages += [("peer", *s) for s in (seconds | choices).items()]
             report(name, [dict(zip(("side", "stage", "seconds"), s, strict=True)) for s in stages])
             totals = {
-                **{"words": summary["words"], "edges": summary["edges"], "MB": run.megabytes},
-                **{"kgt s": run.seconds, "nothing new s": again.seconds, "peer s": usual},
-                **{"times": usual / run.seconds, "CBOW and Leiden s": fastest},
+                "words": summary["words"],
+                "edges": summary["edges"],
+                "MB": run.megabytes,
+                "kgt s": run.seconds,
+                "nothing new s": again.seconds,
+                "peer s": usual,
+                "times": usual / run.seconds,
+                "CBOW and Leiden s": fastest,
                 "tokenise and skip-gram s": seconds["tokenise"] + seconds["skip-gram"],
             }
             report(f"{name}, in all", [totals])

@@ -75,7 +75,7 @@ def test_a_review_sheet_goes_out_and_comes_back(kgt, name, tmp_path, suffix):
     kgt("export", "review", "-o", sheet, "-t", name)
     if suffix == "csv":
         header, *rows = csv.reader(sheet.read_text("utf-8-sig").splitlines())
-        with sheet.open("w", encoding="cp932", newline="") as file:
+        with sheet.open("w", encoding="utf-16", newline="") as file:
             filled = (
                 [*row[:2], choice, *row[3:]] for row, choice in zip(rows, choices, strict=True)
             )

@@ -25,9 +25,8 @@ def test_each_promise_names_tests_that_exist():
 
 
 def test_every_measure_and_query_is_documented():
-    assert all(
-        f"`{name}`" in page("methods.md") and name in page("commands.md") for name in MEASURES
-    )
+    helped = page("commands.md").replace("-\n  ", "-")
+    assert all(f"`{name}`" in page("methods.md") and name in helped for name in MEASURES)
     assert all(f"`{name}`" in page("graph.md") for name in queries.library())
 
 

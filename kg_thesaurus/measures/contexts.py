@@ -20,8 +20,8 @@ BEFORE, NEAR, LISTED, TOPIC = map(SLOTS.index, ("before", "near", "listed with",
 TOPIC_WORDS = 10_000
 # Slots are normalised in views, each cut to its best contexts and given a share of the profile.
 VIEW_STARTS = np.array([0, BEFORE, NEAR, LISTED, TOPIC, len(SLOTS)])
-VIEW_KEPT = np.array([200, 200, 300, 50, 600])
-VIEW_SHARES = np.array([0.16, 0.41, 0.22, 0.21, 1.0])
+VIEW_KEPT = np.array([200, 200, 150, 50, 600])
+VIEW_SHARES = np.array([0.23, 0.33, 0.1, 0.34, 1.0])
 WINDOW = np.array([1.0, 1.0, 1.0, 0.6, 0.6])
 MOST_OCCURRENCES = 20_000  # of one word; more change its profile very little
 SMOOTHING = 0.75  # keeps rare contexts from having the highest PMI (Levy, Goldberg and Dagan 2015)

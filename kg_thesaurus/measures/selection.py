@@ -11,7 +11,8 @@ from kg_thesaurus.workers import Workers
 
 # A list has the best by score, and what else it takes for --by and for senses to show theirs.
 BY_SCORE, BY_SIMILARITY, BY_CHI2, BY_SENSE = 15, 10, 10, 4
-LEAST_SIMILARITY = 0.02  # for a pair that χ² does not support
+# A pair that χ² does not support needs this similarity, and this share of the word's third best.
+LEAST_SIMILARITY, LEAST_SHARE = 0.02, 0.2
 ROWS = 512  # in one task
 
 
@@ -47,7 +48,9 @@ def rank(
         expectation = evidence.expectation(a, b)
         similarity[at] = alike = words.similarity(a, b)
         chi2[at] = attracted = np.nan_to_num(association.chi2(n, expectation))
-        supported = (alike >= LEAST_SIMILARITY) | ((attracted > 0) & (n >= least))
+        third = np.sort(similarity[low : low + ROWS], axis=1)[:, -3][rows]
+        supported = alike >= np.maximum(LEAST_SIMILARITY, LEAST_SHARE * third)
+        supported |= (attracted > 0) & (n >= least)
         score[at] = space.score(alike, n, expectation, total) * supported
 
     list(workers.threads(fill, range(0, len(others), ROWS)))

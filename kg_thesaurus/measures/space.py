@@ -14,9 +14,9 @@ from kg_thesaurus.measures.rows import Term, cells, dots, shared
 from kg_thesaurus.workers import Workers
 
 # Evidence of likeness, added up.
-PROFILE, TOPIC, SPELLING, LISTED, CROWDING = 0.75, 0.64, 0.8, 0.2, 1.36
+PROFILE, TOPIC, SPELLING, LISTED, CROWDING = 0.55, 0.56, 0.85, 0.22, 0.55
 # Factors on that sum, as logarithms.
-FRAME, FREQUENCY, NAME, COMPOUND = 2.0, 0.048, 0.1, 0.12
+FRAME, FREQUENCY, NAME, COMPOUND = 2.2, 0.06, 0.08, 0.11
 # What occurring together adds in `score`.
 CHI2, STRENGTH, PMI = 0.14, 0.3, 0.005
 
