@@ -9,7 +9,10 @@ import numpy as np
 from common import corpus, gold, kgt, report, server, timed
 
 from kg_thesaurus import Thesaurus
+from kg_thesaurus.evaluation.own_gold import partners
+from kg_thesaurus.graph.words import resolve
 from kg_thesaurus.measures.registry import MEASURES
+from kg_thesaurus.sources.gold import read_gold
 
 # ja_kyoto_wiki's category codes, under the names that its makers give them.
 KYOTO = {
@@ -64,7 +67,7 @@ def categories():
 def english():
     for name in ("en_bbc", "en_simplewiki"):
         synced(name)
-        kgt("sync", "dependencies", "--sample", 20_000, "-t", name)
+        kgt("sync", "dependencies", "--sample", 10_000, "-t", name)
         kgt("sync", "taxonomy", "wordnet", "-t", name)
     second_paper("en_bbc", "classification")
     first_paper("en_simplewiki", "thesaurus", gold("en_roget1911"))
@@ -106,6 +109,32 @@ def japanese():
     second_paper(name, "coverage", gold("ja_sudachi_synonyms"))
 
 
+def dependency_contexts():
+    """Would dependencies improve the lists? Each list is reordered with some `lin-triples` added."""
+    rows = []
+    for name, standard in (
+        ("en_bbc", "en_battig"),
+        ("en_simplewiki", "en_battig"),
+        ("ja_kyoto_wiki", "ja_wlsp_paragraphs"),
+    ):
+        with Thesaurus.open(name) as source:
+            wanted, reasoner = read_gold(gold(standard)), source.reasoner()
+            groups = partners(wanted, resolve(source.database, source.header, wanted.words))
+            lists = source.related_many(groups.keys() & reasoner.numbers.keys(), 99)
+            edges = [(word, item) for word, items in lists.items() for item in items]
+            a, b = np.array([(reasoner.numbers[w], reasoner.numbers[r.word]) for w, r in edges]).T
+            lin = np.nan_to_num(reasoner.values("lin-triples", a, b))
+        scores = np.array([item.score for _, item in edges])
+        hits = np.array([any(item.word in group for group in groups[w]) for w, item in edges])
+        row = {"corpus": name}
+        for weight in (0, 0.1, 0.3, 1):
+            order = np.lexsort((-scores - weight * lin, a))
+            top = np.arange(len(a)) - np.searchsorted(a[order], a[order]) < 10
+            row[f"+{weight}"] = 10 * hits[order][top].sum() / len(lists)
+        rows.append(row)
+    report("Precision at 10 in %, with lin-triples added", rows)
+
+
 def speed():
     """Each measure from a cold start, on the thesaurus that `english` leaves."""
     rows = []
@@ -119,5 +148,11 @@ def speed():
 
 if __name__ == "__main__":
     with server():
-        for part in sys.argv[1:] or ("categories", "english", "speed", "japanese"):
+        for part in sys.argv[1:] or (
+            "categories",
+            "english",
+            "speed",
+            "japanese",
+            "dependency_contexts",
+        ):
             globals()[part]()

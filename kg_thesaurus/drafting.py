@@ -13,6 +13,7 @@ from kg_thesaurus.clustering.senses import find_senses
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.traits import cues_of, lexical_of
 from kg_thesaurus.draft import Draft, Lists
+from kg_thesaurus.errors import InputError
 from kg_thesaurus.measures import association, contexts, neighbours, registry, selection, together
 from kg_thesaurus.measures.counts import Counts
 from kg_thesaurus.measures.evidence import Evidence
@@ -96,6 +97,8 @@ def _terms_draft(
     keys, texts = list(words.terms), list(words.terms.values())
     counts = corpus.term_counts(context)
     build.save_group(texts, Counts.from_incidence(counts))
+    if not counts.nnz:
+        raise InputError("None of the listed terms is in the text. Nothing was changed.")
     if unseen := [text for text, n in zip(texts, counts.sum(axis=0), strict=True) if not n]:
         progress.note(f"Terms that are not in the text: {listed(unseen)}")
     if counts.shape[0] == 1:

@@ -72,10 +72,10 @@ def _text(word: str) -> str:
 
 
 def _around(source: Thesaurus, centre: str, n: int) -> list[str]:
-    """The word's list, then the best of its neighbours' lists, a rank at a time."""
-    near = [item.word for item in source.related(centre, n)]
-    second = source.related_many(near[: n // 2], 5).values()
-    ranks = (items[rank].word for rank in range(5) for items in second if rank < len(items))
+    """The head of the word's list, then the lists of its best neighbours, a rank at a time."""
+    near = [item.word for item in source.related(centre, max(1, n // 3))]
+    second = source.related_many(near[: 1 + n // 5], n).values()
+    ranks = (items[rank].word for rank in range(n) for items in second if rank < len(items))
     return list(dict.fromkeys([centre, *near, *ranks]))[:n]
 
 
@@ -107,7 +107,12 @@ def _groups(tree: Sequence[Community], words: Sequence[str]) -> dict[str, list[s
             groups.setdefault(homes[word][:level][-1], []).append(word)
         if len(groups) <= MOST_COLOURS:
             break
-    return groups
+
+    def narrowest(members: list[str]) -> str:
+        levels = zip(*map(homes.__getitem__, members), strict=False)
+        return [level[0] for level in levels if len(set(level)) == 1][-1]
+
+    return {narrowest(members): members for members in groups.values()}
 
 
 def _layout(words: Sequence[str], edges: Edges, groups: Mapping[str, list[str]]) -> dict[str, Any]:

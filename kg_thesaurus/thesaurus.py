@@ -13,6 +13,7 @@ from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import INTERRUPTED, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
 from kg_thesaurus.progress import Progress
+from kg_thesaurus.text.normalise import tidy
 
 if TYPE_CHECKING:
     from kg_thesaurus.applications import Placed
@@ -130,7 +131,7 @@ class Thesaurus:
 
     def community(self, word: str) -> Community:
         """A word's smallest community, or the community that has this id."""
-        rows = self.database.read("community_words", thesaurus=self.name, id=word)
+        rows = self.database.read("community_words", thesaurus=self.name, id=tidy(word))
         rows = rows or self._read("community", word=self.resolve(word)[0])
         if not rows:
             raise InputError(f"'{word}' has no community until the sync ends.")

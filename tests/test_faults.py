@@ -64,13 +64,12 @@ def test_killed_at_twenty_points(kgt, name, database, tmp_path):
     prepare(database, name, path)
     kgt(*command)
     undisturbed = dump(database, name)
-    # The first 32 points are in the edges; the later ones, in the communities and the sweep.
     for point in sorted(random.Random(0).sample(range(4, 56), 20)):
         prepare(database, name, path)
         assert doomed(point, signal.SIGKILL, *command).returncode == -signal.SIGKILL, point
         assert kgt("status", "-t", name, "--json").rows[0]["status"] == "interrupted"
-        with pytest.warns(UserWarning, match="interrupted"):
-            assert "Export it once" in kgt("export", "csv", "-t", name).err
+        assert "Warning: The last sync" in kgt("related", "w1", "-t", name).err
+        assert "Export it once" in kgt("export", "csv", "-t", name).err
         assert kgt(*command).status == 0
         assert dump(database, name) == undisturbed, point
 

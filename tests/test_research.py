@@ -114,7 +114,8 @@ def test_a_treebank(kgt, synced, tmp_path):
 
 def test_real_treebanks(kgt, synced, shared):
     assert kgt("sync", "dependencies", shared / "treebanks", "-t", synced).status == 0
-    assert value(kgt, synced, "money", "water", "lin-triples") > 0
+    ck, plain = (value(kgt, synced, "account", "loan", m) for m in ("ck", "cooccur2"))
+    assert ck > plain  # "bank account" is in the English treebank
 
 
 @pytest.mark.parametrize(

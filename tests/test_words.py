@@ -97,7 +97,7 @@ def test_forms_merge_and_show_as_people_write_them(build, kgt, name):
     )
     wanted = {"iPhone": 3, "DNA": 1, "mouse": 2, "colour": 3, "e-mail": 3, "子供": 3, "走る": 1}
     assert wanted.items() <= counts.items() | {("colour", counts.get("color"))}
-    for form in ("iphones", "Mice", "colors", "EMAIL", "こども", "走り"):
+    for form in ("iphones", "Mice", "colors", "EMAIL", "こども", "走った"):
         assert kgt("community", form, "-t", name).status == 0
 
 

@@ -58,10 +58,10 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    warnings.showwarning = lambda message, *_, **__: output.note(f"Warning: {message}")
     atexit.register(gc.freeze)  # spares the collector a last pass over all that numba has made
     try:
-        with fewer_collections():
+        with fewer_collections(), warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: output.note(f"Warning: {message}")
             app(prog_name="kgt")
     except SystemExit as ending:
         if ending.code == 130:

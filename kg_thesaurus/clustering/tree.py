@@ -11,7 +11,7 @@ from kg_thesaurus.workers import Workers
 
 LARGEST = 40  # a community with more words is clustered again
 # The resolutions of the second level and of deeper ones. A few broad parts read better than many.
-SECOND, DEEPER = 0.35, 0.7
+SECOND, DEEPER = 0.5, 0.7
 THOROUGH_WORDS = 2000
 LABEL_WORDS = 3
 

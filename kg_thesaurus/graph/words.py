@@ -8,7 +8,7 @@ from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.owned import WORD
 from kg_thesaurus.text import lookup
-from kg_thesaurus.text.normalise import fold, tidy
+from kg_thesaurus.text.normalise import fold, language_of, tidy
 
 _FEW = 20  # for more words than this, fetching every spelling is faster than searching for each
 
@@ -38,6 +38,8 @@ def resolve(
     unknown = [word for word in rest if word not in found]
     if unknown and dictionaries and header.kind == "corpus":
         by_key(dict(zip(unknown, lookup.keys_of(unknown), strict=True)))
+        if unknown := [w for w in unknown if w not in found and language_of(w) == "ja"]:
+            by_key(dict(zip(unknown, lookup.keys_of(unknown, stems=True), strict=True)))
     return found
 
 

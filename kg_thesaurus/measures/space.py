@@ -20,6 +20,8 @@ FRAME, FREQUENCY, NAME, COMPOUND = 2.2, 0.06, 0.08, 0.11
 # What occurring together adds in `score`.
 CHI2, STRENGTH, PMI = 0.14, 0.3, 0.005
 
+# Words that share only grammar keep little; the rest comes with this much topic or spelling.
+GRAMMAR_ALONE, SOME_TOPIC = 0.1, 0.25
 SOFTNESS = 0.03  # below this the sum bends towards 0 instead of passing it
 CROWD_SAMPLE, USUAL_CROWDING = 1500, 0.15
 
@@ -49,10 +51,11 @@ class Space:
 
     def similarity(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """From 0 to 1, for the pairs (a[i], b[i]). It is symmetric."""
+        topic, spelling = dots(self.topics, a, b), shared(self.spelling, a, b, Term.PRODUCT)
         evidence = (
             PROFILE * np.sqrt(shared(self.profiles, a, b, Term.PRODUCT))
-            + TOPIC * dots(self.topics, a, b)
-            + SPELLING * shared(self.spelling, a, b, Term.PRODUCT)
+            + TOPIC * topic
+            + SPELLING * spelling
             + LISTED * cells(self.listed, a, b)
             - CROWDING * (self.crowding[a] + self.crowding[b]) / 2
         )
@@ -62,6 +65,7 @@ class Space:
             - NAME * (self.is_name[a] != self.is_name[b])
             - COMPOUND * (self.is_compound[a] != self.is_compound[b])
         )
+        factor *= np.interp(topic + spelling, (0, SOME_TOPIC), (GRAMMAR_ALONE, 1))
         return np.tanh(SOFTNESS * np.logaddexp(0, evidence / SOFTNESS) * factor)
 
 

@@ -32,6 +32,7 @@ SETTINGS = {
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.size": "64M",
     "db.tx_log.rotation.retention_policy": "keep_none",
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",  # or a stop takes 10 s
     # Each release knows only some of the switches for reports and discovery.
     "server.config.strict_validation.enabled": "false",
     "dbms.fleet_manager.enabled": "false",

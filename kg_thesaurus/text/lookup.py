@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kg_thesaurus.text import japanese
+from kg_thesaurus.text.kinds import Kind
 from kg_thesaurus.text.lemmas import Lemmatiser
 from kg_thesaurus.text.normalise import fold, language_of, visible
 
@@ -19,13 +20,21 @@ def by_form(spellings: Spellings) -> dict[str, str]:
     return forms | {fold(text): text for text, _ in rows}
 
 
-def keys_of(words: Sequence[str]) -> list[str]:
-    """The key that each word or phrase would have in a corpus. This loads dictionaries."""
+def keys_of(words: Sequence[str], *, stems: bool = False) -> list[str]:
+    """The key that each word or phrase would have in a corpus. This loads dictionaries.
+
+    With `stems`, Japanese endings are left off, as in 走った and 発表した.
+    """
     from kg_thesaurus.text.sentences import split_sentences
     from kg_thesaurus.text.tokens import tokenise
 
     lines = [" ".join(split_sentences(word, by_line=True))[:2000] for word in words]
-    return ["".join(map(key_of, tokens)) for tokens in tokenise(lines)]
+    keys = []
+    for tokens in tokenise(lines):
+        while stems and len(tokens) > 1 and tokens[-1].startswith(f"{Kind.FUNCTION:d}\t"):
+            tokens.pop()
+        keys.append("".join(map(key_of, tokens)))
+    return keys
 
 
 def key_of(token: str) -> str:

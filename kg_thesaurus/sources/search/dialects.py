@@ -107,7 +107,7 @@ DIALECTS = {
     "json": Dialect(
         count="",
         passing=("error", "timed_out", "partial", "incomplete_results", "_shards.failed"),
-        inexact=("approx", "approximate", "terminated_early"),
+        inexact=("approx", "approximate"),
     ),
 }
 

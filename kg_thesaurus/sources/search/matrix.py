@@ -110,7 +110,7 @@ def _complete(reply: Any) -> Any:
         )
     whole = at(reply, "_shards.successful") == shards and at(reply, "timed_out") is False
     lost = any(at(reply, f"_clusters.{how}") for how in ("skipped", "partial", "failed"))
-    if not whole or lost or at(reply, "terminated_early") or at(reply, "_shards.failed"):
+    if not whole or lost or at(reply, "_shards.failed"):
         raise PassingError("Only part of the index answered.")
     if at(reply, "hits.total.relation") != "eq":
         raise EngineError("The engine gave only a bound, although it was asked for exact totals.")

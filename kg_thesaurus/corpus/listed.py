@@ -1,0 +1,66 @@
+"""The words that a user lists, and how they bear on the multi-word terms that are found."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from kg_thesaurus.corpus.settings import WordSettings
+from kg_thesaurus.text.lexicon import Lexicon
+from kg_thesaurus.text.matching import match
+from kg_thesaurus.text.sentences import split_sentences
+from kg_thesaurus.text.tokens import tokenise
+
+Pattern = tuple[int, ...]  # of entries
+
+
+class Listed:
+    """The user's terms, protected terms, variants and stop words, in the corpus's own keys."""
+
+    def __init__(self, lexicon: Lexicon, settings: WordSettings) -> None:
+        self.lexicon = lexicon
+        variants = settings.variants
+        kept = [*settings.protected, *variants.values(), *settings.terms]
+        every = [*kept, *variants, *settings.stop_words]
+        lines = [" ".join(split_sentences(term, by_line=True)) for term in every]
+        self.parts = {
+            term: [lexicon.key(token) for token in tokens]
+            for term, tokens in zip(every, tokenise(lines, settings.cutting), strict=True)
+        }
+        key = {term: "".join(parts) for term, parts in self.parts.items()}
+        self.preferred = {key[variant]: key[to] for variant, to in variants.items()}
+        shortest_last = sorted(kept, key=lambda term: (len(term), term), reverse=True)
+        self.texts = {key[term]: term for term in shortest_last if key[term] not in self.preferred}
+        self.texts.update({key[term]: term for term in sorted(variants.values())})
+        self.stopped = {key[word] for word in settings.stop_words}
+        self.variants = {variant: key[to] for variant, to in sorted(variants.items())}
+        term_keys = {self.preferred.get(key[term], key[term]) for term in settings.terms}
+        self.terms = {k: self.texts[k] for k in sorted(term_keys, key=self.texts.__getitem__)}
+        self.phrases = [p for term in every for p in self._patterns(term) if len(p) > 1]
+
+    def _patterns(self, term: str) -> Iterable[Pattern]:
+        """The term as its words, and as one hyphenated or closed word."""
+        numbers, parts = self.lexicon.numbers, self.parts[term]
+        ways = (keys for keys in (parts, ["".join(parts)]) if keys)
+        return {tuple(map(numbers.__getitem__, w)) for w in ways if all(k in numbers for k in w)}
+
+    def mentions(self, tokens: np.ndarray, sentences: np.ndarray) -> np.ndarray:
+        """Every occurrence of a term, even inside a longer one, as a search engine would see it."""
+        first = {key: number for number, key in enumerate(self.terms)}
+        owners: dict[Pattern, int] = {}
+        for term, parts in self.parts.items():
+            key = "".join(parts)
+            if (owner := first.get(self.preferred.get(key, key))) is not None:
+                owners.update(dict.fromkeys(self._patterns(term), owner))
+        if not owners:
+            return np.empty((0, 2), np.int32)
+        found = match(tokens, sentences, self.lexicon.entry, list(owners), overlapping=True)
+        sentence = np.searchsorted(sentences, found.starts, side="right") - 1
+        terms = np.array(list(owners.values()))[found.patterns]
+        return np.column_stack([sentence, terms]).astype(np.int32)
+
+    def compatible(self, found: Sequence[Pattern]) -> list[Pattern]:
+        """A term that kgt finds must not swallow one that the user listed."""
+        keys = (*self.texts, *self.preferred, *self.stopped)
+        reserved = {self.lexicon.numbers.get(key) for key in keys}
+        reserved.update(entry for pattern in self.phrases for entry in (pattern[0], pattern[-1]))
+        return [pattern for pattern in found if reserved.isdisjoint(pattern)]

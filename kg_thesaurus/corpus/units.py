@@ -1,0 +1,65 @@
+"""Units: the entries and multi-word terms that could become words, with their counts."""
+
+import numpy as np
+
+from kg_thesaurus.corpus.listed import Listed, Pattern
+from kg_thesaurus.corpus.rewriting import count_singles
+from kg_thesaurus.corpus.stream import Stream
+from kg_thesaurus.text.kinds import LAST_CONTENT, Kind
+from kg_thesaurus.text.lexicon import Lexicon
+from kg_thesaurus.text.matching import match
+
+
+class Units:
+    """Arrays are by unit unless named otherwise. An entry and a term with one key are one unit."""
+
+    def __init__(
+        self,
+        stream: Stream,
+        repeats: np.ndarray,
+        lexicon: Lexicon,
+        listed: Listed,
+        patterns: list[Pattern],
+    ) -> None:
+        self.matches = matches = match(stream.tokens, stream.sentences, lexicon.entry, patterns)
+        self.numbers = numbers = dict(lexicon.numbers)
+        keys = ("".join(lexicon.keys[entry] for entry in pattern) for pattern in patterns)
+        of_pattern = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int32)
+        for key in listed.preferred.values():
+            numbers.setdefault(key, len(numbers))
+        self.keys, size = list(numbers), len(numbers)
+
+        self.preferred = np.arange(size, dtype=np.int32)
+        for variant in listed.preferred.keys() & numbers.keys():
+            self.preferred[numbers[variant]] = numbers[listed.preferred[variant]]
+        self.of_type = self.preferred[lexicon.entry]
+        self.of_match = self.preferred[of_pattern][matches.patterns]
+
+        self.alone_by_type, fresh = count_singles(
+            stream.tokens, repeats, tuple(matches), len(lexicon.entry)
+        )
+        self.counts = sum_by(self.of_type, self.alone_by_type, size)
+        self.counts += np.bincount(self.of_match, minlength=size)
+        self.evidence = sum_by(self.of_type, fresh, size)  # the counts without repeated text
+        self.evidence += sum_by(self.of_match, ~repeats[matches.starts], size)
+
+        self.kinds = np.zeros(size, np.int8)
+        names = set(np.flatnonzero(lexicon.kinds == Kind.NAME).tolist())
+        self.kinds[of_pattern] = [Kind.NOUN if names.isdisjoint(p) else Kind.NAME for p in patterns]
+        self.kinds[: len(lexicon.kinds)] = lexicon.kinds
+        self.kinds[[numbers[key] for key in listed.stopped if key in numbers]] = Kind.FUNCTION
+        wanted = self.preferred[[numbers[key] for key in listed.texts if key in numbers]]
+        self.wanted = wanted[self.counts[wanted] > 0]  # words, however rare
+        self.kinds[self.wanted[self.kinds[self.wanted] > LAST_CONTENT]] = Kind.NOUN
+
+    def by_frequency(self, chosen: np.ndarray) -> list[int]:
+        units = np.flatnonzero(chosen).tolist()
+        keys = map(self.keys.__getitem__, units)
+        return [
+            row[2]
+            for row in sorted(zip((-self.evidence[units]).tolist(), keys, units, strict=True))
+        ]
+
+
+def sum_by(groups: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
+    return np.bincount(groups, values, size).astype(np.int64)
