@@ -49,6 +49,15 @@ def check_edges(edges: int, progress: Progress) -> None:
         )
 
 
+def note_lookalikes(words: Collection[str], progress: Progress) -> None:
+    """A stray full stop is usually a slip, but `fig.` and `fig` can be two words."""
+    known = set(words)
+    if stopped := sorted(
+        word for word in known if word.endswith((".", "。")) and word[:-1] in known
+    ):
+        progress.note(f"Kept apart from the same words without the full stop: {listed(stopped)}")
+
+
 def note_settings(stored: Header | None, settings: Mapping[str, Any], progress: Progress) -> None:
     old = stored.settings if stored else settings
     if names := sorted(k for k in {*old, *settings} if old.get(k) != settings.get(k)):

@@ -134,6 +134,7 @@ def search(
 
 
 def _from_table(sync: session.Session, table: CountTable) -> Summary:
+    guards.note_lookalikes(table.words, sync.progress)
     build = sync.build_id(table.digest())
     if sync.is_current(build):
         return sync.recluster()
@@ -168,6 +169,7 @@ def taxonomy(
     progress = progress or Progress()
     with progress.stage("Reading the taxonomy"):
         name, concepts = read_taxonomy(source, encoding)
+    guards.note_lookalikes(concepts, progress)
     with session.begin(target or Target(), progress, existing=True) as sync:
         _require_lists(sync)
         if sync.header.taxonomy not in ("", name) and not sync.target.replace:

@@ -194,6 +194,19 @@ class _Killing(dict):
         return super().items()
 
 
+def test_a_full_disk_under_neo4j(kgt, own_home, tmp_path):
+    path = write_counts(tmp_path / "c.csv", 0, words=100)
+    kgt("sync", "counts", path, "-t", "calm")
+    java, most = psutil.Process(local.running().pid), resource.RLIM_INFINITY
+    java.rlimit(resource.RLIMIT_FSIZE, (1000, most))
+    result = kgt("sync", "counts", path, "-t", "hit")
+    assert (result.status, "disk" in result.err) == (1, True), result.err
+    result = kgt("sync", "counts", path, "-t", "hit")
+    assert result.status == 0, result.err
+    with Database.connect() as database:
+        assert dump(database, "hit") == dump(database, "calm")
+
+
 def test_a_hub_on_a_small_heap(kgt, own_home, tmp_path, monkeypatch):
     monkeypatch.setenv("KGT_HEAP", "256m")
     path, spokes = tmp_path / "hub.csv", 200_000

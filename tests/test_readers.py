@@ -133,6 +133,8 @@ def test_a_square_table_equals_the_long_one():
         "a,b,1200\nb,c,3\n",
         "left,right,together\na,b,1200\nb,c,3\n",
         ",a,b,c\na,-,1200,\nb,,-,3\nc,,,-\n",
+        ",a,b,c,note\na,0,1.2E3,,seen\nb,,0,3\nc,,,0\n",
+        ",a,b,c,Sum\na,0,1.2E3,,1.2E3\nb,,0,3,3\nc,,,0,0\nSum,0,1.2E3,3,1203\nTotal,0,2400,6,2406\n",
         "a,b,c\na,0,1200,\nb,0,0,3\nc,,0,0\n",
         "Counts\n,a,b,c,Total\na,0,1200,,1200\nb,1200,0,3,1203\nc,,3,0,3\nTotal,1200,1203,3,2406\n",
     ],

@@ -143,6 +143,14 @@ class Database:
                 raise InputError("That query writes. Add --write to allow it.") from error
             if code.startswith("Neo.ClientError.Statement"):
                 raise InputError(f"Neo4j refused the query: {error.message}") from error
+            if self.local and code.startswith("Neo.DatabaseError.Transaction"):
+                from kg_thesaurus.server import local
+
+                local.stop(force=True)  # it accepts no more work until it has been restarted
+                raise ServerError(
+                    f"Neo4j could not write to {local.folder()}. Is the disk full? Make room, "
+                    f"then run the command again. ({code})"
+                ) from error
             raise ServerError(f"Failure in {self.place}: {error.message} ({code})") from error
         except exceptions.ConfigurationError as error:
             raise ServerError(f"NEO4J_URI cannot be used: {error}") from error

@@ -11,10 +11,11 @@ import numpy as np
 from scipy import sparse
 
 from kg_thesaurus.errors import UsageError
-from kg_thesaurus.measures import association, space
+from kg_thesaurus.measures import association
 from kg_thesaurus.measures.association import ratio
 from kg_thesaurus.measures.evidence import Evidence, UnavailableError
 from kg_thesaurus.measures.rows import Term, shared
+from kg_thesaurus.measures.space import Together
 
 Array = np.ndarray
 Formula = Callable[[Evidence, Array, Array], Array]
@@ -80,7 +81,9 @@ def _score(evidence: Evidence, a: Array, b: Array) -> Array:
     both, expectation, total = evidence.both(a, b), evidence.expectation(a, b), evidence.sums.sum()
     if evidence.group:
         return association.strength(both, association.chi2(both, expectation), total)
-    return space.score(_similarity(evidence, a, b), both, expectation, total)
+    return evidence.space.score(
+        a, b, _similarity(evidence, a, b), Together(both, expectation, total)
+    )
 
 
 def _scaled(

@@ -19,11 +19,19 @@ PROFILE, TOPIC, SPELLING, LISTED, CROWDING = 0.55, 0.56, 0.85, 0.22, 0.55
 FRAME, FREQUENCY, NAME, COMPOUND = 2.2, 0.06, 0.08, 0.11
 # What occurring together adds in `score`.
 CHI2, STRENGTH, PMI = 0.14, 0.3, 0.005
+# Without evidence, two everyday words are likelier to be related than rare names and compounds.
+PRIOR = 0.015
 
 # Words that share only grammar keep little; the rest comes with this much topic or spelling.
 GRAMMAR_ALONE, SOME_TOPIC = 0.1, 0.25
 SOFTNESS = 0.03  # below this the sum bends towards 0 instead of passing it
 CROWD_SAMPLE, USUAL_CROWDING = 1500, 0.15
+
+
+class Together(NamedTuple):
+    both: np.ndarray  # n(a, b)
+    expectation: np.ndarray
+    total: float  # S
 
 
 class Lexical(NamedTuple):
@@ -68,19 +76,23 @@ class Space:
         factor *= np.interp(topic + spelling, (0, SOME_TOPIC), (GRAMMAR_ALONE, 1))
         return np.tanh(SOFTNESS * np.logaddexp(0, evidence / SOFTNESS) * factor)
 
-
-def score(
-    similarity: np.ndarray, both: np.ndarray, expectation: np.ndarray, total: float
-) -> np.ndarray:
-    """From 0 to 1. `both` is n(a, b), and `total` is S."""
-    chi2 = np.nan_to_num(association.chi2(both, expectation))
-    total, trust = max(total, np.e), both / (both + 1)
-    return np.tanh(
-        np.arctanh(np.minimum(similarity, 1 - 1e-9))
-        + CHI2 * trust * np.log1p(chi2) / np.log(total)
-        + STRENGTH * np.sqrt(association.strength(both, chi2, total))
-        + PMI * np.log1p(both / (np.nan_to_num(expectation) + 0.5))
-    )
+    def score(
+        self, a: np.ndarray, b: np.ndarray, similarity: np.ndarray, together: Together
+    ) -> np.ndarray:
+        """From 0 to 1, given the pairs' similarity and counts."""
+        both, expectation, total = together
+        chi2 = np.nan_to_num(association.chi2(both, expectation))
+        total, trust = max(total, np.e), both / (both + 1)
+        plain_a, plain_b = (
+            0.4 * self.fame[i] - 1.3 * self.is_name[i] - self.is_compound[i] for i in (a, b)
+        )
+        return np.tanh(
+            np.arctanh(np.minimum(similarity, 1 - 1e-9))
+            + CHI2 * trust * np.log1p(chi2) / np.log(total)
+            + STRENGTH * np.sqrt(association.strength(both, chi2, total))
+            + PMI * np.log1p(both / (np.nan_to_num(expectation) + 0.5))
+            + PRIOR * np.exp(np.minimum(plain_a + plain_b + 0.7, 0))
+        )
 
 
 def build_space(

@@ -1,18 +1,17 @@
 """Start, stop and find the Neo4j of this KGT_HOME."""
 
 import time
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 import psutil
 
 from kg_thesaurus import folders
-from kg_thesaurus.errors import ServerError
 from kg_thesaurus.progress import Progress
 from kg_thesaurus.server.state import Running
 
 USER = "neo4j"
-STOP_SECONDS = 120
+STOP_SECONDS = 60
 
 
 def folder() -> Path:
@@ -49,17 +48,22 @@ def start(progress: Progress) -> Running:
     return server
 
 
-def stop() -> bool:
-    """Stop the server. False if it was not running."""
+def stop(*, force: bool = False) -> bool:
+    """Stop the server. False if it was not running.
+
+    If it must be killed, nothing is lost: it recovers from its log at the next start.
+    """
     with _lock():
         if not (server := running()):
             return False
-        psutil.Process(server.pid).terminate()
-        deadline = time.monotonic() + STOP_SECONDS
-        while server.alive():
-            if time.monotonic() > deadline:
-                raise ServerError(f"Neo4j (process {server.pid}) is still shutting down.")
-            time.sleep(0.1)
+        process = psutil.Process(server.pid)
+        deadline = time.monotonic() + (0 if force else STOP_SECONDS)
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+            while process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
+                if time.monotonic() > deadline:
+                    process.kill()
+                time.sleep(0.05)
     return True
 
 

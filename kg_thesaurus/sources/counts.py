@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import is_normalized
 
 import numpy as np
 
@@ -111,21 +112,25 @@ def _square(path: Path, header: Row, place: int, rows: list[Row]) -> Iterator[_C
     else:
         del names[place]
     width = max(place, *names) + 1
-    names = {i: name for i, name in names.items() if name or any(row.cell(i) for row in body)}
+    names = {  # without columns of remarks
+        i: name
+        for i, name in names.items()
+        if fold(name) in labels or any(numbers.is_number(row.cell(i)) for row in body)
+    }
     across = set(map(fold, names.values()))
 
-    def is_sum(label: str, lines: Iterable[list[str]], elsewhere: set[str]) -> bool:
-        """A margin is named like one, and either adds up or is not on the other side."""
-        if not _is_total(label):
-            return False
-        values = [[int("0" + "".join(filter(str.isdecimal, c))) for c in line] for line in lines]
-        return fold(label) not in elsewhere or all(v[-1] == sum(v[:-1]) for v in values)
+    def is_margin(label: str, lines: Iterable[list[str]], elsewhere: set[str]) -> bool:
+        """It is named like one, and either ends each line with its largest or is on one side only."""
+        sizes = ([numbers.size(cell) for cell in line] for line in lines)
+        alone = fold(label) not in elsewhere
+        return _is_total(label) and (alone or all(line[-1] == max(line) for line in sizes))
 
-    grid = [[row.cell(i) for i in names] for row in body]
-    for end, lines in ((max(names), grid), (min(names), [line[::-1] for line in grid])):
-        if is_sum(names[end], lines[:-1], labels):
-            across.discard(fold(names.pop(end)))
-    if is_sum(body[-1].cell(place), [[row.cell(i) for row in body] for i in names], across):
+    for columns in (sorted(names), sorted(names, reverse=True)):
+        if is_margin(names[columns[-1]], ([r.cell(i) for i in columns] for r in body), labels):
+            across.discard(fold(names.pop(columns[-1])))
+    while body and is_margin(
+        body[-1].cell(place), ([r.cell(i) for r in body] for i in names), across
+    ):
         body.pop()
 
     cells = []
@@ -170,7 +175,9 @@ def _collect(path: Path, cells: list[_Cell]) -> CountTable:
                 f"{path}, lines {where} and {line}: they give {what} the counts {earlier:,} "
                 f"and {n:,}. Keep one."
             )
-    ranked = sorted(uses.keys() - {""}, key=lambda word: (uses[word], word))
+    ranked = sorted(
+        uses.keys() - {""}, key=lambda word: (uses[word], is_normalized("NFKC", word), word)
+    )
     texts = {keys[word]: checked_word(word, str(path)) for word in ranked if keys[word]}
     order = sorted(texts, key=texts.__getitem__)
     number = {key: i for i, key in enumerate(order)}

@@ -21,6 +21,14 @@ def groups_by_points(cells: Iterable[str]) -> bool:
     return any(cell.count(".") > 1 and _POINTED.fullmatch(cell) for cell in cells)
 
 
+def size(cell: str) -> int:
+    """The count in a cell, or 0 if it has none."""
+    try:
+        return count(cell, points=True)
+    except ValueError:
+        return 0
+
+
 def score(cell: str) -> float:
     """A decimal number, with a point or a comma. ValueError says what is wrong."""
     cell = unicodedata.normalize("NFKC", cell)
