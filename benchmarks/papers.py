@@ -110,7 +110,7 @@ def japanese():
 
 
 def dependency_contexts():
-    """Would dependencies improve the lists? Each list is reordered with some `lin-triples` added."""
+    """Would dependencies improve the lists? Each is reordered with some `lin-triples` added."""
     rows = []
     for name, standard in (
         ("en_bbc", "en_battig"),

@@ -71,4 +71,5 @@ def test_browser_opens_with_the_query_ready(kgt, awkward, page):
     page.get_by_text("You are connected as user").wait_for()
     page.get_by_test_id("editor-Run").click()
     page.locator("svg .node").first.wait_for()
-    assert page.locator("svg .node").count() == 2
+    captions = [text.strip() for text in page.locator("svg .node").all_text_contents()]
+    assert len(captions) == 2 and "蓄電池" in captions

@@ -23,7 +23,10 @@ class NodeKind(NamedTuple):
 
 
 THESAURUS = NodeKind("thesaurus", "Thesaurus", tuple(Header.__dataclass_fields__))
-WORD = NodeKind("word", "Word", ("thesaurus", "text", "language", "count", "community", "forms"))
+# kgt_name repeats the text: without a style, Neo4j Browser captions a node by a "...name".
+WORD = NodeKind(
+    "word", "Word", ("thesaurus", "text", "language", "count", "community", "forms", "kgt_name")
+)
 COMMUNITY = NodeKind("community", "Community", ("thesaurus", "id", "label", "level", "size"))
 CONCEPT = NodeKind("concept", "Concept", ("thesaurus", "source", "label", "labels"))
 UNDO = NodeKind("undo", "Kgt", ("number", "decisions"))

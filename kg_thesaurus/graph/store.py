@@ -21,6 +21,7 @@ def write_draft(
     columns = zip(draft.texts, draft.languages, draft.counts, draft.forms, strict=True)
     rows = [
         {"thesaurus": writer.name, "text": text, "language": language, "count": n, "forms": forms}
+        | {"kgt_name": text}
         for text, language, n, forms in columns
     ]
     numbers = {key: number for number, key in enumerate(draft.keys)}

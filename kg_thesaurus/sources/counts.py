@@ -120,7 +120,7 @@ def _square(path: Path, header: Row, place: int, rows: list[Row]) -> Iterator[_C
     across = set(map(fold, names.values()))
 
     def is_margin(label: str, lines: Iterable[list[str]], elsewhere: set[str]) -> bool:
-        """It is named like one, and either ends each line with its largest or is on one side only."""
+        """It is named like one, and ends each line with its largest or is on one side only."""
         sizes = ([numbers.size(cell) for cell in line] for line in lines)
         alone = fold(label) not in elsewhere
         return _is_total(label) and (alone or all(line[-1] == max(line) for line in sizes))
