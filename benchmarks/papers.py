@@ -14,7 +14,7 @@ from kg_thesaurus.graph.words import resolve
 from kg_thesaurus.measures.registry import MEASURES
 from kg_thesaurus.sources.gold import read_gold
 
-# ja_kyoto_wiki's category codes, under the names that its makers give them.
+# ja_kyoto_wiki's category codes, translated into Japanese (model-labelled).
 KYOTO = {
     "buddhism": "仏教",
     "building": "建造物",

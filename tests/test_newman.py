@@ -155,6 +155,15 @@ def test_the_tree_finds_groups_within_groups():
     assert np.bincount(leaves).max() <= tree.LARGEST
 
 
+def test_a_dense_graph_keeps_its_small_topics_apart():
+    words = np.arange(160)
+    weights = np.select([words[:, None] // n == words // n for n in (10, 20)], [1, 0.2], 0.001)
+    matrix = sparse.csr_array(weights - np.eye(160))
+    assert partition(newman(matrix).labels) == partition(words // 20)
+    paths = tree.grow(matrix, None, Workers())
+    assert partition([path[0] for path in paths]) == partition(words // 10)
+
+
 def test_cut_to_density_keeps_the_strongest():
     matrix = random_graph(4, 21, 1)
     cut = baselines.cut_to_density(sparse.csr_array(matrix), 0.3).toarray()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from kg_thesaurus.clustering.greedy import modularity
 from kg_thesaurus.clustering.refinement import refined_newman
 from kg_thesaurus.workers import Workers
 
@@ -13,6 +14,7 @@ LARGEST = 40  # a community with more words is clustered again
 # The resolutions of the second level and of deeper ones. A few broad parts read better than many.
 SECOND, DEEPER = 0.5, 0.7
 THOROUGH_WORDS = 2000
+DENSE_SHARE, FEWEST_TO_DIVIDE, CLEAR = 0.15, 15, 0.25  # see _distinct
 LABEL_WORDS = 3
 
 Path = tuple[object, ...]  # a word's community at each level, from the top
@@ -33,6 +35,8 @@ def grow(matrix: sparse.csr_array, clusters: int | None, workers: Workers) -> li
         return [(label,) for label in labels.tolist()]
     paths: list[Path] = [()] * size
     tops = groups(labels)
+    if size <= THOROUGH_WORDS and matrix.nnz >= DENSE_SHARE * size**2:
+        tops = [part for top in tops for part in _distinct(matrix, top)]
     sharp = matrix.power(2)  # inside a community all words are related; the strong ties tell
     subtrees = workers.threads(lambda top: list(_leaves(sharp, top, SECOND)), tops)
     for top, leaves in enumerate(subtrees):
@@ -46,6 +50,20 @@ def groups(labels: np.ndarray) -> list[np.ndarray]:
     """The members of each label, in the order of the labels."""
     order = np.argsort(labels, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(order) else []
+
+
+def _distinct(matrix: sparse.csr_array, members: np.ndarray) -> list[np.ndarray]:
+    """The members' own clusters if they are clear, or else the members whole.
+
+    In a dense graph, as from a word list, modularity lumps small topics together however distinct
+    they are: its resolution limit (Fortunato and Barthélemy 2007).
+    """
+    if len(members) < FEWEST_TO_DIVIDE:
+        return [members]
+    inner = matrix[members][:, members]
+    labels = refined_newman(inner, thorough=True)
+    clear = modularity(inner, labels) >= CLEAR
+    return [members[part] for part in groups(labels)] if clear else [members]
 
 
 def _leaves(
