@@ -1,6 +1,7 @@
 // The strongest edges from a word's community to other communities, among the best of each list.
 // :param {thesaurus: "demo", word: "matrix", breadth: 5, limit: 10}
-MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word}) WHERE w.retired IS NULL
+MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word})
+USING INDEX SEEK w:Kgt(thesaurus, text) WHERE w.retired IS NULL
 MATCH (w)-[:IN_COMMUNITY]->(c:Kgt) WHERE c.id = w.community
 MATCH (c)<-[member:IN_COMMUNITY]-(a) WHERE member.kgt > 0
 MATCH (a)-[r:RELATED_TO|ACCEPTED]-(b)

@@ -1,6 +1,7 @@
 // A word's smallest community: its words, the most frequent first, and the communities above it.
 // :param {thesaurus: "demo", word: "matrix"}
-MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word}) WHERE w.retired IS NULL
+MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word})
+USING INDEX SEEK w:Kgt(thesaurus, text) WHERE w.retired IS NULL
 MATCH (w)-[:IN_COMMUNITY]->(c:Kgt) WHERE c.id = w.community
 RETURN c.id AS id, c.label AS label, c.level AS level, c.size AS size,
   COLLECT {

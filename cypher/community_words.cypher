@@ -1,6 +1,7 @@
 // All the words in a community and in the communities inside it, the most frequent first.
 // :param {thesaurus: "demo", id: "an id from communities.cypher"}
-MATCH (c:Community:Kgt {thesaurus: $thesaurus, id: $id}) WHERE c.retired IS NULL
+MATCH (c:Community:Kgt {thesaurus: $thesaurus, id: $id})
+USING INDEX SEEK c:Kgt(thesaurus, id) WHERE c.retired IS NULL
 RETURN c.id AS id, c.label AS label, c.level AS level, c.size AS size,
   COLLECT {
     MATCH (c)<-[steps:PART_OF*0..]-()<-[r:IN_COMMUNITY]-(o)

@@ -2,7 +2,8 @@
 // Edges are [rank, word, score, chi2, count, similarity, sense, stamp], before curation.
 // :param {thesaurus: "demo", words: ["matrix"]}
 UNWIND $words AS word
-MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: word}) WHERE w.retired IS NULL
+MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: word})
+USING INDEX SEEK w:Kgt(thesaurus, text) WHERE w.retired IS NULL
 RETURN word, w.community AS community,
   [(w)-[r:RELATED_TO]->(o) WHERE r.kgt > 0
     | [r.rank, o.text, r.score, r.chi2, r.count, r.similarity, r.sense, r.kgt]] AS edges,

@@ -1,6 +1,7 @@
 // A word's related words that the taxonomy lacks: candidates for new entries.
 // :param {thesaurus: "demo", word: "matrix", limit: 10}
-MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word}) WHERE w.retired IS NULL
+MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word})
+USING INDEX SEEK w:Kgt(thesaurus, text) WHERE w.retired IS NULL
 WITH w, [(w)-[:REJECTED]-(o) | o] AS rejected
 CALL (w) {
   MATCH (w)-[r:RELATED_TO]->(o) WHERE r.kgt > 0 RETURN o, r.score AS score

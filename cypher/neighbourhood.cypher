@@ -1,6 +1,7 @@
 // A word, its best neighbours and the edges among them, as a graph for Neo4j Browser.
 // :param {thesaurus: "demo", word: "matrix", limit: 15}
-MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word}) WHERE w.retired IS NULL
+MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word})
+USING INDEX SEEK w:Kgt(thesaurus, text) WHERE w.retired IS NULL
 WITH w, [(w)-[:REJECTED]-(o) | o] AS rejected,
   [(w)-[r:RELATED_TO]->(o) WHERE r.rank <= $limit AND r.kgt > 0 | o]
   + [(w)-[:ACCEPTED]-(o:Kgt {thesaurus: $thesaurus}) WHERE o.retired IS NULL | o] AS near

@@ -1,8 +1,10 @@
 // The strongest chain between two words: the highest product of scores, among the chains with
 // the fewest steps and, for neighbours, the chains of two steps. An accepted pair scores 1.
 // :param {thesaurus: "demo", word: "sine", other: "eigenvalue"}
-MATCH (a:Word:Kgt {thesaurus: $thesaurus, text: $word}) WHERE a.retired IS NULL
-MATCH (b:Word:Kgt {thesaurus: $thesaurus, text: $other}) WHERE b.retired IS NULL AND b <> a
+MATCH (a:Word:Kgt {thesaurus: $thesaurus, text: $word})
+USING INDEX SEEK a:Kgt(thesaurus, text) WHERE a.retired IS NULL
+MATCH (b:Word:Kgt {thesaurus: $thesaurus, text: $other})
+USING INDEX SEEK b:Kgt(thesaurus, text) WHERE b.retired IS NULL AND b <> a
 WITH a, b, COLLECT {
   MATCH (x)-[:REJECTED]->(y) WHERE x.thesaurus = $thesaurus
   MATCH (x)-[r:RELATED_TO|ACCEPTED]-(y) RETURN r

@@ -1,6 +1,7 @@
 // A word's related words, best first. Accepted pairs lead; rejected ones are left out.
 // :param {thesaurus: "demo", word: "matrix", limit: 10}
-MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word}) WHERE w.retired IS NULL
+MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word})
+USING INDEX SEEK w:Kgt(thesaurus, text) WHERE w.retired IS NULL
 WITH w, [(w)-[:ACCEPTED]-(o) | o] AS accepted, [(w)-[:REJECTED]-(o) | o] AS rejected
 CALL (w, accepted) {
   MATCH (w)-[r:RELATED_TO]->(o) WHERE r.kgt > 0 AND NOT o IN accepted

@@ -1,6 +1,7 @@
 // A word's related words by sense, the main sense first. Accepted words may join the first.
 // :param {thesaurus: "demo", word: "order"}
-MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word}) WHERE w.retired IS NULL
+MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word})
+USING INDEX SEEK w:Kgt(thesaurus, text) WHERE w.retired IS NULL
 WITH w, [(w)-[:REJECTED]-(o) | o] AS rejected
 CALL (w) {
   MATCH (w)-[r:RELATED_TO]->(o) WHERE r.kgt > 0

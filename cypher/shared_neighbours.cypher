@@ -1,7 +1,9 @@
 // The words that two words both list, by the weaker of the two scores.
 // :param {thesaurus: "demo", word: "mean", other: "median", limit: 10}
-MATCH (a:Word:Kgt {thesaurus: $thesaurus, text: $word}) WHERE a.retired IS NULL
-MATCH (b:Word:Kgt {thesaurus: $thesaurus, text: $other}) WHERE b.retired IS NULL
+MATCH (a:Word:Kgt {thesaurus: $thesaurus, text: $word})
+USING INDEX SEEK a:Kgt(thesaurus, text) WHERE a.retired IS NULL
+MATCH (b:Word:Kgt {thesaurus: $thesaurus, text: $other})
+USING INDEX SEEK b:Kgt(thesaurus, text) WHERE b.retired IS NULL
 WITH a, b, [(a)-[:REJECTED]-(o) | o] + [(b)-[:REJECTED]-(o) | o] AS rejected
 UNWIND [a, b] AS w
 CALL (w) {

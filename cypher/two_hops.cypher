@@ -1,6 +1,7 @@
 // Words within two steps through each word's best neighbours, by the product of the scores.
 // :param {thesaurus: "demo", word: "matrix", breadth: 5, limit: 10}
-MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word}) WHERE w.retired IS NULL
+MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word})
+USING INDEX SEEK w:Kgt(thesaurus, text) WHERE w.retired IS NULL
 WITH w, [(w)-[:REJECTED]-(o) | o] + w AS barred
 CALL (w) {
   MATCH (w)-[r:RELATED_TO]->(via) WHERE r.rank <= $breadth AND r.kgt > 0

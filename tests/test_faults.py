@@ -25,16 +25,17 @@ from kg_thesaurus.server.state import Running
 
 # Runs kgt with small transactions, and signals it as one of them starts or is about to commit.
 DOOMED = """
-import itertools, os, sys
+import itertools, os, signal, sys
 from kg_thesaurus.cli.main import run
 from kg_thesaurus.graph import connection, edges
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 edges.BATCH = 12
-point, signal, ticks = int(sys.argv.pop(1)), int(sys.argv.pop(1)), itertools.count()
+point, sent, ticks = int(sys.argv.pop(1)), int(sys.argv.pop(1)), itertools.count()
 transact = connection.Database.transact
 
 def tick(result=None):
     if next(ticks) == point:
-        os.kill(os.getpid(), signal)
+        os.kill(os.getpid(), sent)
     return result
 
 connection.Database.transact = lambda db, work: tick() or transact(db, lambda tx: tick(work(tx)))
