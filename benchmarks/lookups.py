@@ -12,7 +12,7 @@ from kg_thesaurus import Thesaurus
 from kg_thesaurus.graph import queries
 
 SMALL, LARGE = "en_bbc", "en_simplewiki"
-SAMPLES = 300
+SAMPLES = 100
 OVERVIEWS = ("communities", "top_communities")  # they return the whole tree, not one word's part
 BARE = """MATCH (:Kgt {thesaurus: $thesaurus, text: $word})-[r:RELATED_TO]->(o)
 RETURN o.text AS word, r.score AS score, r.chi2 AS chi2, r.count AS count,

@@ -51,7 +51,9 @@ def nearest(vectors: np.ndarray, words: np.ndarray, k: int) -> tuple[np.ndarray,
 def merge_load(database, name, words, edges):
     """Batched UNWIND ... MERGE over a uniqueness constraint. Gives the seconds for each part."""
     label, driver = f"`Peer {name}`", database.driver
-    driver.execute_query(f"CREATE CONSTRAINT FOR (w:{label}) REQUIRE w.text IS UNIQUE")
+    driver.execute_query(
+        f"CREATE CONSTRAINT IF NOT EXISTS FOR (w:{label}) REQUIRE w.text IS UNIQUE"
+    )
 
     def load(query, rows):
         for start in range(0, len(rows), 10_000):
