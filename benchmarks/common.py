@@ -21,9 +21,11 @@ ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("KGT_DATA", ROOT.parent / "shared" / "data"))
 KGT = [sys.executable, "-m", "kg_thesaurus"]
 
+Row = dict[str, Any]
+
 
 class Run(NamedTuple):
-    rows: list[dict[str, Any]]
+    rows: list[Row]
     seconds: float
     megabytes: float  # the peak of kgt and its workers together, without Neo4j
 
@@ -86,7 +88,7 @@ def _memory(pid: int) -> int:
         return 0
 
 
-def report(title: str, rows: list[dict[str, Any]]) -> None:
+def report(title: str, rows: list[Row]) -> None:
     print(f"\n{title}")
     show(rows, False)
     sys.stdout.flush()

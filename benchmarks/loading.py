@@ -6,7 +6,7 @@ from common import corpus, kgt, report, server
 from kg_thesaurus import Thesaurus
 
 
-def main():
+def main() -> None:
     rows = []
     with server():
         kgt("sync", "corpus", corpus("en_bbc"), "-t", "warm")

@@ -5,8 +5,10 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from common import KGT, corpus, gold, kgt, report, server, timed
+from common import KGT, Row, corpus, gold, kgt, report, server, timed
 
 from kg_thesaurus import Thesaurus
 from kg_thesaurus.graph import queries
@@ -19,7 +21,7 @@ RETURN o.text AS word, r.score AS score, r.chi2 AS chi2, r.count AS count,
 r.similarity AS similarity ORDER BY r.rank LIMIT 10"""
 
 
-def medians(calls, inputs):
+def medians(calls: Sequence[Callable[[Any], object]], inputs: Sequence[Any]) -> list[float]:
     """Milliseconds for each call, taken in turns so that all meet the same conditions."""
     for item in inputs:
         for call in calls:
@@ -28,8 +30,8 @@ def medians(calls, inputs):
     return [1000 * statistics.median(column) for column in zip(*times, strict=True)]
 
 
-def library(source, words):
-    def run(text, parameters):
+def library(source: Thesaurus, words: list[str]) -> None:
+    def run(text: str, parameters: Row) -> object:
         return source.database.driver.execute_query(text, parameters, database_="neo4j")
 
     lists = source.related_many(words, 1)
@@ -58,11 +60,11 @@ def library(source, words):
     )
 
 
-def call(*command):
-    return subprocess.run(list(map(str, command)), check=True, capture_output=True)
+def call(*command: object) -> None:
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
 
 
-def commands(folder):
+def commands(folder: str) -> None:
     floor, ours = medians(
         [
             lambda _: call(sys.executable, "-c", "import neo4j, typer, rich"),
@@ -92,7 +94,7 @@ def commands(folder):
     report("Seconds", rows)
 
 
-def main():
+def main() -> None:
     with server(), tempfile.TemporaryDirectory() as folder:
         for name in (SMALL, LARGE):
             kgt("sync", "corpus", corpus(name), "-t", name)

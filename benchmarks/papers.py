@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from common import corpus, gold, kgt, report, server, timed
+from common import Run, corpus, gold, kgt, report, server, timed
 
 from kg_thesaurus import Thesaurus
 from kg_thesaurus.evaluation.own_gold import partners
@@ -34,11 +34,11 @@ KYOTO = {
 }
 
 
-def synced(name):
+def synced(name: str) -> Run:
     return kgt("sync", "corpus", corpus(name), "-t", name)
 
 
-def first_paper(name, *experiment):
+def first_paper(name: str, *experiment: object) -> None:
     rows = kgt("evaluate", *experiment, "-t", name).rows
     report(
         f"{name}: lists",
@@ -49,7 +49,7 @@ def first_paper(name, *experiment):
     report(f"{name}: clustering", [{key: row[key] for key in shown} for row in clusterings])
 
 
-def second_paper(name, *experiment):
+def second_paper(name: str, *experiment: object) -> None:
     rows = kgt("evaluate", *experiment, "-t", name).rows
     report(
         f"{name}: {rows[0]['table']}",
@@ -57,14 +57,14 @@ def second_paper(name, *experiment):
     )
 
 
-def categories():
+def categories() -> None:
     for name in ("ja_livedoor", "en_bbc", "en_20newsgroups"):
         synced(name)
         first_paper(name, "categories")
     report("Time", kgt("evaluate", "timing", "-t", "en_20newsgroups").rows)
 
 
-def english():
+def english() -> None:
     for name in ("en_bbc", "en_simplewiki"):
         synced(name)
         kgt("sync", "dependencies", "--sample", 10_000, "-t", name)
@@ -85,7 +85,7 @@ def english():
         second_paper("en_simplewiki", "coverage", Path(folder, "synsets.tsv"), *chosen)
 
 
-def japanese():
+def japanese() -> None:
     name = "ja_kyoto_wiki"
     synced(name)
     kgt("sync", "dependencies", "-t", name)
@@ -109,7 +109,7 @@ def japanese():
     second_paper(name, "coverage", gold("ja_sudachi_synonyms"))
 
 
-def dependency_contexts():
+def dependency_contexts() -> None:
     """Would dependencies improve the lists? Each is reordered with some `lin-triples` added."""
     rows = []
     for name, standard in (
@@ -135,7 +135,7 @@ def dependency_contexts():
     report("Precision at 10 in %, with lin-triples added", rows)
 
 
-def speed():
+def speed() -> None:
     """Each measure from a cold start, on the thesaurus that `english` leaves."""
     rows = []
     for name in MEASURES:

@@ -4,10 +4,11 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from common import timed
+from common import Row, timed
 from gensim.models import FastText, Word2Vec
 
 from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.workers import cores
 
 # Each with gensim's defaults, and with the input that suits it: CBOW's lists gain from function
@@ -48,14 +49,16 @@ def nearest(vectors: np.ndarray, words: np.ndarray, k: int) -> tuple[np.ndarray,
     return np.concatenate(found), np.concatenate(cosines)
 
 
-def merge_load(database, name, words, edges):
+def merge_load(
+    database: Database, name: str, words: list[Row], edges: list[Row]
+) -> tuple[float, float]:
     """Batched UNWIND ... MERGE over a uniqueness constraint. Gives the seconds for each part."""
     label, driver = f"`Peer {name}`", database.driver
     driver.execute_query(
         f"CREATE CONSTRAINT IF NOT EXISTS FOR (w:{label}) REQUIRE w.text IS UNIQUE"
     )
 
-    def load(query, rows):
+    def load(query: str, rows: list[Row]) -> None:
         for start in range(0, len(rows), 10_000):
             driver.execute_query(query, rows=rows[start : start + 10_000], database_=database.name)
 
@@ -65,7 +68,7 @@ def merge_load(database, name, words, edges):
     return timed(lambda: load(nodes, words))[1], timed(lambda: load(links, edges))[1]
 
 
-def warm_up(database):
+def warm_up(database: Database) -> None:
     pairs = [(str(a), str((a + b) % 4000)) for a in range(4000) for b in range(1, 21)]
     edges = [{"a": a, "b": b, "values": {"score": 0.5}} for a, b in pairs]
     merge_load(database, "warm", [{"text": str(n)} for n in range(4000)], edges)

@@ -8,18 +8,20 @@ import random
 import sys
 import zlib
 from collections import defaultdict
+from collections.abc import Iterable
 
 import igraph
 import numpy as np
 import peers
-from common import corpus, gold, kgt, report, server
+from common import Row, corpus, gold, kgt, report, server
 from scipy import sparse
 
 from kg_thesaurus import Thesaurus
 from kg_thesaurus.evaluation.own_gold import partners
 from kg_thesaurus.evaluation.scores import score_clustering, spearman
+from kg_thesaurus.graph.lists import Related
 from kg_thesaurus.graph.words import resolve
-from kg_thesaurus.sources.gold import read_gold
+from kg_thesaurus.sources.gold import Gold, read_gold
 
 LANGUAGES = {
     "en": (
@@ -35,23 +37,26 @@ LANGUAGES = {
 }
 RESOLUTIONS = (1, 2, 4, 8, 16, 32, 64)
 
+Vectors = dict[str, np.ndarray]  # by model
+Lists = dict[str, list[Related]]
 
-def held_out(text):
+
+def held_out(text: str) -> bool:
     return zlib.crc32(text.encode()) % 2 == 1
 
 
-def load(source, name):
+def load(source: Thesaurus, name: str) -> tuple[Gold, dict[str, str]]:
     standard = read_gold(gold(name))
     return standard, resolve(source.database, source.header, standard.words)
 
 
-def lists_row(source, name, vectors):
+def lists_row(source: Thesaurus, name: str, vectors: Vectors) -> Row:
     standard, known = load(source, name)
     numbers, texts = source.reasoner().numbers, source.reasoner().texts
     groups = {w: own for w, own in partners(standard, known).items() if held_out(w)}
     present = sorted(groups.keys() & known.values())
 
-    def precision(lists):
+    def precision(lists: Iterable[tuple[str, list[str]]]) -> float:
         hits = (any(w in group for group in groups[word]) for word, ws in lists for w in ws)
         return sum(hits) / (10 * len(groups))
 
@@ -70,7 +75,7 @@ def lists_row(source, name, vectors):
     }
 
 
-def pairs_row(source, name, vectors):
+def pairs_row(source: Thesaurus, name: str, vectors: Vectors) -> list[Row]:
     standard, known = load(source, name)
     reasoner = source.reasoner()
     rows = [row for row in standard.scored if held_out(f"{row[0]} {row[1]}")]
@@ -91,7 +96,7 @@ def pairs_row(source, name, vectors):
     return [row, covered]
 
 
-def communities_rows(source, lists):
+def communities_rows(source: Thesaurus, lists: Lists) -> list[Row]:
     numbers = source.reasoner().numbers
     edges = np.array(
         [(numbers[w], numbers[r.word], r.score) for w, rs in lists.items() for r in rs]
@@ -135,7 +140,7 @@ def communities_rows(source, lists):
     return rows
 
 
-def chinese_whispers(words, lists):
+def chinese_whispers(words: list[str], lists: Lists) -> np.ndarray:
     place, ties = {word: i for i, word in enumerate(words)}, np.zeros((len(words), len(words)))
     for word in words:
         for item in lists[word]:
@@ -150,7 +155,7 @@ def chinese_whispers(words, lists):
     return labels
 
 
-def senses_rows(source, lists):
+def senses_rows(source: Thesaurus, lists: Lists) -> list[Row]:
     """B-cubed F over the words of a list, if three, that are substitutes in just one sense."""
     standard, known = load(source, "en_twsi_senses")
     inventory = defaultdict(lambda: defaultdict(set))
@@ -176,7 +181,7 @@ def senses_rows(source, lists):
     ]
 
 
-def main():
+def main() -> None:
     with server():
         for language in sys.argv[1:] or LANGUAGES:
             corpora, grouped, scored = LANGUAGES[language]

@@ -20,7 +20,7 @@ SWAPPED = 0.3
 COMMON = 150  # the most frequent tokens, mostly function words, stay
 
 
-def write(folder, megabytes):
+def write(folder: str, megabytes: int) -> None:
     with gzip.open(corpus("en_simplewiki"), "rt", encoding="utf-8") as lines:
         text = "\0".join(json.loads(line)["text"] for line in lines)
     pieces = re.findall(r"[^\W\d]+ ?|[\W\d]+", text)
@@ -47,7 +47,7 @@ def write(folder, megabytes):
         copy += 1
 
 
-def main():
+def main() -> None:
     rows = []
     with server():
         kgt("sync", "corpus", corpus("en_bbc"), "-t", "warm")

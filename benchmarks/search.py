@@ -20,22 +20,22 @@ sys.path.insert(0, str(ROOT / "scripts"))
 import servers
 
 
-def one_by_one(url, words):
+def one_by_one(url: str, words: list[str]) -> list[int]:
     with requests.Session() as session:
 
-        def count(pair):
+        def count(pair: tuple[str, str]) -> int:
             query = {"bool": {"filter": [{"match_phrase": {"text": word}} for word in pair]}}
             return session.post(f"{url}/_count", json={"query": query}).json()["count"]
 
         return [count(pair) for pair in itertools.combinations(words, 2)]
 
 
-def searches(url):
+def searches(url: str) -> int:
     """Requests that the index has served. Each reaches all three shards."""
     return requests.get(f"{url}/_stats").json()["_all"]["total"]["search"]["query_total"] // 3
 
 
-def main():
+def main() -> None:
     with gzip.open(corpus("en_20newsgroups"), "rt", encoding="utf-8") as lines:
         texts = [json.loads(line)["text"] for line in lines]
     spread = Counter(word for text in texts for word in set(re.findall("[a-z]{4,}", text.lower())))
