@@ -10,7 +10,6 @@ from scipy import sparse
 from kg_thesaurus import KgtError, newman
 from kg_thesaurus.clustering import baselines, greedy, tree
 from kg_thesaurus.clustering.refinement import refined_newman
-from kg_thesaurus.workers import Workers
 
 
 def matrix_of(edges, size):
@@ -148,11 +147,21 @@ def test_the_tree_finds_groups_within_groups():
     upper = np.triu(np.random.default_rng(0).random((600, 600)) < shares, 1) * 1.0
     upper[words[:, None] // 20 == words // 20] *= 2
     matrix = sparse.csr_array(upper + upper.T)
-    paths = tree.grow(matrix, None, Workers())
+    paths = tree.grow(matrix, None)
     assert partition([path[0] for path in paths]) == partition(words // 200)
     leaves = np.unique([str(path) for path in paths], return_inverse=True)[1]
     assert all(len(set(leaves[group])) == 1 for group in words.reshape(-1, 20))
     assert np.bincount(leaves).max() <= tree.LARGEST
+
+
+@given(st.integers(0, 10**6), st.integers(41, 400), st.sampled_from([0.01, 0.05, 0.5]))
+def test_a_tree_has_no_scraps_and_no_label_twice(seed, size, share):
+    matrix = sparse.csr_array(random_graph(seed, size, share))
+    branches = tree.branches(tree.grow(matrix, None), matrix, np.ones(size))
+    inner = [branch for branch in branches if branch.parent >= 0]
+    assert all(len(branch.members) >= tree.SMALLEST for branch in inner)
+    larger = [branch for branch in inner if len(branch.members) > tree.LABEL_WORDS]
+    assert all(set(branch.names) != set(branches[branch.parent].names) for branch in larger)
 
 
 def test_a_dense_graph_keeps_its_small_topics_apart():
@@ -160,7 +169,7 @@ def test_a_dense_graph_keeps_its_small_topics_apart():
     weights = np.select([words[:, None] // n == words // n for n in (10, 20)], [1, 0.2], 0.001)
     matrix = sparse.csr_array(weights - np.eye(160))
     assert partition(newman(matrix).labels) == partition(words // 20)
-    paths = tree.grow(matrix, None, Workers())
+    paths = tree.grow(matrix, None)
     assert partition([path[0] for path in paths]) == partition(words // 10)
 
 

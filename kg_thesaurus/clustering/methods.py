@@ -7,7 +7,6 @@ from kg_thesaurus.clustering import baselines, tree
 from kg_thesaurus.clustering.greedy import newman
 from kg_thesaurus.errors import RefusedError
 from kg_thesaurus.options import ClusterOptions
-from kg_thesaurus.workers import Workers
 
 
 def prepare(matrix: sparse.csr_array, options: ClusterOptions) -> sparse.csr_array:
@@ -25,5 +24,5 @@ def cluster(matrix: sparse.csr_array, options: ClusterOptions) -> list[tree.Path
     elif options.plain:
         labels = newman(matrix, options.clusters).labels
     else:
-        return tree.grow(matrix, options.clusters, Workers())
+        return tree.grow(matrix, options.clusters)
     return [(label,) for label in labels.tolist()]

@@ -21,18 +21,18 @@ def refined_newman(
     matrix: sparse.csr_array,
     clusters: int | None = None,
     *,
-    resolution: float = 1.0,
+    pulls: np.ndarray | None = None,
     thorough: bool = False,
 ) -> np.ndarray:
-    """Labels, numbered by lowest member.
+    """Labels, numbered by lowest member. `thorough` also refines the exact greedy result.
 
-    A `resolution` below 1 gives fewer clusters. `thorough` also refines the exact greedy result.
+    With `pulls`, chance gives two nodes a tie of the product of theirs, not modularity's.
     """
     graph = arrays(matrix)
-    degrees = matrix.sum(axis=1).astype(np.float64)
-    if not degrees.any():
-        return np.arange(len(degrees), dtype=np.int32)
-    total = degrees.sum() / resolution
+    if not matrix.data.any():
+        return np.arange(matrix.shape[0], dtype=np.int32)
+    degrees = matrix.sum(axis=1).astype(np.float64) if pulls is None else pulls
+    total = degrees.sum() if pulls is None else 1.0
     if clusters is None and (up := _onto_hubs(matrix)) is not None:
         coarse, weights = _contract(graph, up, np.argsort(up)), np.bincount(up, degrees)
         merges = merge(coarse, NO_MATRIX, weights, total, 0, True)
@@ -64,6 +64,11 @@ def renumbered(labels: np.ndarray) -> np.ndarray:
     return np.argsort(np.argsort(first)).astype(np.int32)[inverse]
 
 
+def within(matrix: sparse.csr_array, labels: np.ndarray) -> sparse.csr_array:
+    """The edges whose two ends have one label."""
+    return sparse.csr_array(_within(arrays(matrix), labels.astype(np.int32))[::-1], matrix.shape)
+
+
 def _cycles(
     graph: Arrays, degrees: np.ndarray, total: float, merges: np.ndarray, free: bool
 ) -> tuple[float, np.ndarray]:
@@ -75,7 +80,7 @@ def _cycles(
         labels = _descend(graph, degrees, total, merges, labels, free)
         inside = _within(graph, labels)
         chance = (np.bincount(labels, degrees) ** 2).sum() / total
-        before, quality = quality, (inside[2].sum() - chance) / degrees.sum()
+        before, quality = quality, (inside[2].sum() - chance) / (graph[2].sum() or 1)
         if quality - before < WORTHWHILE:
             break
     return quality, labels

@@ -1,18 +1,18 @@
 """A tree of communities, and the words that name each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from kg_thesaurus.clustering.greedy import modularity
-from kg_thesaurus.clustering.refinement import refined_newman
-from kg_thesaurus.workers import Workers
+from kg_thesaurus.clustering.refinement import refined_newman, renumbered, within
 
-LARGEST = 40  # a community with more words is clustered again
-# The resolutions of the second level and of deeper ones. A few broad parts read better than many.
-SECOND, DEEPER = 0.5, 0.7
+LARGEST, SMALLEST = 40, 3  # a community with more words is divided, into parts of at least so many
+SHARPNESS = 3  # inside a community all words are related and the strong ties tell: a power
+RESOLUTIONS = (4, 12)  # of the second and third levels, over the whole graph
 THOROUGH_WORDS = 2000
 DENSE_SHARE, FEWEST_TO_DIVIDE, CLEAR = 0.15, 15, 0.25  # see _distinct
 LABEL_WORDS = 3
@@ -27,23 +27,17 @@ class Branch(NamedTuple):
     names: np.ndarray  # the members that tell most about it
 
 
-def grow(matrix: sparse.csr_array, clusters: int | None, workers: Workers) -> list[Path]:
+def grow(matrix: sparse.csr_array, clusters: int | None) -> list[Path]:
     """Each word's path. With `clusters`, that many communities and no deeper levels."""
     size = matrix.shape[0]
     labels = refined_newman(matrix, clusters, thorough=size <= THOROUGH_WORDS)
     if clusters:
         return [(label,) for label in labels.tolist()]
-    paths: list[Path] = [()] * size
-    tops = groups(labels)
     if size <= THOROUGH_WORDS and matrix.nnz >= DENSE_SHARE * size**2:
-        tops = [part for top in tops for part in _distinct(matrix, top)]
-    sharp = matrix.power(2)  # inside a community all words are related; the strong ties tell
-    subtrees = workers.threads(lambda top: list(_leaves(sharp, top, SECOND)), tops)
-    for top, leaves in enumerate(subtrees):
-        for path, members in leaves:
-            for member in members.tolist():
-                paths[member] = (top, *path)
-    return paths
+        parts = [part for top in groups(labels) for part in _distinct(matrix, top)]
+        for number, part in enumerate(parts):
+            labels[part] = number
+    return list(map(tuple, np.column_stack(_levels(matrix.power(SHARPNESS), labels)).tolist()))
 
 
 def groups(labels: np.ndarray) -> list[np.ndarray]:
@@ -66,23 +60,56 @@ def _distinct(matrix: sparse.csr_array, members: np.ndarray) -> list[np.ndarray]
     return [members[part] for part in groups(labels)] if clear else [members]
 
 
-def _leaves(
-    matrix: sparse.csr_array, members: np.ndarray, broad: float
-) -> Iterator[tuple[Path, np.ndarray]]:
-    if len(members) > LARGEST:
-        inner = matrix[members][:, members]
-        for resolution in (broad, 1.0):
-            if len(parts := groups(refined_newman(inner, resolution=resolution))) > 1:
-                for number, part in enumerate(parts):
-                    for path, leaf in _leaves(inner, part, DEEPER):
-                        yield (number, *path), members[leaf]
-                return
-    yield (), members
+def _levels(matrix: sparse.csr_array, labels: np.ndarray) -> list[np.ndarray]:
+    """From the top level's labels on. All the large communities of a level are divided in one run.
+
+    The first levels take chance from the whole graph, so that their communities are equally fine
+    wherever they lie. Deeper ones take each community as a graph of its own.
+    """
+    levels, whole = [labels], matrix.sum(axis=1)
+    words, large = np.arange(len(labels)), np.bincount(labels)[labels] > LARGEST
+    for depth in count():
+        if not large.any():
+            break
+        words = words[large]
+        parents = labels[words]
+        matrix = within(matrix[large][:, large], parents)
+        own = depth >= len(RESOLUTIONS)
+        degrees = matrix.sum(axis=1) if own else whole[words]
+        total = np.bincount(parents, degrees)[parents]
+        if not own:
+            total = np.maximum(total, whole.sum() / RESOLUTIONS[depth])
+        pulls = degrees / np.sqrt(total + 1e-300)
+        parts = _without_scraps(matrix, refined_newman(matrix, pulls=pulls), parents)
+        labels = labels.copy()
+        labels[words] = labels.max() + 1 + parts
+        levels.append(labels)
+        sizes = np.bincount(parts)[parts]
+        large = (sizes > LARGEST) & ((sizes < np.bincount(parents)[parents]) | (not own))
+    return levels
+
+
+def _without_scraps(matrix: sparse.csr_array, parts: np.ndarray, parents: np.ndarray) -> np.ndarray:
+    """A part that is too small joins the one it is most tied to, or else its largest sibling."""
+    sizes = np.bincount(parts)
+    members = sparse.csr_array((np.ones(len(parts)), (parts, np.arange(len(parts)))))
+    scraps = np.flatnonzero(sizes < SMALLEST)
+    ties = members[scraps] @ matrix @ (members.T * (sizes >= SMALLEST))
+    ties.sort_indices()
+    largest, order = np.empty(parents.max() + 1, np.int32), np.argsort(sizes[parts], kind="stable")
+    largest[parents[order]] = parts[order]
+    homes = np.empty(len(sizes), np.int32)
+    homes[parts] = np.where(sizes[parts] < SMALLEST, largest[parents], parts)
+    if len(scraps):
+        tied = ties.sum(axis=1) > 0
+        homes[scraps[tied]] = ties.argmax(axis=1)[tied]
+    return renumbered(homes[parts])
 
 
 def branches(paths: Sequence[Path], matrix: sparse.csr_array, counts: np.ndarray) -> list[Branch]:
     """The communities that the paths describe, parents first. An only child is its parent."""
     found: list[Branch] = []
+    taken: set[frozenset[int]] = set()  # a community would often be named as one above it is
     place = np.full(len(paths), -1)
     rows = np.repeat(np.arange(len(paths)), np.diff(matrix.indptr))
     strength = np.bincount(rows, matrix.data, len(paths)) + 1e-12
@@ -97,7 +124,11 @@ def branches(paths: Sequence[Path], matrix: sparse.csr_array, counts: np.ndarray
         for members in groups(labels):
             parent = int(place[members[0]])
             if parent < 0 or len(members) < len(found[parent].members):
-                names = members[np.argsort(-telling[members], kind="stable")[:LABEL_WORDS]]
+                best = members[np.argsort(-telling[members], kind="stable")[: LABEL_WORDS + 1]]
+                names = best[:LABEL_WORDS]
+                if frozenset(names.tolist()) in taken and len(best) > LABEL_WORDS:
+                    names = np.delete(best, LABEL_WORDS - 1)
+                taken.add(frozenset(names.tolist()))
                 level = found[parent].level + 1 if parent >= 0 else 1
                 place[members] = len(found)
                 found.append(Branch(members, level, parent, names))

@@ -6,6 +6,7 @@ from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.measures.contexts import BREAK, COORDINATOR, FRAMES, Cues
 from kg_thesaurus.measures.space import Lexical
 from kg_thesaurus.measures.spelling import spelling_vectors
+from kg_thesaurus.measures.topics import fingerprints
 from kg_thesaurus.text.kinds import Kind
 from kg_thesaurus.text.normalise import language_of
 
@@ -28,4 +29,5 @@ def lexical_of(corpus: Corpus) -> Lexical:
     texts = corpus.vocabulary.texts
     compound = [" " in text or (len(text) > 3 and language_of(text) == "ja") for text in texts]
     names = corpus.kinds[: corpus.size] == Kind.NAME
-    return Lexical(spelling_vectors(texts), corpus.counts[: corpus.size], names, np.array(compound))
+    bits, counts = fingerprints(corpus.vocabulary.keys), corpus.counts[: corpus.size]
+    return Lexical(spelling_vectors(texts), bits, counts, names, np.array(compound))

@@ -38,6 +38,7 @@ class Lexical(NamedTuple):
     """What is known of each word without its contexts."""
 
     spelling: sparse.csr_array
+    fingerprints: np.ndarray
     counts: np.ndarray
     is_name: np.ndarray
     is_compound: np.ndarray
@@ -105,8 +106,8 @@ def build_space(
     """From the three results of `contexts.profile_block`, for all words."""
     size, counts = len(frames), np.maximum(lexical.counts, 1).astype(np.float32)
     nearby.data *= np.repeat(counts**0.2, np.diff(nearby.indptr))  # frequent words are surer
-    vectors = topics.embed(nearby, workers)
-    sample = vectors[:: max(1, size // CROWD_SAMPLE)].T.copy()
+    vectors = topics.embed(nearby, lexical.fingerprints[: nearby.shape[1]], workers)
+    sample = vectors[np.lexsort(lexical.fingerprints.T[:4])[:CROWD_SAMPLE]].T.copy()
 
     def crowding(low: int) -> np.ndarray:
         squares = np.square(np.maximum(vectors[low : low + 1024] @ sample, 0))

@@ -1,5 +1,8 @@
 """Dense vectors from sparse profiles, by randomised SVD (Halko, Martinsson and Tropp 2011)."""
 
+from collections.abc import Sequence
+from hashlib import blake2b
+
 import numpy as np
 from scipy import sparse
 
@@ -14,8 +17,17 @@ def unit_rows(vectors: np.ndarray) -> np.ndarray:
     return (vectors / np.maximum(norms, 1e-12)).astype(np.float32, copy=False)
 
 
-def embed(matrix: sparse.csr_array, workers: Workers) -> np.ndarray:
-    """A unit vector for each row."""
+def fingerprints(keys: Sequence[str]) -> np.ndarray:
+    """Random bits for each word, one for each dimension.
+
+    They follow the word, not its number, so a small change of the text moves the vectors little.
+    """
+    digests = (blake2b(key.encode(), digest_size=DIMENSIONS // 8).digest() for key in keys)
+    return np.frombuffer(b"".join(digests), np.uint8).reshape(len(keys), -1)
+
+
+def embed(matrix: sparse.csr_array, bits: np.ndarray, workers: Workers) -> np.ndarray:
+    """A unit vector for each row. `bits` has the fingerprints of the columns."""
 
     def split(whole: sparse.csr_array) -> list[sparse.csr_array]:
         cuts = np.searchsorted(whole.indptr, np.linspace(0, whole.nnz, 9)[1:-1]).tolist()
@@ -37,7 +49,7 @@ def embed(matrix: sparse.csr_array, workers: Workers) -> np.ndarray:
     if not matrix.nnz:
         return np.zeros((matrix.shape[0], 1), np.float32)
     rows, columns = split(matrix), split(sparse.csr_array(matrix.T))
-    random = np.random.default_rng(0).standard_normal((matrix.shape[1], DIMENSIONS), np.float32)
+    random = np.unpackbits(bits, axis=1) - np.float32(0.5)
     basis = orthonormal(times(columns, times(rows, random)))
     basis = orthonormal(times(columns, times(rows, basis)))
     projected = times(rows, basis)
