@@ -19,6 +19,7 @@ from kg_thesaurus.graph.connection import Database, Row, quiet
 
 SECONDS = 30
 Step = tuple[str, Row]  # a query's name and its parameters
+_ended: set[str] = set()  # this process's leases that it could not give up, for lack of a server
 
 
 class Writer:
@@ -47,7 +48,7 @@ class Writer:
 
 
 def is_held(lease: Row | None, now: int) -> bool:
-    if not lease or lease.get("until", 0) < now:
+    if not lease or lease.get("until", 0) < now or lease["holder"] in _ended:
         return False
     return lease["host"] != socket.gethostname() or _started(lease["pid"]) == lease["started"]
 
@@ -83,8 +84,10 @@ def writing(database: Database, name: str) -> Iterator[Writer]:
     finally:
         done.set()
         heartbeat.join()
-        with suppress(ServerError):
+        try:
             database.write("internal/lease_release", **writer.claim)
+        except ServerError:
+            _ended.add(writer.claim["holder"])
 
 
 def _started(pid: int) -> int | None:
