@@ -60,12 +60,14 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
 
 
 def kgt(*arguments: object) -> Run:
-    """Run the command, with --json."""
+    return measured(*KGT, *arguments, "--json")
+
+
+def measured(*command: object) -> Run:
+    """Run a program that prints JSON."""
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
         start, peak = time.perf_counter(), 0
-        process = subprocess.Popen(
-            [*KGT, *map(str, arguments), "--json"], stdout=out, stderr=errors
-        )
+        process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=errors)
         while True:
             try:
                 status = process.wait(0.25)

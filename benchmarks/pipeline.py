@@ -1,10 +1,11 @@
 """A whole `kgt sync corpus` against what a skilled user would assemble, by stage.
 
 The peer has kgt's own tokeniser, gensim, blocked top-k, igraph and a batched load through the
-driver. Its lists have 20 words, as kgt's have on average. It is not charged for starting Python.
+driver. Its lists have 20 words, as kgt's have on average. Each side is one process, timed whole.
 """
 
 import gzip
+import json
 import sys
 import tempfile
 from pathlib import Path
@@ -12,9 +13,10 @@ from pathlib import Path
 import igraph
 import numpy as np
 import peers
-from common import corpus, kgt, report, server, timed
+from common import Row, corpus, kgt, measured, report, server, timed
 
 from kg_thesaurus.corpus import shards, stream, vocabulary
+from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.progress import Progress
@@ -26,19 +28,20 @@ CORPORA = ("en_bbc", "ja_wikinews", "ja_kyoto_wiki", "en_simplewiki")
 K = 20
 
 
-def tokenise(path, folder):
+def tokenise(path: Path, folder: Path) -> Corpus:
     with open_inputs([path], Reading(), Progress()) as files, fewer_collections():
         analysis = shards.analyse(files, Reading(), "words", folder, Workers(), Progress())
         return vocabulary.build_corpus(stream.join(files, analysis.shards, folder), WordSettings())
 
 
-def graph_of(neighbours, cosines):
+def graph_of(neighbours: np.ndarray, cosines: np.ndarray) -> igraph.Graph:
     edges = np.column_stack([np.repeat(np.arange(len(neighbours)), K), neighbours.ravel()])
     graph = igraph.Graph(len(neighbours), edges, edge_attrs={"weight": cosines.clip(0).ravel()})
     return graph.simplify(combine_edges="max")
 
 
-def peer(name, database):
+def peer(name: str, database: Database) -> list[Row]:
+    """The seconds of its stages, and of the faster choices for two of them."""
     seconds = {}
     with tempfile.TemporaryDirectory() as folder:
         text, seconds["tokenise"] = timed(lambda: tokenise(corpus(name), Path(folder)))
@@ -61,10 +64,10 @@ def peer(name, database):
         "CBOW": timed(lambda: peers.train(text, "CBOW", function_words=False))[1],
         "Leiden": timed(lambda: graph_of(ids, cosines).community_leiden("modularity", "weight"))[1],
     }
-    return seconds, choices
+    return [seconds, choices]
 
 
-def changes(name):
+def changes(name: str) -> list[Row]:
     """The corpus as 20 files: a full sync, one with nothing new, and one after a small change."""
     with tempfile.TemporaryDirectory() as folder, gzip.open(corpus(name), "rb") as source:
         lines = source.readlines()
@@ -80,18 +83,17 @@ def changes(name):
     ]
 
 
-def main():
+def main() -> None:
     with server(), Database.connect() as database:
         # Kernels are compiled and the server is warm, for both sides.
         report("Changes, en_bbc", changes("en_bbc"))
         peers.warm_up(database)
-        with tempfile.TemporaryDirectory() as folder:
-            tokenise(corpus("en_bbc"), Path(folder))
         for name in sys.argv[1:] or CORPORA:
             run = kgt("sync", "corpus", corpus(name), "-t", name)
             again = kgt("sync", "corpus", corpus(name), "-t", name)
             summary = run.rows[0]
-            seconds, choices = peer(name, database)
+            (seconds, choices), whole, _ = measured(sys.executable, __file__, "--peer", name)
+            seconds["start"] = whole - sum(seconds.values()) - sum(choices.values())
             usual = sum(seconds.values())
             fastest = usual - seconds["skip-gram"] - seconds["fastgreedy"] + sum(choices.values())
             stages = [*(("kgt", *s) for s in summary["seconds"].items())]
@@ -106,10 +108,16 @@ def main():
                 "peer s": usual,
                 "times": usual / run.seconds,
                 "CBOW and Leiden s": fastest,
-                "tokenise and skip-gram s": seconds["tokenise"] + seconds["skip-gram"],
+                "tokenise and skip-gram s": sum(
+                    seconds[stage] for stage in ("start", "tokenise", "skip-gram")
+                ),
             }
             report(f"{name}, in all", [totals])
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:2] == ["--peer"]:
+        with Database.connect() as connection:
+            print(json.dumps(peer(sys.argv[2], connection)))
+    else:
+        main()
