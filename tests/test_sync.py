@@ -16,6 +16,7 @@ from helpers import (
     dump,
     finish,
     query,
+    shared_texts,
     spawn,
     write_corpus,
     write_counts,
@@ -232,6 +233,18 @@ def test_eight_readers_see_old_lists_or_new_ones(name, tmp_path, monkeypatch):
         finally:
             done.set()
         assert set().union(*readers) == {0, 1}
+
+
+def test_a_new_document_moves_few_edges_and_no_write_deadlocks(shared, name, tmp_path, caplog):
+    path, texts, graphs = tmp_path / "news.jsonl", shared_texts("en_bbc", 600), []
+    for start in (1, 0):
+        path.write_text("\n".join(map(json.dumps, texts[start:])))
+        sync.corpus([path], target=sync.Target(name))
+        with Thesaurus.open(name) as source:
+            lists = source.related_many(source.reasoner().texts, 99)
+        graphs.append({(word, item.word) for word, items in lists.items() for item in items})
+    assert 0 < len(graphs[0] - graphs[1]) < 0.1 * len(graphs[0])
+    assert "Deadlock" not in caplog.text
 
 
 def test_a_large_job_asks_first(kgt, name, monkeypatch, database):

@@ -1,5 +1,6 @@
 """A connection to the server in NEO4J_URI, or else to the local one."""
 
+import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ Row = dict[str, Any]
 # Neo4j has no snapshots: a read can meet what another transaction is deleting.
 _VANISHED = "Neo.ClientError.Statement.EntityNotFound"
 _READ_ATTEMPTS = 20
+# Without a handler, Python prints the driver's warning about each retry that then succeeds.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 def address(progress: Progress | None = None) -> tuple[str, Auth, str | None, bool]:

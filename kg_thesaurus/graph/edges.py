@@ -1,6 +1,8 @@
 """Write ranked lists as RELATED_TO edges: only the lists that changed, and each in place."""
 
+import threading
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from itertools import pairwise
 from typing import Any
 
@@ -9,7 +11,7 @@ import numpy as np
 from kg_thesaurus.draft import COLUMNS, Lists
 from kg_thesaurus.graph import stamps
 from kg_thesaurus.graph.lease import Step, Writer
-from kg_thesaurus.graph.owned import batches
+from kg_thesaurus.graph.owned import Links, batches
 from kg_thesaurus.progress import Progress
 from kg_thesaurus.workers import Workers
 
@@ -17,7 +19,6 @@ from kg_thesaurus.workers import Workers
 BATCH = 5000
 WRITERS = 3  # most of a write's time is its commit, which the server runs on one thread
 _TYPES = (float, float, int, float, int)  # of COLUMNS
-KEYS = ["kgt", "retired", "rank", *COLUMNS]
 
 
 class EdgeWriter:
@@ -29,6 +30,7 @@ class EdgeWriter:
         self.writer, self.lists = writer, lists
         self.ids, self.known = np.array(ids, object), np.array(known, bool)
         self.sizes = np.diff(lists.starts)
+        self._turn = threading.Lock()
         numbers = np.nan_to_num(lists.values, nan=stamps.MISSING).astype("<f8")
         names = np.array(keys, object)[lists.targets].tolist()
         spans = (slice(*ends) for ends in pairwise(lists.starts.tolist()))
@@ -79,10 +81,10 @@ class EdgeWriter:
         ranks = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
         rows, sources = np.repeat(lists.starts[words], sizes) + ranks, np.repeat(words, sizes)
         starts, ends = ids[sources], ids[lists.targets[rows]]
-        stored = stored_edges(self.writer, ids[words][self.known[words]].tolist())
+        links = stored_edges(self.writer, ids[words][self.known[words]].tolist())
+        pairs = list(zip(starts, ends, strict=True)) if links.stored else []
         edges = np.full(len(rows), None)
-        if stored:
-            edges[:] = [stored.pop(pair, None) for pair in zip(starts, ends, strict=True)]
+        edges[: len(pairs)] = [links.stored.get(pair, (None,))[0] for pair in pairs]
 
         def steps(query: str, chosen: np.ndarray, **columns: np.ndarray) -> Iterator[Step]:
             """Parameters go by column, which is much cheaper to send than by row."""
@@ -95,13 +97,17 @@ class EdgeWriter:
 
         old = edges.astype(bool)
         every = [
+            *links.keep(pairs),
             *steps("internal/edges_update", np.flatnonzero(old), rank=ranks + 1, edge=edges),
             *steps("internal/edges_create", np.flatnonzero(~old), rank=ranks + 1, a=starts, b=ends),
-            *removals(list(stored.values())),
+            *links.removals(),
         ]
-        whole = len(rows) <= BATCH and len(stored) <= BATCH
-        for transaction in [every] if whole else ([step] for step in every):
-            self.writer.together(transaction)
+        whole = len(rows) <= BATCH and len(links.stored) <= BATCH
+        # Creating takes its locks in order, at the commit. Changing takes them as it goes, so two
+        # such transactions would deadlock.
+        with self._turn if links.stored else nullcontext():
+            for transaction in [every] if whole else ([step] for step in every):
+                self.writer.together(transaction)
         return len(rows)
 
 
@@ -112,11 +118,5 @@ def _plain(column: np.ndarray, kind: type) -> list[Any]:
     return values.tolist()
 
 
-def stored_edges(writer: Writer, ids: Sequence[str]) -> dict[tuple[str, str], str]:
-    """kgt's edges from these words, by their two ends."""
-    rows = writer.database.read("internal/links", ids=ids, type="RELATED_TO") if ids else []
-    return {(start, end): edge for row in rows for start, end, edge, _ in row["links"]}
-
-
-def removals(edges: Sequence[str]) -> list[Step]:
-    return [("internal/links_remove", {"ids": ids, "keys": KEYS}) for ids in batches(edges, BATCH)]
+def stored_edges(writer: Writer, ids: Sequence[str]) -> Links:
+    return Links(writer.database, "RELATED_TO", ids, ["rank", *COLUMNS])

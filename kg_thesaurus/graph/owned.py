@@ -10,10 +10,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from kg_thesaurus.graph.connection import Database, Row
 from kg_thesaurus.graph.header import Header
-from kg_thesaurus.graph.lease import Writer
+from kg_thesaurus.graph.lease import Step, Writer
 
 BATCH = 5000
 Items = TypeVar("Items", bound=Any)  # a list or an array
+Pair = tuple[str, str]
 
 
 class NodeKind(NamedTuple):
@@ -65,8 +66,10 @@ class Nodes:
             if stored is None:
                 new.append(key)
                 self.stored[key] = {**properties, "kgt": self.prefix + key}
-            elif "retired" in stored or any(stored.get(k) != v for k, v in properties.items()):
-                changed.append((self.ids[key], {**properties, "retired": None}))
+            elif news := {
+                k: v for k, v in {**properties, "retired": None}.items() if stored.get(k) != v
+            }:
+                changed.append((self.ids[key], news))
                 stored.update(properties)
                 stored.pop("retired", None)
         for rows in batches(changed):
@@ -99,29 +102,38 @@ class Nodes:
 
 
 class Links:
-    """The stored relationships of one type that start at some nodes."""
+    """The stored relationships of one type that start at some nodes: id and mark, by their ends."""
 
-    def __init__(self, database: Database, type_: str, starts: Iterable[str]) -> None:
-        self.type = type_
-        self.stored: dict[tuple[str, str], tuple[str, int]] = {}
-        self.wanted: set[tuple[str, str]] = set()
+    def __init__(
+        self, database: Database, type_: str, starts: Iterable[str], properties: Sequence[str] = ()
+    ) -> None:
+        self.type, self.keys = type_, ["kgt", "retired", *properties]  # any other is the user's
+        self.stored: dict[Pair, tuple[str, int]] = {}
+        self.wanted: set[Pair] = set()
         for ids in batches(list(starts)):
             rows = database.read("internal/links", ids=ids, type=type_)[0]["links"]
             self.stored.update(((start, end), (link, mark)) for start, end, link, mark in rows)
 
-    def put(self, writer: Writer, pairs: Sequence[tuple[str, str]]) -> None:
+    def keep(self, pairs: Sequence[Pair]) -> list[Step]:
+        """Spare these from removal. The steps bring back the ones that are retired."""
         self.wanted.update(pairs)
+        retired = [link for link, mark in filter(None, map(self.stored.get, pairs)) if not mark]
+        return [("internal/links_revive", {"ids": ids}) for ids in batches(retired)]
+
+    def removals(self) -> list[Step]:
+        gone = [link for pair, (link, _) in self.stored.items() if pair not in self.wanted]
+        return [("internal/links_remove", {"ids": ids, "keys": self.keys}) for ids in batches(gone)]
+
+    def put(self, writer: Writer, pairs: Sequence[Pair]) -> None:
         for rows in batches([pair for pair in pairs if pair not in self.stored]):
             writer.write("internal/links_create", type=self.type, rows=rows)
-        found = filter(None, map(self.stored.get, pairs))
-        for ids in batches([link for link, mark in found if not mark]):
-            writer.write("internal/links_revive", ids=ids)
+        for step in self.keep(pairs):
+            writer.together([step])
 
     def sweep(self, writer: Writer) -> None:
-        """Remove those that `put` was not given."""
-        gone = [link for pair, (link, _) in self.stored.items() if pair not in self.wanted]
-        for ids in batches(gone):
-            writer.write("internal/links_remove", ids=ids, keys=["kgt", "retired"])
+        """Remove those that were not put or kept."""
+        for step in self.removals():
+            writer.together([step])
 
 
 def save_header(writer: Writer, header: Header) -> None:

@@ -41,8 +41,7 @@ def sweep_words(writer: Writer, words: Nodes, progress: Progress) -> int:
         return 0
     with progress.stage("Removing words", len(retired)) as advance:
         for ids in batches(retired, 200):
-            for step in edges.removals(list(edges.stored_edges(writer, ids).values())):
-                writer.together([step])
+            edges.stored_edges(writer, ids).sweep(writer)
             advance(len(ids))
         _unlink(writer, retired, "IN_COMMUNITY", "MEANS")
         return words.sweep(writer)
