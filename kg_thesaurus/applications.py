@@ -46,7 +46,8 @@ def collect(
         else:
             table = corpus.documents
             order = np.lexsort((table["number"], table["file"]))
-            found = [(corpus.files[table["file"][i]], corpus.document(i)) for i in order]
+            names = [corpus.files[file] for file in table["file"][order]]
+            found = list(zip(names, corpus.read(order), strict=True))
             counts = sparse.csr_array(source.evidence.documents_of.T)[order]
             # The corpus leaves out repeated text, so a second copy of a document is empty there.
             if (empty := np.diff(counts.indptr) == 0).any():

@@ -1,7 +1,7 @@
 """The corpus as the measures see it, and its cached form."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -75,16 +75,21 @@ class Corpus:
         shape = (size, len(self.vocabulary.terms))
         return sparse.csr_array((np.ones(len(rows)), (rows, terms)), shape)
 
-    def document(self, number: int) -> Document:
-        """With one sentence a line."""
-        row = self.documents[number]
-        return shards.load_document(Path(self.shards[row["shard"]]), row["offset"])
+    def read(self, numbers: Sequence[int] | np.ndarray) -> list[Document]:
+        """These documents, each with one sentence a line."""
+        rows = self.documents[numbers]
+        found: dict[int, Document] = {}
+        for shard in np.unique(rows["shard"]):
+            places = np.flatnonzero(rows["shard"] == shard)
+            own = shards.load_documents(Path(self.shards[shard]), rows["offset"][places].tolist())
+            found.update(zip(places.tolist(), own, strict=True))
+        return [found[place] for place in range(len(rows))]
 
     def quote(self, sentences: np.ndarray) -> Iterator[tuple[str, str, Document]]:
         """For sentences in rising order: the text of each, its file and its document."""
         numbers = np.searchsorted(self.first_sentences, sentences, side="right") - 1
         for number, group in groupby(zip(numbers, sentences, strict=True), itemgetter(0)):
-            document = self.document(number)
+            [document] = self.read([number])
             lines, file = document.text.split("\n"), self.files[self.documents["file"][number]]
             yield from ((lines[s - self.first_sentences[number]], file, document) for _, s in group)
 

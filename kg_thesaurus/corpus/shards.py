@@ -7,7 +7,7 @@ hold each file's content, so only new content is analysed.
 import hashlib
 import json
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -56,12 +56,13 @@ def load_tokens(stem: Path) -> np.ndarray:
         return arrays["ids"]
 
 
-def load_document(stem: Path, offset: int) -> Document:
-    """A document with one sentence a line."""
+def load_documents(stem: Path, offsets: Iterable[int]) -> Iterator[Document]:
+    """Each with one sentence a line."""
     with stem.with_suffix(".txt").open("rb") as stream:
-        stream.seek(offset)
-        label, text = stream.readline().decode()[:-1].split("\r", 1)
-    return Document(text.replace("\r", "\n"), *json.loads(label))
+        for offset in offsets:
+            stream.seek(offset)
+            label, text = stream.readline().decode()[:-1].split("\r", 1)
+            yield Document(text.replace("\r", "\n"), *json.loads(label))
 
 
 @dataclass

@@ -36,7 +36,7 @@ class Rival(NamedTuple):
 
 def on_categories(source: Reasoner, measures: Sequence[str] = ()) -> list[Row]:
     corpus = source.whole_corpus()
-    labels = [corpus.document(i).category for i in range(len(corpus.documents))]
+    labels = [document.category for document in corpus.read(np.arange(len(corpus.documents)))]
     nouns = np.flatnonzero(corpus.kinds[: corpus.size] <= Kind.NAME)
     sets = word_groups.from_categories(source.evidence.documents_of, labels, nouns)
     return _tables(source, list(sets), measures or MEASURES, [], (11, 12, 15))

@@ -1,7 +1,10 @@
 """A whole thesaurus, read page by page for an export."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from kg_thesaurus.errors import RefusedError
@@ -45,9 +48,15 @@ class Snapshot:
     def lists(self, *, curated: bool = True) -> Iterator[tuple[Word, list[Related]]]:
         header = self.header
         size = max(1, PAGE_EDGES // max(10, header.edges // header.words))
-        with self.progress.stage("Exporting", len(self.words)) as advance:
-            for texts in owned.batches(list(self.words), size):
-                lists = read_lists(self.database, header.name, texts, curated=curated)
+        pages = list(owned.batches(list(self.words), size))
+        read = partial(read_lists, self.database, header.name, curated=curated)
+        with (
+            self.progress.stage("Exporting", len(self.words)) as advance,
+            ThreadPoolExecutor(1) as pool,  # the server makes the next page while this one is used
+        ):
+            coming = pool.submit(read, pages[0])
+            for texts, following in pairwise([*pages, []]):
+                lists, coming = coming.result(), pool.submit(read, following)
                 for text in texts:
                     yield self.words[text], [r for r in lists.get(text, ()) if r.word in self.words]
                 advance(len(texts))

@@ -69,18 +69,21 @@ class Evidence:
     @cached_property
     def by_sentence(self) -> sparse.csr_array:
         """Sentences by words: occurrences."""
+        return sparse.csr_array(self._in_sentences.T)
+
+    @cached_property
+    def _in_sentences(self) -> sparse.csr_array:
         return _incidence(self.corpus, self.corpus.sentences)
 
     @cached_property
     def sentences_of(self) -> sparse.csr_array:
         """Words by sentences: 1 where the word is."""
-        return sparse.csr_array(self.by_sentence.T).sign()
+        return self._in_sentences.sign()
 
     @cached_property
     def documents_of(self) -> sparse.csr_array:
         """Words by documents: occurrences."""
-        starts = self.corpus.sentences[self.first_sentences]
-        return sparse.csr_array(_incidence(self.corpus, starts).T)
+        return _incidence(self.corpus, self.corpus.sentences[self.first_sentences])
 
     @cached_property
     def idf(self) -> np.ndarray:
@@ -130,10 +133,11 @@ class Evidence:
 
 
 def _incidence(text: Text, starts: np.ndarray) -> sparse.csr_array:
+    """Words by the spans that begin at `starts`: occurrences."""
     is_word = text.tokens < text.size
     ends = np.concatenate([[0], np.cumsum(is_word, dtype=np.int32)])[starts].astype(np.int32)
     words = text.tokens[is_word]
-    shape = (len(starts) - 1, text.size)
-    matrix = sparse.csr_array((np.ones(len(words), np.float32), words, ends), shape)
-    matrix.sum_duplicates()
+    shape = (text.size, len(starts) - 1)
+    matrix = sparse.csc_array((np.ones(len(words), np.float32), words, ends), shape).tocsr()
+    matrix.sum_duplicates()  # quick, as changing the format has sorted each row
     return matrix

@@ -170,7 +170,7 @@ def _cooccurrence(*, idf: bool = False, dependencies: bool = False) -> Formula:
         words, places = np.unique(np.concatenate([a, b]), return_inverse=True)
         a, b = places[: len(a)], places[len(a) :]
         counts = evidence.company(words)
-        totals = np.maximum(counts.astype(np.float64).sum(axis=1), 1)
+        totals = np.maximum(_scaled(counts, None, None).sum(axis=1), 1)
         shares = _scaled(counts, 1 / totals, evidence.idf if idf else None)
         if dependencies:  # αf / ((α − 1)f + F) is αp / ((α − 1)p + 1), where p = f / F
             heads, _, dependents, seen = evidence.triples
