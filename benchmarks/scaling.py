@@ -3,6 +3,7 @@
 Each copy of en_simplewiki is disturbed in two ways. Words are swapped for others of like frequency,
 so that its sentences are not repeats. And some rare words get a suffix that is that copy's own, so
 that the vocabulary keeps growing, by about the square root of the text (Heaps' law).
+A last run keeps every word of en_simplewiki, for a vocabulary of over 300,000.
 """
 
 import gzip
@@ -14,7 +15,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from common import corpus, kgt, report, server
+from common import Row, corpus, kgt, report, server
 
 SWAPPED = 0.3
 COMMON = 150  # the most frequent tokens, mostly function words, stay
@@ -47,19 +48,24 @@ def write(folder: str, megabytes: int) -> None:
         copy += 1
 
 
+def measure(label: str, *arguments: object) -> Row:
+    run = kgt("sync", "corpus", *arguments, "-t", label, "--yes")
+    summary = run.rows[0]
+    report(f"Stages, {label}", [summary["seconds"]])
+    sizes = {key: summary[key] for key in ("words", "edges")}
+    return {"input": label, **sizes, "seconds": run.seconds, "peak MB": run.megabytes}
+
+
 def main() -> None:
     rows = []
     with server():
-        kgt("sync", "corpus", corpus("en_bbc"), "-t", "warm")
+        for number in range(3):  # compiles the kernels and warms the server
+            kgt("sync", "corpus", corpus("en_bbc"), "-t", f"warm{number}")
         for megabytes in map(int, sys.argv[1:] or (100, 1000)):
             with tempfile.TemporaryDirectory() as folder:
                 write(folder, megabytes)
-                run = kgt("sync", "corpus", folder, "-t", f"{megabytes}MB")
-            sizes = {key: run.rows[0][key] for key in ("words", "edges")}
-            rows.append(
-                {"MB": megabytes, **sizes, "seconds": run.seconds, "peak MB": run.megabytes}
-            )
-            report(f"Stages at {megabytes} MB", [run.rows[0]["seconds"]])
+                rows.append(measure(f"{megabytes}MB", folder))
+        rows.append(measure("every-word", corpus("en_simplewiki"), "--min-count", 1))
     report("Scaling", rows)
 
 

@@ -11,13 +11,12 @@ import numpy as np
 from kg_thesaurus.draft import COLUMNS, Lists
 from kg_thesaurus.graph import stamps
 from kg_thesaurus.graph.lease import Step, Writer
-from kg_thesaurus.graph.owned import Links, batches
+from kg_thesaurus.graph.owned import WRITERS, Links, batches
 from kg_thesaurus.progress import Progress
 from kg_thesaurus.workers import Workers
 
 # Edges in a transaction. A list is split between transactions only if it is longer than this.
 BATCH = 5000
-WRITERS = 3  # most of a write's time is its commit, which the server runs on one thread
 _TYPES = (float, float, int, float, int)  # of COLUMNS
 
 

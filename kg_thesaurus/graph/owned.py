@@ -11,8 +11,10 @@ from typing import Any, NamedTuple, TypeVar
 from kg_thesaurus.graph.connection import Database, Row
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lease import Step, Writer
+from kg_thesaurus.workers import Workers
 
 BATCH = 5000
+WRITERS = 3  # most of a write's time is its commit, which the server runs on one thread
 Items = TypeVar("Items", bound=Any)  # a list or an array
 Pair = tuple[str, str]
 
@@ -35,6 +37,12 @@ UNDO = NodeKind("undo", "Kgt", ("number", "decisions"))
 
 def batches(items: Items, size: int = BATCH) -> Iterator[Items]:
     return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def _write_rows(writer: Writer, query: str, rows: list[Any], **others: Any) -> list[list[Row]]:
+    """In batches, several at once. Gives each one's result."""
+    parts = list(batches(rows, BATCH // 2))
+    return list(Workers(WRITERS).threads(lambda p: writer.write(query, rows=p, **others), parts))
 
 
 class Nodes:
@@ -72,19 +80,16 @@ class Nodes:
                 changed.append((self.ids[key], news))
                 stored.update(properties)
                 stored.pop("retired", None)
-        for rows in batches(changed):
-            writer.write("internal/nodes_update", rows=rows)
-        for keys in batches(new):
-            fresh = [self.stored[key] for key in keys]
-            made = writer.write("internal/nodes_create", label=self.kind.label, rows=fresh)
-            self.ids.update(zip(keys, made[0]["ids"], strict=True))
+        _write_rows(writer, "internal/nodes_update", changed)
+        fresh = [self.stored[key] for key in new]
+        made = _write_rows(writer, "internal/nodes_create", fresh, label=self.kind.label)
+        self.ids.update(zip(new, (id_ for rows in made for id_ in rows[0]["ids"]), strict=True))
 
     def retire(self, writer: Writer, keys: Collection[str]) -> None:
         """Hide nodes from lookups."""
         change = {"retired": True, "community": None} if self.kind is WORD else {"retired": True}
         live = [key for key in keys if "retired" not in self.stored[key]]
-        for rows in batches([(self.ids[key], change) for key in live]):
-            writer.write("internal/nodes_update", rows=rows)
+        _write_rows(writer, "internal/nodes_update", [(self.ids[key], change) for key in live])
         for key in live:
             self.stored[key]["retired"] = True
 
@@ -125,8 +130,8 @@ class Links:
         return [("internal/links_remove", {"ids": ids, "keys": self.keys}) for ids in batches(gone)]
 
     def put(self, writer: Writer, pairs: Sequence[Pair]) -> None:
-        for rows in batches([pair for pair in pairs if pair not in self.stored]):
-            writer.write("internal/links_create", type=self.type, rows=rows)
+        new = [pair for pair in pairs if pair not in self.stored]
+        _write_rows(writer, "internal/links_create", new, type=self.type)
         for step in self.keep(pairs):
             writer.together([step])
 

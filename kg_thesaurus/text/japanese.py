@@ -84,6 +84,7 @@ class Morphemes:
         if short_units:
             fields.add("split_a")
         self._tokenizer = _dictionary().create("A" if short_units else "C", fields)
+        self._cut = self._tokenizer.tokenize("")  # filled again for each sentence
         self._number = number
         self._known: dict[int, int] = {}
         self._runs: deque[str] = deque()
@@ -93,7 +94,8 @@ class Morphemes:
         if self._runs:
             sentence = _LATIN.sub(_MARK, sentence)
         known, learn = self._known.get, self._learn
-        return [known(m.word_id()) or learn(m) for m in self._tokenizer.tokenize(sentence)]
+        morphemes = self._tokenizer.tokenize(sentence, out=self._cut)
+        return [known(m.word_id()) or learn(m) for m in morphemes]
 
     def _learn(self, morpheme: Any) -> int:
         surface = morpheme.surface()
