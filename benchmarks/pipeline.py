@@ -24,7 +24,7 @@ from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.inputs import open_inputs
 from kg_thesaurus.workers import Workers, fewer_collections
 
-CORPORA = ("en_bbc", "ja_wikinews", "ja_kyoto_wiki", "en_simplewiki")
+ROUNDS = {"en_bbc": 5, "ja_wikinews": 5, "ja_kyoto_wiki": 1, "en_simplewiki": 1}
 K = 20
 
 
@@ -40,7 +40,7 @@ def graph_of(neighbours: np.ndarray, cosines: np.ndarray) -> igraph.Graph:
     return graph.simplify(combine_edges="max")
 
 
-def peer(name: str, database: Database) -> list[Row]:
+def peer(name: str, thesaurus: str, database: Database) -> list[Row]:
     """The seconds of its stages, and of the faster choices for two of them."""
     seconds = {}
     with tempfile.TemporaryDirectory() as folder:
@@ -59,7 +59,7 @@ def peer(name: str, database: Database) -> list[Row]:
         for a, row in enumerate(zip(ids.tolist(), cosines.tolist(), strict=True))
         for rank, (b, score) in enumerate(zip(*row, strict=True), 1)
     ]
-    seconds["load"] = sum(peers.merge_load(database, name, words, edges))
+    seconds["load"] = sum(peers.merge_load(database, thesaurus, words, edges))
     choices = {
         "CBOW": timed(lambda: peers.train(text, "CBOW", function_words=False))[1],
         "Leiden": timed(lambda: graph_of(ids, cosines).community_leiden("modularity", "weight"))[1],
@@ -83,41 +83,50 @@ def changes(name: str) -> list[Row]:
     ]
 
 
+def compare(name: str, thesaurus: str) -> tuple[Row, list[Row]]:
+    """One run of each side: the totals, and the stages."""
+    run = kgt("sync", "corpus", corpus(name), "-t", thesaurus)
+    again = kgt("sync", "corpus", corpus(name), "-t", thesaurus)
+    summary = run.rows[0]
+    (seconds, choices), whole, _ = measured(sys.executable, __file__, "--peer", name, thesaurus)
+    seconds["the rest"] = whole - sum(seconds.values()) - sum(choices.values())
+    usual = sum(seconds.values())
+    fastest = usual - seconds["skip-gram"] - seconds["fastgreedy"] + sum(choices.values())
+    totals = {
+        "words": summary["words"],
+        "edges": summary["edges"],
+        "MB": run.megabytes,
+        "kgt s": run.seconds,
+        "nothing new s": again.seconds,
+        "peer s": usual,
+        "times": usual / run.seconds,
+        "CBOW and Leiden s": fastest,
+        "tokenise and skip-gram s": seconds["tokenise"] + seconds["skip-gram"],
+    }
+    sides = {"kgt": summary["seconds"], "peer": seconds | choices}
+    return totals, [
+        {"side": side, "stage": stage, "seconds": value}
+        for side, stages in sides.items()
+        for stage, value in stages.items()
+    ]
+
+
 def main() -> None:
     with server(), Database.connect() as database:
-        # Kernels are compiled and the server is warm, for both sides.
-        report("Changes, en_bbc", changes("en_bbc"))
+        first = kgt("sync", "corpus", corpus("en_bbc"), "-t", "first")
+        report("The first sync on a new server, en_bbc", [{"seconds": first.seconds}])
         peers.warm_up(database)
-        for name in sys.argv[1:] or CORPORA:
-            run = kgt("sync", "corpus", corpus(name), "-t", name)
-            again = kgt("sync", "corpus", corpus(name), "-t", name)
-            summary = run.rows[0]
-            (seconds, choices), whole, _ = measured(sys.executable, __file__, "--peer", name)
-            seconds["start"] = whole - sum(seconds.values()) - sum(choices.values())
-            usual = sum(seconds.values())
-            fastest = usual - seconds["skip-gram"] - seconds["fastgreedy"] + sum(choices.values())
-            stages = [*(("kgt", *s) for s in summary["seconds"].items())]
-            stages += [("peer", *s) for s in (seconds | choices).items()]
-            report(name, [dict(zip(("side", "stage", "seconds"), s, strict=True)) for s in stages])
-            totals = {
-                "words": summary["words"],
-                "edges": summary["edges"],
-                "MB": run.megabytes,
-                "kgt s": run.seconds,
-                "nothing new s": again.seconds,
-                "peer s": usual,
-                "times": usual / run.seconds,
-                "CBOW and Leiden s": fastest,
-                "tokenise and skip-gram s": sum(
-                    seconds[stage] for stage in ("start", "tokenise", "skip-gram")
-                ),
-            }
-            report(f"{name}, in all", [totals])
+        for name in sys.argv[1:] or ROUNDS:
+            rounds = [compare(name, f"{name}-{number}") for number in range(ROUNDS.get(name, 1))]
+            report(f"{name}, in all", [totals for totals, _ in rounds])
+            rounds.sort(key=lambda result: result[0]["times"])
+            report(f"{name}, the round with the median ratio", rounds[len(rounds) // 2][1])
+        report("Changes, en_bbc", changes("en_bbc"))
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--peer"]:
         with Database.connect() as connection:
-            print(json.dumps(peer(sys.argv[2], connection)))
+            print(json.dumps(peer(sys.argv[2], sys.argv[3], connection)))
     else:
         main()
