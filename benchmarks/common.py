@@ -63,6 +63,12 @@ def kgt(*arguments: object) -> Run:
     return measured(*KGT, *arguments, "--json")
 
 
+def warm_up() -> None:
+    """Compile kgt's kernels, and let Java compile the server's code for writing."""
+    for number in range(4):
+        kgt("sync", "corpus", corpus("en_bbc"), "-t", f"warm{number}")
+
+
 def measured(*command: object) -> Run:
     """Run a program that prints JSON."""
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:

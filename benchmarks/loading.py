@@ -1,17 +1,18 @@
 """kgt's edge writer against batched UNWIND ... MERGE: the same edges and values, on one server."""
 
 import peers
-from common import corpus, kgt, report, server
+from common import corpus, kgt, report, server, warm_up
 
 from kg_thesaurus import Thesaurus
+from kg_thesaurus.graph.connection import Database
 
 
 def main() -> None:
     rows = []
     with server():
-        kgt("sync", "corpus", corpus("en_bbc"), "-t", "warm")
-        with Thesaurus.open("warm") as source:
-            peers.warm_up(source.database)
+        with Database.connect() as database:
+            peers.warm_up(database)
+        warm_up()
         for name in ("en_bbc", "en_20newsgroups"):
             summary = kgt("sync", "corpus", corpus(name), "-t", f"load-{name}").rows[0]
             with Thesaurus.open(summary["thesaurus"]) as source:

@@ -9,6 +9,8 @@ from scipy import sparse
 
 from kg_thesaurus import newman
 
+ROUNDS = {"vocabulary": 7, "papers_size": 1}  # each side's median is reported
+
 
 def papers_size() -> sparse.csr_array:
     """4,029 words and about 7.1 million edges, unweighted."""
@@ -34,13 +36,17 @@ def main() -> None:
     newman(np.ones((3, 3)))  # compiled and loaded
     newman(sparse.csr_array((30, 30)))
     rows = []
-    for name in sys.argv[1:] or ("vocabulary", "papers_size"):
+    for name in sys.argv[1:] or ROUNDS:
         matrix = globals()[name]()
         edges = sparse.triu(matrix).tocoo()
         graph = igraph.Graph(matrix.shape[0], np.column_stack([edges.row, edges.col]))
         weights = edges.data.tolist() if name == "vocabulary" else None
-        ours, our_seconds = timed(lambda m=matrix: newman(m))
-        theirs, seconds = timed(lambda g=graph, w=weights: g.community_fastgreedy(w))
+        times = []
+        for _ in range(ROUNDS[name]):
+            ours, our_seconds = timed(lambda m=matrix: newman(m))
+            theirs, seconds = timed(lambda g=graph, w=weights: g.community_fastgreedy(w))
+            times.append((our_seconds, seconds))
+        our_seconds, seconds = np.median(times, axis=0).tolist()
         rows.append(
             {
                 "words": matrix.shape[0],

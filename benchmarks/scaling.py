@@ -3,7 +3,7 @@
 Each copy of en_simplewiki is disturbed in two ways. Words are swapped for others of like frequency,
 so that its sentences are not repeats. And some rare words get a suffix that is that copy's own, so
 that the vocabulary keeps growing, by about the square root of the text (Heaps' law).
-A last run keeps every word of en_simplewiki, for a vocabulary of over 300,000.
+A last run keeps every word, for a vocabulary of over 300,000.
 """
 
 import gzip
@@ -15,8 +15,9 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from common import Row, corpus, kgt, report, server
+from common import Row, corpus, kgt, report, server, warm_up
 
+RUNS = {"100MB": (100,), "1GB": (1000,), "every-word": (170, "--min-count", 1)}
 SWAPPED = 0.3
 COMMON = 150  # the most frequent tokens, mostly function words, stay
 
@@ -59,13 +60,12 @@ def measure(label: str, *arguments: object) -> Row:
 def main() -> None:
     rows = []
     with server():
-        for number in range(3):  # compiles the kernels and warms the server
-            kgt("sync", "corpus", corpus("en_bbc"), "-t", f"warm{number}")
-        for megabytes in map(int, sys.argv[1:] or (100, 1000)):
+        warm_up()
+        for name in sys.argv[1:] or RUNS:
+            megabytes, *options = RUNS[name]
             with tempfile.TemporaryDirectory() as folder:
                 write(folder, megabytes)
-                rows.append(measure(f"{megabytes}MB", folder))
-        rows.append(measure("every-word", corpus("en_simplewiki"), "--min-count", 1))
+                rows.append(measure(name, folder, *options))
     report("Scaling", rows)
 
 
