@@ -279,7 +279,9 @@ def summarise(summary: Summary, as_json: bool) -> None:
         f"'{summary.thesaurus}' has {summary.words:,} words, {summary.edges:,} edges and "
         f"{summary.communities:,} communities (Q = {summary.modularity:.3f})."
     )
-    stages = [f"{name.lower()} {s:.1f} s" for name, s in summary.seconds.items() if s >= 0.05]
+    stages = [
+        f"{name[0].lower()}{name[1:]} {s:.1f} s" for name, s in summary.seconds.items() if s >= 0.05
+    ]
     if stages or not summary.seconds:
         output.note(f"Time: {'; '.join(stages)}." if stages else "Nothing has changed.")
     command = ["kgt", "related", summary.example] if summary.example else ["kgt", "communities"]
