@@ -1,6 +1,7 @@
 """Restore a backup, into this server or another, under all the promises of a sync."""
 
 import json
+import math
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -27,9 +28,7 @@ def restore(
     with progress.stage("Reading the backup"):
         try:
             rows = _read(Path(path))
-            stored = rows["thesaurus"][0]
-            checked(Header(stored["name"], format=stored["format"]))
-            saved, draft = Header(**stored), _draft(rows["word"])
+            saved, draft = _header(rows["thesaurus"][0]), _draft(rows["word"])
             tree = _tree(rows["community"], dict(zip(draft.texts, draft.keys, strict=True)))
             concepts = {c["key"]: Concept(c["labels"], c["parents"]) for c in rows["concept"]}
         except (ValueError, LookupError, TypeError) as error:
@@ -66,6 +65,16 @@ def _read(path: Path) -> dict[str, list[Any]]:
     ):
         raise ValueError
     return rows
+
+
+def _header(stored: dict[str, Any]) -> Header:
+    """A damaged one must not be stored, since every later command reads it."""
+    blank = checked(Header(stored["name"], format=stored["format"]))
+    if any(type(stored[key]) is not type(value) for key, value in vars(blank).items()):
+        raise TypeError
+    if not math.isfinite(stored["modularity"]):
+        raise ValueError
+    return Header(**stored)
 
 
 def _draft(words: list[dict[str, Any]]) -> Draft:

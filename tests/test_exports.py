@@ -1,6 +1,7 @@
 import csv
 import json
 import logging
+import re
 
 import networkx as nx
 import pytest
@@ -103,8 +104,12 @@ def test_a_backup_restores_whole(kgt, synced, database, tmp_path):
     kgt("export", "backup", "-o", backup := tmp_path / "b.jsonl", "-t", synced)
     assert kgt("restore", backup, "-t", f"{synced}-copy").status == 0
     assert dump(database, f"{synced}-copy") == dump(database, synced)
-    backup.write_text("".join(backup.read_text().splitlines(keepends=True)[:-3]))
-    assert "not a whole backup" in kgt("restore", backup).err
+    whole = backup.read_text()
+    damaged = [re.sub(r'(?<="modularity": )[^,]+', bad, whole) for bad in ("null", "NaN", '"NA"')]
+    for text in ["".join(whole.splitlines(keepends=True)[:-3]), *damaged]:
+        backup.write_text(text)
+        assert "not a whole backup" in kgt("restore", backup).err
+    assert dump(database, f"{synced}-copy") == dump(database, synced)
 
 
 def test_awkward_rules_load_in_opensearch(kgt, name, export, opensearch, tmp_path):
