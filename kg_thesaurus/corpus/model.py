@@ -16,6 +16,7 @@ from kg_thesaurus.corpus import shards
 from kg_thesaurus.sources.documents import Document
 
 ARRAYS = ("tokens", "sentences", "documents", "kinds", "counts", "mentions")
+PAGE_DOCUMENTS = 1000
 
 
 @dataclass
@@ -75,15 +76,17 @@ class Corpus:
         shape = (size, len(self.vocabulary.terms))
         return sparse.csr_array((np.ones(len(rows)), (rows, terms)), shape)
 
-    def read(self, numbers: Sequence[int] | np.ndarray) -> list[Document]:
-        """These documents, each with one sentence a line."""
-        rows = self.documents[numbers]
-        found: dict[int, Document] = {}
-        for shard in np.unique(rows["shard"]):
-            places = np.flatnonzero(rows["shard"] == shard)
-            own = shards.load_documents(Path(self.shards[shard]), rows["offset"][places].tolist())
-            found.update(zip(places.tolist(), own, strict=True))
-        return [found[place] for place in range(len(rows))]
+    def read(self, numbers: Sequence[int] | np.ndarray) -> Iterator[Document]:
+        """These documents, each with one sentence a line. Only a page of them is held at once."""
+        for start in range(0, len(numbers), PAGE_DOCUMENTS):
+            rows = self.documents[numbers[start : start + PAGE_DOCUMENTS]]
+            found: dict[int, Document] = {}
+            for shard in np.unique(rows["shard"]):
+                places = np.flatnonzero(rows["shard"] == shard)
+                offsets = rows["offset"][places].tolist()
+                own = shards.load_documents(Path(self.shards[shard]), offsets)
+                found.update(zip(places.tolist(), own, strict=True))
+            yield from (found[place] for place in range(len(rows)))
 
     def quote(self, sentences: np.ndarray) -> Iterator[tuple[str, str, Document]]:
         """For sentences in rising order: the text of each, its file and its document."""
