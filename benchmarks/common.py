@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.cli.output import show
-from kg_thesaurus.progress import Progress
 from kg_thesaurus.server import local
 
 ROOT = Path(__file__).resolve().parents[1]

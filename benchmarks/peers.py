@@ -7,9 +7,9 @@ import numpy as np
 from common import Row, timed
 from gensim.models import FastText, Word2Vec
 
+from kg_thesaurus._runtime.workers import cores
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.workers import cores
 
 # Each with gensim's defaults, and with the input that suits it: CBOW's lists gain from function
 # words, while skip-gram and fastText are better and faster without them.

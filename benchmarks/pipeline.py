@@ -15,14 +15,14 @@ import numpy as np
 import peers
 from common import Row, corpus, kgt, measured, report, server, timed
 
+from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus._runtime.workers import Workers, fewer_collections
 from kg_thesaurus.corpus import shards, stream, vocabulary
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.progress import Progress
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.inputs import open_inputs
-from kg_thesaurus.workers import Workers, fewer_collections
 
 ROUNDS = {"en_bbc": 5, "ja_wikinews": 5, "ja_kyoto_wiki": 1, "en_simplewiki": 1}
 K = 20

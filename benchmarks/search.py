@@ -12,7 +12,7 @@ from pathlib import Path
 import requests
 from common import ROOT, corpus, kgt, report, server, timed
 
-from kg_thesaurus.progress import Progress
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.sources.search.fetching import fetch_counts
 from kg_thesaurus.sources.search.settings import Search
 

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
 
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.graph import cypher
 from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import INTERRUPTED, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
-from kg_thesaurus.progress import Progress
 from kg_thesaurus.text.normalise import tidy
 
 if TYPE_CHECKING:
-    from kg_thesaurus.applications import Placed
-    from kg_thesaurus.expansion import Expansion
-    from kg_thesaurus.reasons import Explanation, Reasoner, Similarity
+    from kg_thesaurus.lookups.classifying import ScoredDocument
+    from kg_thesaurus.lookups.expansion import Expansion
+    from kg_thesaurus.lookups.reasons import Explanation, Reasoner, Similarity
     from kg_thesaurus.sources.documents import Reading
 
 STORED_MEASURES = ("score", "chi2", "similarity")
@@ -169,7 +169,7 @@ class Thesaurus:
 
     def expand(self, query: str, n: int = 5) -> list["Expansion"]:
         """The query's words, each followed by up to `n` related terms of lower weight."""
-        from kg_thesaurus.expansion import expand
+        from kg_thesaurus.lookups.expansion import expand
 
         return expand(self.database, self.header, query, n)
 
@@ -180,12 +180,12 @@ class Thesaurus:
         *,
         measure: str | None = None,
         reading: "Reading | None" = None,
-    ) -> list["Placed"]:
+    ) -> list["ScoredDocument"]:
         """The best category of each document in `paths`, or in the corpus.
 
         With a `measure`, by the paper's method.
         """
-        from kg_thesaurus.applications import classify, collect
+        from kg_thesaurus.lookups.classifying import classify, collect
 
         source = self.reasoner()
         return classify(source, collect(source, paths, reading), categories, measure)
@@ -198,9 +198,9 @@ class Thesaurus:
         *,
         measure: str | None = None,
         reading: "Reading | None" = None,
-    ) -> list["Placed"]:
+    ) -> list["ScoredDocument"]:
         """The best documents for a category. The other arguments are as for `classify`."""
-        from kg_thesaurus.applications import collect, retrieve
+        from kg_thesaurus.lookups.classifying import collect, retrieve
 
         source = self.reasoner()
         return retrieve(source, collect(source, paths, reading), category, n, measure)
@@ -257,7 +257,7 @@ class Thesaurus:
 
     def reasoner(self, alpha: float = 2.0) -> "Reasoner":
         """The counts behind the build that is stored now, which may be newer than `header`."""
-        from kg_thesaurus.reasons import Reasoner
+        from kg_thesaurus.lookups.reasons import Reasoner
 
         header = choose_header(self.database, self.name)
         if not self._reasoner or (self._reasoner.header, self._reasoner.alpha) != (header, alpha):

@@ -24,7 +24,7 @@ from typing import Any
 
 import requests
 
-from kg_thesaurus import folders
+from kg_thesaurus._runtime import folders
 
 OPENSEARCH = folders.downloads() / "opensearch-3.5.0"
 MEDIAWIKI = folders.downloads() / "mediawiki"

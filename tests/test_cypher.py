@@ -8,9 +8,10 @@ import pytest
 import requests
 from helpers import PAPER, THEMES, write_corpus
 
-from kg_thesaurus import Thesaurus, restoring, sync
+from kg_thesaurus import Thesaurus, sync
 from kg_thesaurus.graph import queries
 from kg_thesaurus.server import local
+from kg_thesaurus.sync import restoring
 
 METAL = set(THEMES["metal"].split())
 # `decisions` and `path` read the few curated relationships by their type's index.

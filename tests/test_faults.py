@@ -15,11 +15,12 @@ import pytest
 from helpers import PAPER, dump, finish, http_server, query, spawn, words_of, write_counts
 from servers import free_port
 
-from kg_thesaurus import Thesaurus, folders, sync
+from kg_thesaurus import Thesaurus, sync
+from kg_thesaurus._runtime import folders
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import ServerError
 from kg_thesaurus.graph import lease
 from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.progress import Progress
 from kg_thesaurus.server import jars, launch, local
 from kg_thesaurus.server.state import Running
 
@@ -27,7 +28,8 @@ from kg_thesaurus.server.state import Running
 DOOMED = """
 import itertools, os, signal, sys
 from kg_thesaurus.cli.main import run
-from kg_thesaurus.graph import connection, edges
+from kg_thesaurus.graph import connection
+from kg_thesaurus.graph import edges
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 edges.BATCH = 12
 point, sent, ticks = int(sys.argv.pop(1)), int(sys.argv.pop(1)), itertools.count()

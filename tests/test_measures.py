@@ -76,7 +76,7 @@ class Direct:
         weights = {i: d.count(word) * self.idf(word) for i, d in enumerate(self.documents)}
         return {i: weight for i, weight in weights.items() if weight}
 
-    def company(self, w):
+    def cooccurring(self, w):
         near = (x for s in self.sentences if w in s for x in s if x != w and x in self.words)
         return Counter(near)
 
@@ -134,13 +134,13 @@ class Direct:
 
     def cooccurrence(self, name, a, b):
         def pr(x, w):
-            f, total = self.company(w)[x], self.company(w).total()
+            f, total = self.cooccurring(w)[x], self.company(w).total()
             depends = name == "ck" and any(key[::2] == (w, x) for key in self.f)
             return 2 * f / (f + total) if depends else f / total
 
-        if not self.company(a) or not self.company(b):
+        if not self.cooccurring(a) or not self.company(b):
             return NAN
-        both = self.company(a).keys() & self.company(b).keys()
+        both = self.cooccurring(a).keys() & self.company(b).keys()
         return sum(
             (pr(x, a) + pr(x, b)) / 2 * (self.idf(x) if name == "cooccur1" else 1) for x in both
         )

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from helpers import INPUTS, PAPER, ROOT
 
-from kg_thesaurus import limits
+from kg_thesaurus._runtime import limits
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources.counts import read_counts
 from kg_thesaurus.sources.documents import PIECE, Reading, read_documents

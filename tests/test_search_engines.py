@@ -8,7 +8,7 @@ import requests
 import servers
 from helpers import THEMES, documents, dump, http_server, shared_texts
 
-from kg_thesaurus.progress import Progress
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.sources.search import matrix
 from kg_thesaurus.sources.search.fetching import fetch_counts
 from kg_thesaurus.sources.search.settings import Search

@@ -8,8 +8,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from helpers import dump, http_server
 
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import EngineError, UsageError
-from kg_thesaurus.progress import Progress
 from kg_thesaurus.sources.search import client
 from kg_thesaurus.sources.search.fetching import fetch_counts
 from kg_thesaurus.sources.search.settings import Search

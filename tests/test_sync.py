@@ -22,7 +22,8 @@ from helpers import (
     write_counts,
 )
 
-from kg_thesaurus import Thesaurus, limits, sync
+from kg_thesaurus import Thesaurus, sync
+from kg_thesaurus._runtime import limits
 from kg_thesaurus.errors import RefusedError
 from kg_thesaurus.graph import edges, lease
 

@@ -150,7 +150,7 @@ def _run(
     plot: Path | None = None,
     drawing: str = "",
 ) -> None:
-    from kg_thesaurus import compiled
+    from kg_thesaurus._runtime import compiled
     from kg_thesaurus.evaluation import plots
 
     draw = plots.plotter(plot, getattr(plots, drawing)) if plot else None

@@ -18,8 +18,8 @@ db = Typer(help="Manage the local Neo4j.", no_args_is_help=True)
 @app.command()
 def demo(thesaurus: Name = None, json: Json = False) -> None:
     """Build the thesaurus `demo` from numpy's and scipy's docstrings, and show some lookups."""
-    from kg_thesaurus import demo as text
     from kg_thesaurus import sync
+    from kg_thesaurus.sources import demo as text
 
     progress, name = Terminal(), thesaurus or text.NAME
     with progress.stage("Collecting docstrings"):

@@ -156,7 +156,7 @@ def expand(
 
     Example: kgt expand "river bank" --format lucene
     """
-    from kg_thesaurus import expansion
+    from kg_thesaurus.lookups import expansion
 
     if format_ not in ("table", "json", "lucene", "opensearch"):
         raise UsageError(f"--format may be table, json, lucene or opensearch, not '{format_}'.")

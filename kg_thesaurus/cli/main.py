@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from kg_thesaurus import __version__
+from kg_thesaurus._runtime.workers import fewer_collections
 from kg_thesaurus.cli import (
     applications,
     curation,
@@ -22,7 +23,6 @@ from kg_thesaurus.cli import (
     sync,
 )
 from kg_thesaurus.errors import KgtError, UsageError
-from kg_thesaurus.workers import fewer_collections
 
 app = typer.Typer(
     name="kgt",

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from kg_thesaurus.progress import Advance, Progress
+from kg_thesaurus._runtime.progress import Advance, Progress
 from kg_thesaurus.text.normalise import visible
 
 

@@ -68,7 +68,7 @@ def restore(
     json: Json = False,
 ) -> None:
     """Load a backup, with its curation, into this server."""
-    from kg_thesaurus import restoring
+    from kg_thesaurus.sync import restoring
 
     summarise(restoring.restore(file, Target(thesaurus, replace), Terminal(yes=yes)), json)
 
@@ -83,7 +83,7 @@ def picture(
     thesaurus: Name = None,
 ) -> None:
     """Draw words and their communities in one HTML file that works offline."""
-    from kg_thesaurus.picture import write_map
+    from kg_thesaurus.views.map import write_map
 
     with opened(thesaurus) as source:
         write_map(source, word, n, out)
@@ -100,7 +100,7 @@ def browse(
     """Open Neo4j Browser on the server, with a query ready."""
     import webbrowser
 
-    from kg_thesaurus.browser import invite
+    from kg_thesaurus.views.browser import invite
 
     with opened(thesaurus) as source:
         invitation = invite(source, word)

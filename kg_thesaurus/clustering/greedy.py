@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.clustering import merging
-from kg_thesaurus.compiled import kernel
 from kg_thesaurus.errors import InputError, UsageError
 
 DENSE_SHARE = 0.2  # with more of its cells filled, a matrix is faster than rows of neighbours

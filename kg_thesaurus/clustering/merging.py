@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from kg_thesaurus.compiled import kernel
+from kg_thesaurus._runtime.compiled import kernel
 
 Arrays = tuple[np.ndarray, ...]
 

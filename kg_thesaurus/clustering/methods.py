@@ -2,7 +2,7 @@
 
 from scipy import sparse
 
-from kg_thesaurus import limits
+from kg_thesaurus._runtime import limits
 from kg_thesaurus.clustering import baselines, tree
 from kg_thesaurus.clustering.greedy import newman
 from kg_thesaurus.errors import RefusedError

@@ -8,9 +8,9 @@ gains most. The next cycle builds its ladder inside the clusters found so far.
 import numpy as np
 from scipy import sparse
 
+from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.clustering.greedy import NO_MATRIX, arrays, newman
 from kg_thesaurus.clustering.merging import Arrays, labels_after, merge
-from kg_thesaurus.compiled import kernel
 
 CYCLES = 4
 HUB = 5000  # neighbours

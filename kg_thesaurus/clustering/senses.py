@@ -6,9 +6,9 @@ its own only if it has several good neighbours, and another topic than every str
 
 import numpy as np
 
+from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.clustering.merging import labels_after, merge
-from kg_thesaurus.compiled import kernel
-from kg_thesaurus.workers import Workers
 
 RESOLUTION = 0.5  # clusters merge while they have this share of the ties that chance would give
 SAME_TOPIC = 0.2  # the cosine between two clusters' topics above which they are one sense

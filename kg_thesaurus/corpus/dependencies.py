@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from kg_thesaurus import folders
+from kg_thesaurus._runtime import folders
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.errors import InputError
-from kg_thesaurus.progress import Progress
 from kg_thesaurus.sources import parsers
 from kg_thesaurus.sources.treebanks import Token, read_treebanks
 from kg_thesaurus.text.lookup import keys_of

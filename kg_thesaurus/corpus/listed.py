@@ -24,7 +24,7 @@ class Listed:
         lines = [" ".join(split_sentences(term, by_line=True)) for term in every]
         self.parts = {
             term: [lexicon.key(token) for token in tokens]
-            for term, tokens in zip(every, tokenise(lines, settings.cutting), strict=True)
+            for term, tokens in zip(every, tokenise(lines, settings.segmentation), strict=True)
         }
         key = {term: "".join(parts) for term, parts in self.parts.items()}
         self.preferred = {key[variant]: key[to] for variant, to in variants.items()}

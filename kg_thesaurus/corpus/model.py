@@ -15,7 +15,7 @@ from scipy import sparse
 from kg_thesaurus.corpus import shards
 from kg_thesaurus.sources.documents import Document
 
-ARRAYS = ("tokens", "sentences", "documents", "kinds", "counts", "mentions")
+ARRAYS = ("tokens", "sentences", "documents", "pos", "counts", "mentions")
 PAGE_DOCUMENTS = 1000
 
 
@@ -44,7 +44,7 @@ class Corpus:
     tokens: np.ndarray
     sentences: np.ndarray  # where each starts in `tokens`, and the end
     documents: np.ndarray  # of stream.DOCUMENT
-    kinds: np.ndarray  # by token
+    pos: np.ndarray  # by token
     counts: np.ndarray  # by token
     mentions: np.ndarray  # rows of (sentence, listed term), in the text with its repeats
     others: list[str]  # the keys of the tokens that are not words

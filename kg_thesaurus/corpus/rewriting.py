@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kg_thesaurus.compiled import kernel
+from kg_thesaurus._runtime.compiled import kernel
 
 
 @kernel

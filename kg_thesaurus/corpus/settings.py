@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kg_thesaurus.errors import UsageError
-from kg_thesaurus.text.kinds import Cutting
+from kg_thesaurus.text.parts_of_speech import Segmentation
 
 
 @dataclass(frozen=True)
@@ -47,5 +47,5 @@ class WordSettings:
         }
 
     @property
-    def cutting(self) -> Cutting:
+    def segmentation(self) -> Segmentation:
         return "spaces" if self.tokenised else "short" if self.terms else "words"

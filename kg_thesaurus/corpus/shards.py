@@ -14,15 +14,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_thesaurus import folders
+from kg_thesaurus._runtime import folders
+from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.errors import InputError
-from kg_thesaurus.progress import Progress
 from kg_thesaurus.sources.documents import Document, Reading, read_documents
-from kg_thesaurus.sources.inputs import InputFile, listed
-from kg_thesaurus.text.kinds import Cutting
+from kg_thesaurus.sources.inputs import InputFile, enumeration
+from kg_thesaurus.text.parts_of_speech import Segmentation
 from kg_thesaurus.text.sentences import split_sentences
 from kg_thesaurus.text.tokens import Tokeniser
-from kg_thesaurus.workers import Workers
 
 SHARD_CHARACTERS = 24_000_000
 TASK_BYTES = 1_000_000  # less than this is not worth a process
@@ -82,7 +82,7 @@ class Analysis:
                 raise InputError(f"{causes}\nNothing was changed.{more}")
             progress.note(f"Skipped, so their words are not counted: ({len(failures):,})\n{causes}")
         if empty := [file.name for file in files if self.shards.get(file.digest) == []]:
-            progress.note(f"Files with no text: {listed(empty)}")
+            progress.note(f"Files with no text: {enumeration(empty)}")
         if not (files := [file for file in files if self.shards.get(file.digest)]):
             raise InputError("The files have no text. Nothing was changed.")
         return files
@@ -93,14 +93,14 @@ class _Task(NamedTuple):
     part: int  # it takes every `parts`th document, from this one on
     parts: int
     reading: Reading
-    cutting: Cutting
+    segmentation: Segmentation
     folder: Path
 
 
 def analyse(
     files: Sequence[InputFile],
     reading: Reading,
-    cutting: Cutting,
+    segmentation: Segmentation,
     folder: Path,
     workers: Workers,
     progress: Progress,
@@ -113,7 +113,7 @@ def analyse(
     known = {digest: stems for digest, stems in known.items() if present.issuperset(stems)}
     new = list({file.digest: file for file in files if file.digest not in known}.values())
     result = Analysis(known, analysed=len(new))
-    tasks = [_Task(*share, reading, cutting, folder) for share in _shares(new, workers.count)]
+    tasks = [_Task(*share, reading, segmentation, folder) for share in _shares(new, workers.count)]
     with progress.stage("Reading and analysing", len(tasks)) as advance:
         for done in workers.analyse(_analyse, tasks, meanwhile):
             for digest, stems in done.shards.items():
@@ -177,13 +177,13 @@ def _analyse(task: _Task) -> Analysis:
 class _Writer:
     def __init__(self, task: _Task, result: Analysis) -> None:
         self.task, self.result = task, result
-        self.tokeniser = Tokeniser(task.cutting)
+        self.tokeniser = Tokeniser(task.segmentation)
         self.digests: dict[str, int] = {}
         self.documents: list[tuple[int, ...]] = []
         self.text = bytearray()
 
     def add(self, digest: str, number: int, document: Document) -> None:
-        sentences = split_sentences(document.text, by_line=self.task.cutting == "spaces")
+        sentences = split_sentences(document.text, by_line=self.task.segmentation == "spaces")
         if not sentences:
             return
         self.tokeniser.add(sentences)

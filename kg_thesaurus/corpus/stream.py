@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_thesaurus.compiled import kernel
+from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.corpus import shards
 from kg_thesaurus.sources.inputs import InputFile
 

@@ -7,8 +7,8 @@ from kg_thesaurus.measures.contexts import BREAK, COORDINATOR, FRAMES, Cues
 from kg_thesaurus.measures.space import Lexical
 from kg_thesaurus.measures.spelling import spelling_vectors
 from kg_thesaurus.measures.topics import fingerprints
-from kg_thesaurus.text.kinds import Kind
 from kg_thesaurus.text.normalise import language_of
+from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 _FLAGS = {
     **dict.fromkeys((",", "and", "or", "nor", "/", "、", "や", "・", "と", "及び"), COORDINATOR),
@@ -17,10 +17,10 @@ _FLAGS = {
 
 
 def cues_of(corpus: Corpus) -> Cues:
-    flags = np.zeros(len(corpus.kinds), np.int8)
+    flags = np.zeros(len(corpus.pos), np.int8)
     flags[corpus.size :] = [_FLAGS.get(key, BREAK) for key in corpus.others]
-    frames = (FRAMES - len(Kind) + corpus.kinds).astype(np.int8)
-    own = min(FRAMES, len(corpus.others)) - len(Kind)
+    frames = (FRAMES - len(PartOfSpeech) + corpus.pos).astype(np.int8)
+    own = min(FRAMES, len(corpus.others)) - len(PartOfSpeech)
     frames[corpus.size : corpus.size + own] = np.arange(own)
     return Cues(flags, frames)
 
@@ -28,6 +28,6 @@ def cues_of(corpus: Corpus) -> Cues:
 def lexical_of(corpus: Corpus) -> Lexical:
     texts = corpus.vocabulary.texts
     compound = [" " in text or (len(text) > 3 and language_of(text) == "ja") for text in texts]
-    names = corpus.kinds[: corpus.size] == Kind.NAME
+    names = corpus.pos[: corpus.size] == PartOfSpeech.NAME
     bits, counts = fingerprints(corpus.vocabulary.keys), corpus.counts[: corpus.size]
     return Lexical(spelling_vectors(texts), bits, counts, names, np.array(compound))

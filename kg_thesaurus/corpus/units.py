@@ -5,9 +5,9 @@ import numpy as np
 from kg_thesaurus.corpus.listed import Listed, Pattern
 from kg_thesaurus.corpus.rewriting import count_singles
 from kg_thesaurus.corpus.stream import Stream
-from kg_thesaurus.text.kinds import LAST_CONTENT, Kind
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.matching import match
+from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 
 
 class Units:
@@ -43,14 +43,16 @@ class Units:
         self.evidence = sum_by(self.of_type, fresh, size)  # the counts without repeated text
         self.evidence += sum_by(self.of_match, ~repeats[matches.starts], size)
 
-        self.kinds = np.zeros(size, np.int8)
-        names = set(np.flatnonzero(lexicon.kinds == Kind.NAME).tolist())
-        self.kinds[of_pattern] = [Kind.NOUN if names.isdisjoint(p) else Kind.NAME for p in patterns]
-        self.kinds[: len(lexicon.kinds)] = lexicon.kinds
-        self.kinds[[numbers[key] for key in listed.stopped if key in numbers]] = Kind.FUNCTION
+        self.pos = np.zeros(size, np.int8)
+        names = set(np.flatnonzero(lexicon.pos == PartOfSpeech.NAME).tolist())
+        self.pos[of_pattern] = [
+            PartOfSpeech.NOUN if names.isdisjoint(p) else PartOfSpeech.NAME for p in patterns
+        ]
+        self.pos[: len(lexicon.pos)] = lexicon.pos
+        self.pos[[numbers[key] for key in listed.stopped if key in numbers]] = PartOfSpeech.FUNCTION
         wanted = self.preferred[[numbers[key] for key in listed.texts if key in numbers]]
         self.wanted = wanted[self.counts[wanted] > 0]  # words, however rare
-        self.kinds[self.wanted[self.kinds[self.wanted] > LAST_CONTENT]] = Kind.NOUN
+        self.pos[self.wanted[self.pos[self.wanted] > LAST_CONTENT]] = PartOfSpeech.NOUN
 
     def by_frequency(self, chosen: np.ndarray) -> list[int]:
         units = np.flatnonzero(chosen).tolist()

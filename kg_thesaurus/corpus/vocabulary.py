@@ -12,10 +12,10 @@ from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.corpus.stream import Stream
 from kg_thesaurus.corpus.units import Units, sum_by
 from kg_thesaurus.errors import InputError
-from kg_thesaurus.text.kinds import LAST_CONTENT, Kind
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.matching import match
 from kg_thesaurus.text.normalise import fold
+from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 from kg_thesaurus.text.phrases import find_phrases
 from kg_thesaurus.text.repeats import repeated
 
@@ -38,7 +38,7 @@ def build_corpus(stream: Stream, settings: WordSettings) -> Corpus:
         stream.types, tokens, sentences, settings.language, fixed, lemmas=not settings.tokenised
     )
     listed = Listed(lexicon, settings)
-    numeric = lexicon.type_kinds == Kind.NUMBER
+    numeric = lexicon.type_pos == PartOfSpeech.NUMBER
     repeats = repeated(tokens, sentences, np.where(numeric, 0, lexicon.entry + 1))
     least = settings.min_count or default_min_count(len(tokens) - int(repeats.sum()))
     mentions = listed.mentions(tokens, sentences)
@@ -49,13 +49,13 @@ def build_corpus(stream: Stream, settings: WordSettings) -> Corpus:
     vocabulary, word_of = _words(stream, lexicon, listed, units, least)
 
     # Tokens are the words, then the frequent function words, then one for each kind of the rest.
-    size, kinds = len(vocabulary.keys), units.kinds
-    functional = (kinds > LAST_CONTENT) & (kinds != Kind.NUMBER) & (units.evidence >= least)
+    size, pos = len(vocabulary.keys), units.pos
+    functional = (pos > LAST_CONTENT) & (pos != PartOfSpeech.NUMBER) & (units.evidence >= least)
     others = units.by_frequency(functional)[:MOST_FUNCTION_WORDS]
-    token_of = np.where(word_of >= 0, word_of, size + len(others) + kinds.astype(np.int32))
+    token_of = np.where(word_of >= 0, word_of, size + len(others) + pos.astype(np.int32))
     token_of[others] = size + np.arange(len(others))
     own = [units.numbers[key] for key in vocabulary.keys] + others
-    token_kinds = np.concatenate([kinds[own], np.array(list(Kind), np.int8)])
+    token_kinds = np.concatenate([pos[own], np.array(list(PartOfSpeech), np.int8)])
     joined = (
         units.matches.starts,
         units.matches.lengths,
@@ -70,7 +70,7 @@ def build_corpus(stream: Stream, settings: WordSettings) -> Corpus:
         token_kinds,
         sum_by(token_of, units.evidence, len(token_kinds)),
         mentions,
-        [units.keys[unit] for unit in others] + [f"<{kind.name.lower()}>" for kind in Kind],
+        [units.keys[unit] for unit in others] + [f"<{kind.name.lower()}>" for kind in PartOfSpeech],
         stream.files,
         stream.shards,
     )
@@ -93,7 +93,7 @@ def _words(
     stream: Stream, lexicon: Lexicon, listed: Listed, units: Units, least: int
 ) -> tuple[Vocabulary, np.ndarray]:
     """The vocabulary, and each unit's word in it, or -1."""
-    is_word = (units.kinds <= LAST_CONTENT) & (units.evidence >= least)
+    is_word = (units.pos <= LAST_CONTENT) & (units.evidence >= least)
     is_word[units.wanted] = True
     if not (chosen := units.by_frequency(is_word)):
         raise InputError(f"No word is seen {least} times or more. Lower --min-count, or add text.")

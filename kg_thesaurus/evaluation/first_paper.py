@@ -13,13 +13,13 @@ from kg_thesaurus.evaluation import word_groups
 from kg_thesaurus.evaluation.scores import Row, score_clustering, score_list
 from kg_thesaurus.evaluation.word_groups import GoldSet
 from kg_thesaurus.graph.words import resolve
+from kg_thesaurus.lookups.reasons import Reasoner
 from kg_thesaurus.measures import registry
 from kg_thesaurus.measures.counts import Counts
 from kg_thesaurus.measures.evidence import Evidence
 from kg_thesaurus.options import LINKAGES, ClusterOptions
-from kg_thesaurus.reasons import Reasoner
 from kg_thesaurus.sources.gold import Gold
-from kg_thesaurus.text.kinds import Kind
+from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 MEASURES = ("cosine", "pmi", "jaccard", "chi2", "score")
 TOP, DENSITY = 9, 0.3
@@ -37,7 +37,7 @@ class Rival(NamedTuple):
 def on_categories(source: Reasoner, measures: Sequence[str] = ()) -> list[Row]:
     corpus = source.whole_corpus()
     labels = [document.category for document in corpus.read(np.arange(len(corpus.documents)))]
-    nouns = np.flatnonzero(corpus.kinds[: corpus.size] <= Kind.NAME)
+    nouns = np.flatnonzero(corpus.pos[: corpus.size] <= PartOfSpeech.NAME)
     sets = word_groups.from_categories(source.evidence.documents_of, labels, nouns)
     return _tables(source, list(sets), measures or MEASURES, [], (11, 12, 15))
 

@@ -5,12 +5,12 @@ from itertools import combinations
 
 import numpy as np
 
-from kg_thesaurus import applications
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.evaluation.scores import Row
 from kg_thesaurus.graph.words import resolve
+from kg_thesaurus.lookups import classifying as applications
+from kg_thesaurus.lookups.reasons import Reasoner
 from kg_thesaurus.measures import registry
-from kg_thesaurus.reasons import Reasoner
 from kg_thesaurus.sources.gold import Gold
 
 RANDOM_PAIRS = 100_000

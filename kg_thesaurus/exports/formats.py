@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, cast
 
-from kg_thesaurus import folders
+from kg_thesaurus._runtime import folders
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.exports import backup, graphml, querqy, sheets, skos, synonyms
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.snapshot import Snapshot, snapshot
-from kg_thesaurus.progress import Progress
 
 FORMATS: dict[str, Callable[[Snapshot, ExportOptions], Iterator[str]]] = {
     "skos": skos.turtle,

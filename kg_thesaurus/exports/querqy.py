@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from kg_thesaurus.expansion import weight_of
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.exports.synonyms import search_lists
 from kg_thesaurus.graph.snapshot import Snapshot
+from kg_thesaurus.lookups.expansion import weight_of
 
 # Querqy reads these as syntax, and has no escape for them that holds on both sides of a rule.
 _SYNTAX = re.compile(r'[*"\\:$@{}]|=>|(?<!\S)[-+]')

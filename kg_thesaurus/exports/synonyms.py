@@ -12,7 +12,7 @@ from unicodedata import ucd_3_2_0
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.lists import Related
 from kg_thesaurus.graph.snapshot import Snapshot
-from kg_thesaurus.sources.inputs import listed
+from kg_thesaurus.sources.inputs import enumeration
 
 RELATED = 5
 LEAST_CORPUS_SCORE = 0.15  # below this, too many of a corpus's neighbours are accidents
@@ -33,7 +33,7 @@ def search_lists(
             yield word.text, kept
     if dropped:
         source.progress.note(
-            f"No rules for terms that the engine cannot take: {listed(dropped, 100)}"
+            f"No rules for terms that the engine cannot take: {enumeration(dropped, 100)}"
         )
 
 

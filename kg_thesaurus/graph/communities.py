@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.graph.owned import Links, Nodes, batches
-from kg_thesaurus.workers import Workers
 
 PAGE_EDGES = 50_000
 

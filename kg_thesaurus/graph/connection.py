@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 import neo4j
 from neo4j import exceptions
 
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, ServerError
 from kg_thesaurus.graph import queries
-from kg_thesaurus.progress import Progress
 
 Result = TypeVar("Result")
 Auth = tuple[str, str] | None

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from kg_thesaurus.draft import COLUMNS, Lists
+from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.graph import stamps
+from kg_thesaurus.graph.draft import COLUMNS, Lists
 from kg_thesaurus.graph.lease import Step, Writer
 from kg_thesaurus.graph.owned import WRITERS, Links, batches
-from kg_thesaurus.progress import Progress
-from kg_thesaurus.workers import Workers
 
 # Edges in a transaction. A list is split between transactions only if it is longer than this.
 BATCH = 5000

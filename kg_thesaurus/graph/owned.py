@@ -8,10 +8,10 @@ relationship that kgt no longer needs is deleted, or retired if the user has att
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.graph.connection import Database, Row
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lease import Step, Writer
-from kg_thesaurus.workers import Workers
 
 BATCH = 5000
 WRITERS = 3  # most of a write's time is its commit, which the server runs on one thread

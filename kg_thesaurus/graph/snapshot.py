@@ -7,12 +7,12 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import RefusedError
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.connection import Database, Row
 from kg_thesaurus.graph.header import READY, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
-from kg_thesaurus.progress import Progress
 
 PAGE_EDGES = 20_000
 

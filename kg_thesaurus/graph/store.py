@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from kg_thesaurus.draft import Draft
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.graph import edges, owned
+from kg_thesaurus.graph.draft import Draft
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.graph.owned import Links, Nodes, batches
-from kg_thesaurus.progress import Progress
 
 
 def write_draft(

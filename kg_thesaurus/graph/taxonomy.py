@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.graph.owned import Links, Nodes
 from kg_thesaurus.graph.words import resolve
-from kg_thesaurus.progress import Progress
 from kg_thesaurus.sources.taxonomies import Concept
 
 

@@ -26,7 +26,7 @@ def paper_scores(
     A category is the five words most often seen with its name, and a document its five words of
     highest idf. The score is the sum of the 25 similarities.
     """
-    company = (evidence.company(np.array(name)).sum(axis=0) for name in names)
+    company = (evidence.cooccurring(np.array(name)).sum(axis=0) for name in names)
     stand_ins = [np.argsort(-counts, kind="stable")[:PAPER_WORDS] for counts in company]
     rarest = _row_best(documents.sign() * evidence.idf, PAPER_WORDS)
     words = np.unique(rarest.indices)

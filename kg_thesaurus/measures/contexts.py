@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kg_thesaurus.compiled import kernel
+from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.measures.occurrences import Text, occurrences
 
 # A context is a token in a slot: column = slot * tokens + token.

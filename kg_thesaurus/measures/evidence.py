@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from kg_thesaurus.errors import KgtError
-from kg_thesaurus.measures import association, together
+from kg_thesaurus.measures import association, cooccurrence
 from kg_thesaurus.measures.counts import Counts
 from kg_thesaurus.measures.occurrences import Text, occurrences
 from kg_thesaurus.measures.rows import Term, cells, shared
@@ -97,7 +97,7 @@ class Evidence:
 
     @cached_property
     def _margins(self) -> np.ndarray:
-        return together.margins(self.corpus)
+        return cooccurrence.margins(self.corpus)
 
     @cached_property
     def singles(self) -> np.ndarray:
@@ -124,7 +124,7 @@ class Evidence:
     def expectation(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return association.expected(self.sums[a], self.sums[b], self.sums.sum())
 
-    def company(self, words: np.ndarray) -> sparse.csr_array:
+    def cooccurring(self, words: np.ndarray) -> sparse.csr_array:
         """f(x | w) for these rows of the corpus: how often x is in a sentence with w."""
         counts = self.sentences_of[words] @ self.by_sentence
         counts.data[counts.indices == np.repeat(words, np.diff(counts.indptr))] = 0

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from kg_thesaurus.compiled import kernel
+from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.measures.occurrences import offer
 from kg_thesaurus.measures.rows import arrays
 from kg_thesaurus.measures.space import Space
-from kg_thesaurus.workers import Workers
 
 FREQUENT = 12_000
 BY_VECTOR, BY_CONTEXT = 30, 24

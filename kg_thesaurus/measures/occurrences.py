@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_thesaurus.compiled import kernel
+from kg_thesaurus._runtime.compiled import kernel
 
 MOST_BLOCKS = 32  # each block scans the whole stream
 BLOCK_TOKENS = 250_000

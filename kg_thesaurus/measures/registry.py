@@ -15,7 +15,7 @@ from kg_thesaurus.measures import association
 from kg_thesaurus.measures.association import ratio
 from kg_thesaurus.measures.evidence import Evidence, UnavailableError
 from kg_thesaurus.measures.rows import Term, shared
-from kg_thesaurus.measures.space import Together
+from kg_thesaurus.measures.space import Cooccurrence
 
 Array = np.ndarray
 Formula = Callable[[Evidence, Array, Array], Array]
@@ -82,7 +82,7 @@ def _score(evidence: Evidence, a: Array, b: Array) -> Array:
     if evidence.group:
         return association.strength(both, association.chi2(both, expectation), total)
     return evidence.space.score(
-        a, b, _similarity(evidence, a, b), Together(both, expectation, total)
+        a, b, _similarity(evidence, a, b), Cooccurrence(both, expectation, total)
     )
 
 
@@ -169,7 +169,7 @@ def _cooccurrence(*, idf: bool = False, dependencies: bool = False) -> Formula:
     def measure(evidence: Evidence, a: Array, b: Array) -> Array:
         words, places = np.unique(np.concatenate([a, b]), return_inverse=True)
         a, b = places[: len(a)], places[len(a) :]
-        counts = evidence.company(words)
+        counts = evidence.cooccurring(words)
         totals = np.maximum(_scaled(counts, None, None).sum(axis=1), 1)
         shares = _scaled(counts, 1 / totals, evidence.idf if idf else None)
         if dependencies:  # αf / ((α − 1)f + F) is αp / ((α − 1)p + 1), where p = f / F

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 from scipy import sparse
 
-from kg_thesaurus.compiled import kernel
+from kg_thesaurus._runtime.compiled import kernel
 
 
 class Term(IntEnum):

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.measures import association
 from kg_thesaurus.measures.evidence import Evidence
 from kg_thesaurus.measures.registry import Measure
-from kg_thesaurus.measures.space import Together
-from kg_thesaurus.workers import Workers
+from kg_thesaurus.measures.space import Cooccurrence
 
 # A list has the best by score, and what else it takes for --by and for senses to show theirs.
 BY_SCORE, BY_SIMILARITY, BY_CHI2, BY_SENSE = 15, 10, 10, 4
@@ -52,7 +52,7 @@ def rank(
         third = np.sort(similarity[low : low + ROWS], axis=1)[:, -3][rows]
         supported = alike >= np.maximum(LEAST_SIMILARITY, LEAST_SHARE * third)
         supported |= (attracted > 0) & (n >= least)
-        score[at] = words.score(a, b, alike, Together(n, expectation, total)) * supported
+        score[at] = words.score(a, b, alike, Cooccurrence(n, expectation, total)) * supported
 
     list(workers.threads(fill, range(0, len(others), ROWS)))
     if measure.name != "score":

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.measures import association, contexts, topics
 from kg_thesaurus.measures.rows import Term, cells, dots, shared
-from kg_thesaurus.workers import Workers
 
 # Evidence of likeness, added up.
 PROFILE, TOPIC, SPELLING, LISTED, CROWDING = 0.55, 0.56, 0.85, 0.22, 0.55
@@ -28,7 +28,7 @@ SOFTNESS = 0.03  # below this the sum bends towards 0 instead of passing it
 CROWD_SAMPLE, USUAL_CROWDING = 1500, 0.15
 
 
-class Together(NamedTuple):
+class Cooccurrence(NamedTuple):
     both: np.ndarray  # n(a, b)
     expectation: np.ndarray
     total: float  # S
@@ -78,7 +78,7 @@ class Space:
         return np.tanh(SOFTNESS * np.logaddexp(0, evidence / SOFTNESS) * factor)
 
     def score(
-        self, a: np.ndarray, b: np.ndarray, similarity: np.ndarray, together: Together
+        self, a: np.ndarray, b: np.ndarray, similarity: np.ndarray, together: Cooccurrence
     ) -> np.ndarray:
         """From 0 to 1, given the pairs' similarity and counts."""
         both, expectation, total = together

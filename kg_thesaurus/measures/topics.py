@@ -6,7 +6,7 @@ from hashlib import blake2b
 import numpy as np
 from scipy import sparse
 
-from kg_thesaurus.workers import Workers
+from kg_thesaurus._runtime.workers import Workers
 
 DIMENSIONS = 192
 SPECTRUM = 0.3  # singular values are raised to this, so that the weaker directions count too

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from kg_thesaurus import folders
+from kg_thesaurus._runtime import folders
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import ServerError
-from kg_thesaurus.progress import Progress
 
 LISTS = Path(__file__).with_name("releases")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import psutil
 
-from kg_thesaurus import folders
-from kg_thesaurus.progress import Progress
+from kg_thesaurus._runtime import folders
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.server.state import Running
 
 USER = "neo4j"

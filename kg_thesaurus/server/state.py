@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import psutil
 
-from kg_thesaurus import folders
+from kg_thesaurus._runtime import folders
 
 HOST = "127.0.0.1"
 

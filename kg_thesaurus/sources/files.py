@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TextIO, cast
 
-from kg_thesaurus import limits
+from kg_thesaurus._runtime import limits
 from kg_thesaurus.errors import InputError
 
 # With more candidates than these, short Japanese files are misread.

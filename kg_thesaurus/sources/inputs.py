@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, UsageError
-from kg_thesaurus.progress import Progress
 from kg_thesaurus.sources import files
 from kg_thesaurus.sources.documents import FORMATS, READERS, Reading
 
@@ -38,7 +38,7 @@ def open_inputs(
         if STDIN in paths:
             names[_spool(Path(scratch))] = "standard input"
         if passed:
-            progress.note(f"Passed over, hidden or of no known format: {listed(passed)}")
+            progress.note(f"Passed over, hidden or of no known format: {enumeration(passed)}")
         if not names:
             raise InputError(
                 f"There are no documents in {', '.join(map(str, paths))}. "
@@ -53,7 +53,7 @@ def sources(paths: Sequence[str | Path], found: Sequence[InputFile]) -> list[str
     return list({piped if path == STDIN else str(Path(path).resolve()) for path in paths})
 
 
-def listed(items: Iterable[object], most: int = 20) -> str:
+def enumeration(items: Iterable[object], most: int = 20) -> str:
     """`(3) a, b, c`."""
     names = list(map(str, items))
     more = f" and {len(names) - most:,} more" if len(names) > most else ""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from kg_thesaurus import limits
+from kg_thesaurus._runtime import limits
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import files, tables
 from kg_thesaurus.text.normalise import fold, tidy

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from kg_thesaurus import limits
+from kg_thesaurus._runtime import limits
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import files
 from kg_thesaurus.text.normalise import fold

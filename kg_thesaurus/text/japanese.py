@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from kg_thesaurus.text.kinds import LAST_CONTENT, Kind
 from kg_thesaurus.text.normalise import JAPANESE
+from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 
 # Sudachi would cut C++ and Node.js apart, so it sees this mark in place of a run of Latin text.
 # A single letter is left to it, for words like X線 and Tシャツ.
@@ -23,23 +23,27 @@ _FUNCTION_WORDS = """
 """
 _FUNCTION = frozenset(_FUNCTION_WORDS.split())
 _KINDS = {
-    "名詞": Kind.NOUN,
-    "動詞": Kind.VERB,
-    "形容詞": Kind.ADJECTIVE,
-    "形状詞": Kind.ADJECTIVE,
-    "副詞": Kind.ADVERB,
-    "接頭辞": Kind.PREFIX,
-    "接尾辞": Kind.SUFFIX,
+    "名詞": PartOfSpeech.NOUN,
+    "動詞": PartOfSpeech.VERB,
+    "形容詞": PartOfSpeech.ADJECTIVE,
+    "形状詞": PartOfSpeech.ADJECTIVE,
+    "副詞": PartOfSpeech.ADVERB,
+    "接頭辞": PartOfSpeech.PREFIX,
+    "接尾辞": PartOfSpeech.SUFFIX,
 }
-_SUBKINDS = {"固有名詞": Kind.NAME, "数詞": Kind.NUMBER, "助動詞語幹": Kind.FUNCTION}
+_SUBKINDS = {
+    "固有名詞": PartOfSpeech.NAME,
+    "数詞": PartOfSpeech.NUMBER,
+    "助動詞語幹": PartOfSpeech.FUNCTION,
+}
 _NO_ID = 0x0FFFFFFF
 _LONE_KANA = re.compile("[ぁ-ヿ]")
 
 
-def describe(token: str) -> tuple[Kind, str, str]:
+def describe(token: str) -> tuple[PartOfSpeech, str, str]:
     """The kind, normal spelling and written spelling that a Japanese token stands for."""
     kind, normal, written = token.split("\t")
-    return Kind(int(kind)), normal, written
+    return PartOfSpeech(int(kind)), normal, written
 
 
 def is_morpheme(token: str) -> bool:
@@ -53,12 +57,12 @@ def _dictionary() -> Any:
     return Dictionary(dict="core")
 
 
-def _kind(morpheme: Any) -> Kind:
+def _kind(morpheme: Any) -> PartOfSpeech:
     major, minor = morpheme.part_of_speech()[:2]
-    kind = _SUBKINDS.get(minor, _KINDS.get(major, Kind.FUNCTION))
+    kind = _SUBKINDS.get(minor, _KINDS.get(major, PartOfSpeech.FUNCTION))
     spellings = {morpheme.normalized_form(), written := morpheme.dictionary_form()}
     light = not _FUNCTION.isdisjoint(spellings) or _LONE_KANA.fullmatch(written)
-    return Kind.FUNCTION if light and kind <= LAST_CONTENT else kind
+    return PartOfSpeech.FUNCTION if light and kind <= LAST_CONTENT else kind
 
 
 def spans(text: str) -> Iterator[tuple[int, int, bool | None]]:
@@ -67,7 +71,7 @@ def spans(text: str) -> Iterator[tuple[int, int, bool | None]]:
     for low, high in [*(run.span() for run in _LATIN.finditer(text)), (len(text), len(text))]:
         for morpheme in tokenizer.tokenize(text[start:low][:10_000]):
             if morpheme.surface().strip():
-                content = _kind(morpheme) != Kind.FUNCTION
+                content = _kind(morpheme) != PartOfSpeech.FUNCTION
                 yield start + morpheme.begin(), start + morpheme.end(), content
         yield low, high, None
         start = high
@@ -107,7 +111,7 @@ class Morphemes:
         normal, written = morpheme.normalized_form(), morpheme.dictionary_form()
         kind = _kind(morpheme)
         number = self._number(f"{kind:d}\t{normal}\t{written}")
-        joined = kind == Kind.NUMBER or morpheme.word_id() & _NO_ID == _NO_ID
+        joined = kind == PartOfSpeech.NUMBER or morpheme.word_id() & _NO_ID == _NO_ID
         if not (joined or morpheme.is_oov()):  # these have no id of their own
             self._known[morpheme.word_id()] = number
         return number

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from kg_thesaurus.text import english
-from kg_thesaurus.text.kinds import Kind
 from kg_thesaurus.text.normalise import language_of
+from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 _NUMBER = re.compile(r"(?:[a-z]\.)?[\d.,-]*\d(?:st|nd|rd|th|s|m|bn|k|am|pm)?")
 _INITIALS = re.compile(r"(?:[a-z]\.){2,}")
@@ -53,24 +53,24 @@ class Lemmatiser:
         total = sum(usage.total for usage in usages.values())
         self._frequent = max(20, total / 500)
 
-    def __call__(self, word: str) -> tuple[str, str, Kind]:
+    def __call__(self, word: str) -> tuple[str, str, PartOfSpeech]:
         """The lemma, key and kind of a folded word."""
         usage = self._usages.get(word, _UNSEEN)
         if not word.isalpha():
             if _NUMBER.fullmatch(word):
-                return word, word, Kind.NUMBER
+                return word, word, PartOfSpeech.NUMBER
             if not any(map(str.isalnum, word)):
-                return word, word, Kind.FUNCTION
+                return word, word, PartOfSpeech.FUNCTION
         if self._is_function(word, usage):
-            return word, word, Kind.FUNCTION
+            return word, word, PartOfSpeech.FUNCTION
         if not self._lemmas:
-            return word, identity(word), Kind.NAME if usage.is_name else Kind.NOUN
+            return word, identity(word), PartOfSpeech.NAME if usage.is_name else PartOfSpeech.NOUN
         if "-" in word.strip("-") and word not in self._fixed:  # as if its parts were apart
             lemmas, keys, _ = zip(*map(self, word.split("-")), strict=True)
             key = "".join(keys)
             key = word if english.is_function_word(key) else key
             lemma = f"{word.rpartition('-')[0]}-{lemmas[-1]}" if word.endswith("s") else word
-            return lemma, key, Kind.NAME if usage.is_name else Kind.NOUN
+            return lemma, key, PartOfSpeech.NAME if usage.is_name else PartOfSpeech.NOUN
         lemma = word if word in self._fixed else self._lemma(word, usage)
         return lemma, english.one_spelling(identity(lemma)), self._kind(word, lemma, usage)
 
@@ -110,14 +110,14 @@ class Lemmatiser:
         return word if english.is_function_word(lemma) else lemma
 
     @staticmethod
-    def _kind(word: str, lemma: str, usage: Usage) -> Kind:
+    def _kind(word: str, lemma: str, usage: Usage) -> PartOfSpeech:
         if usage.is_name:
-            return Kind.NAME
+            return PartOfSpeech.NAME
         if word != lemma and not word.endswith("s"):
             if word.endswith(("er", "est")):
-                return Kind.ADJECTIVE
+                return PartOfSpeech.ADJECTIVE
             if word.endswith(("ed", "ing")) or usage.determined < 0.1 * usage.total:
-                return Kind.VERB
+                return PartOfSpeech.VERB
         if word.endswith("ly") and usage.determined < 0.15 * usage.total:
-            return Kind.ADVERB
-        return Kind.NOUN
+            return PartOfSpeech.ADVERB
+        return PartOfSpeech.NOUN

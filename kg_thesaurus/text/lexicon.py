@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 import numpy as np
 
-from kg_thesaurus.compiled import kernel
+from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.text import english, japanese
-from kg_thesaurus.text.kinds import Kind
 from kg_thesaurus.text.lemmas import Lemmatiser, Usage
 from kg_thesaurus.text.normalise import fold, language_of
+from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 UNDETERMINED = "und"  # the language tag of spaced text that is not English
 
@@ -46,34 +46,36 @@ class Lexicon:
         }
 
         self.numbers: dict[str, int] = {}  # by key
-        entries, kinds, is_lemma = [], [], []
+        entries, pos, is_lemma = [], [], []
         for token, lower in zip(types, folded, strict=True):
             lemma, key, kind = self._analyse(token, lower)
             entries.append(self.numbers.setdefault(key, len(self.numbers)))
-            kinds.append(kind)
+            pos.append(kind)
             is_lemma.append(lemma == lower)
         self.keys = list(self.numbers)
         self.entry = np.array(entries, np.int32)
-        self.type_kinds = np.array(kinds, np.int8)
+        self.type_pos = np.array(pos, np.int8)
         self.is_lemma = np.array(is_lemma, bool)
         self.is_japanese = np.zeros(len(self.keys), bool)
         self.is_japanese[self.entry[~spaced]] = True
-        votes = np.zeros((len(self.keys), len(Kind)), np.float32)
-        np.add.at(votes, (self.entry, self.type_kinds), self.counts)
-        votes[:, Kind.VERB] *= 2  # an English verb's base form votes for NOUN
-        votes[:, [Kind.PREFIX, Kind.SUFFIX]] /= 8  # 寺 is a word, though it is more often a suffix
-        self.kinds = votes.argmax(axis=1).astype(np.int8)
+        votes = np.zeros((len(self.keys), len(PartOfSpeech)), np.float32)
+        np.add.at(votes, (self.entry, self.type_pos), self.counts)
+        votes[:, PartOfSpeech.VERB] *= 2  # an English verb's base form votes for NOUN
+        votes[:, [PartOfSpeech.PREFIX, PartOfSpeech.SUFFIX]] /= (
+            8  # 寺 is a word, though it is more often a suffix
+        )
+        self.pos = votes.argmax(axis=1).astype(np.int8)
 
     def key(self, token: str) -> str:
         """The key of any token, whether or not the corpus has it."""
         return self._analyse(token, fold(token))[1]
 
-    def _analyse(self, token: str, folded: str) -> tuple[str, str, Kind]:
+    def _analyse(self, token: str, folded: str) -> tuple[str, str, PartOfSpeech]:
         if japanese.is_morpheme(token):
             kind, normal, written = japanese.describe(token)
             return fold(written), fold(normal), kind
         if token in self._acronyms:  # US, IT and WHO, apart from us, it and who
-            return folded, token, Kind.NAME
+            return folded, token, PartOfSpeech.NAME
         return self._analysed.get(folded) or self._lemmatise(folded)
 
 

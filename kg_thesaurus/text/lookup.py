@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kg_thesaurus.text import japanese
-from kg_thesaurus.text.kinds import Kind
 from kg_thesaurus.text.lemmas import Lemmatiser
 from kg_thesaurus.text.normalise import fold, language_of, visible
+from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 Spellings = Iterable[tuple[str, Sequence[str]]]  # each word's text and forms, the likeliest first
 _LEMMATISE = Lemmatiser({}, "en", (), lemmas=True)
@@ -31,7 +31,7 @@ def keys_of(words: Sequence[str], *, stems: bool = False) -> list[str]:
     lines = [" ".join(split_sentences(word, by_line=True))[:2000] for word in words]
     keys = []
     for tokens in tokenise(lines):
-        while stems and len(tokens) > 1 and tokens[-1].startswith(f"{Kind.FUNCTION:d}\t"):
+        while stems and len(tokens) > 1 and tokens[-1].startswith(f"{PartOfSpeech.FUNCTION:d}\t"):
             tokens.pop()
         keys.append("".join(map(key_of, tokens)))
     return keys

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_thesaurus.compiled import kernel
+from kg_thesaurus._runtime.compiled import kernel
 
 
 class Matches(NamedTuple):

@@ -7,8 +7,8 @@ where a noun phrase can.
 import numpy as np
 
 from kg_thesaurus.text import english
-from kg_thesaurus.text.kinds import Kind
 from kg_thesaurus.text.lexicon import Lexicon
+from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 LONGEST = 5
 SAMPLE = 30_000_000  # tokens. Documents are in the order of their hashes, so this is a fair sample
@@ -24,10 +24,14 @@ def find_phrases(
     tokens = tokens[: sentences[-1]]
     entries = lexicon.entry[tokens]
     links = np.isin(np.arange(len(lexicon.keys)), [lexicon.numbers.get(w, -1) for w in _LINKS])
-    inflected = np.isin(lexicon.type_kinds, (Kind.VERB, Kind.ADVERB, Kind.ADJECTIVE))
-    nominal = (lexicon.kinds <= Kind.SUFFIX)[lexicon.entry] & (lexicon.type_kinds <= Kind.SUFFIX)
+    inflected = np.isin(
+        lexicon.type_pos, (PartOfSpeech.VERB, PartOfSpeech.ADVERB, PartOfSpeech.ADJECTIVE)
+    )
+    nominal = (lexicon.pos <= PartOfSpeech.SUFFIX)[lexicon.entry] & (
+        lexicon.type_pos <= PartOfSpeech.SUFFIX
+    )
     nominal &= ~(inflected & lexicon.is_japanese[lexicon.entry])
-    nominal &= lexicon.type_kinds != Kind.ADVERB
+    nominal &= lexicon.type_pos != PartOfSpeech.ADVERB
     member = (nominal | links[lexicon.entry])[tokens] & ~repeats[: len(tokens)]
     initial = np.zeros(len(tokens) + 1, bool)
     initial[sentences] = True
@@ -84,7 +88,7 @@ class _Judge:
         self.links, self.lexicon = links, lexicon
         self.capital = np.array([word[:1].isupper() for word in lexicon.written], bool)
         self.gerund = np.array([word.endswith("ing") for word in lexicon.written], bool)
-        self.opens = lexicon.kinds == Kind.FUNCTION
+        self.opens = lexicon.pos == PartOfSpeech.FUNCTION
         if lexicon.language == "en":
             openers = english.DETERMINERS | english.PREPOSITIONS | {",", "(", '"'}
             self.opens = np.array([key in openers for key in lexicon.keys]) | lexicon.is_japanese
@@ -102,8 +106,8 @@ class _Judge:
         goes_on = self.joins[starts + length] & ~self.links[entries[after]]
         continues = self.joins[starts] & ~self.links[entries[starts - 1]]
         whole = ~self.links[parts[:, 0]] & ~self.links[parts[:, -1]]
-        whole &= share(lexicon.type_kinds[head] == Kind.SUFFIX) < 0.5
-        whole &= share(lexicon.type_kinds[tail] == Kind.PREFIX) < 0.5
+        whole &= share(lexicon.type_pos[head] == PartOfSpeech.SUFFIX) < 0.5
+        whole &= share(lexicon.type_pos[tail] == PartOfSpeech.PREFIX) < 0.5
         whole &= (parts[:, :-1] != parts[:, 1:]).all(axis=1)
 
         named = ~(goes_on & self.capital[self.tokens[after]])
@@ -111,14 +115,17 @@ class _Judge:
         for place in range(length):
             named &= self.capital[self.tokens[starts + place]] | self.links[entries[starts + place]]
         opened = self.initial[starts] | self.opens[entries[starts - 1]]
-        verbal = np.isin(lexicon.type_kinds[tail], (Kind.VERB, Kind.ADJECTIVE)) & ~self.gerund[tail]
+        verbal = (
+            np.isin(lexicon.type_pos[tail], (PartOfSpeech.VERB, PartOfSpeech.ADJECTIVE))
+            & ~self.gerund[tail]
+        )
         linked = self.links[parts].any(axis=1)
         phrase = ~linked & (share(opened) > 0.45) & (share(goes_on) < 0.7) & (share(verbal) < 0.2)
 
         # A Japanese compound is the whole of its run of nouns; ・ joins only the parts of a name.
         compound = share(~goes_on & ~continues) > 0.3
         katakana = np.array([key[:1] >= "ァ" and key[:1] <= "ー" for key in lexicon.keys], bool)
-        person = katakana[parts].all(axis=1) & (lexicon.kinds[parts] == Kind.NAME).any(axis=1)
+        person = katakana[parts].all(axis=1) & (lexicon.pos[parts] == PartOfSpeech.NAME).any(axis=1)
         compound &= ~linked | person
         spaced = phrase | (share(named) > 0.6)
         return whole & np.where(lexicon.is_japanese[parts].any(axis=1), compound, spaced)

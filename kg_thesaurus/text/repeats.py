@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kg_thesaurus.compiled import kernel
+from kg_thesaurus._runtime.compiled import kernel
 
 SHINGLE = 12  # a run of this many tokens is seldom written twice by chance
 _PRIME = np.uint64(0x9E3779B97F4A7C15)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_thesaurus import limits
+from kg_thesaurus._runtime import limits
 from kg_thesaurus.text import japanese
-from kg_thesaurus.text.kinds import Cutting
 from kg_thesaurus.text.normalise import JAPANESE
+from kg_thesaurus.text.parts_of_speech import Segmentation
 
 _END = "\x00"  # of a sentence; split_sentences leaves none in the text
 OTHER = "¤"  # stands for an address, or for a run of letters too long to be a word
@@ -47,8 +47,8 @@ class Tokeniser:
     distinct piece instead of once for each occurrence.
     """
 
-    def __init__(self, cutting: Cutting = "words") -> None:
-        self._cutting = cutting
+    def __init__(self, segmentation: Segmentation = "words") -> None:
+        self._cutting = segmentation
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self._end = self._numbers[_END]
         self._pieces = array("i")
@@ -99,9 +99,9 @@ class Tokeniser:
         return [token if len(token) <= limits.TOKEN_CHARACTERS else OTHER for token in tokens]
 
 
-def tokenise(sentences: list[str], cutting: Cutting = "words") -> list[list[str]]:
+def tokenise(sentences: list[str], segmentation: Segmentation = "words") -> list[list[str]]:
     """The tokens of each of a few sentences or terms."""
-    tokeniser = Tokeniser(cutting)
+    tokeniser = Tokeniser(segmentation)
     tokeniser.add(sentences)
     types, ids, lengths = tokeniser.finish()
     return [[types[i] for i in row] for row in np.split(ids, np.cumsum(lengths))[:-1]]

@@ -8,11 +8,11 @@ from contextlib import closing
 
 import numpy as np
 
-from kg_thesaurus import folders, limits
+from kg_thesaurus._runtime import folders, limits
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import EngineError, KgtError
-from kg_thesaurus.progress import Progress
 from kg_thesaurus.sources.counts import CountTable
-from kg_thesaurus.sources.inputs import listed
+from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.search.client import Client
 from kg_thesaurus.sources.search.dialects import QueryEngine
 from kg_thesaurus.sources.search.engine import Engine, Found, Plan
@@ -40,7 +40,7 @@ def fetch_counts(words: Sequence[str], search: Search, progress: Progress) -> Co
         raise EngineError("No word has any hits. Check --url and --field.")
     if not singles.all():
         progress.note(
-            f"Words without hits: {listed(words[i] for i in np.flatnonzero(singles == 0))}"
+            f"Words without hits: {enumeration(words[i] for i in np.flatnonzero(singles == 0))}"
         )
     a, b = np.nonzero(np.triu(known.counts > 0, 1) & np.outer(singles > 0, singles > 0))
     pairs = np.column_stack([a, b, known.counts[a, b]])

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from kg_thesaurus import folders
+from kg_thesaurus._runtime import folders
 from kg_thesaurus.errors import InputError, import_extra
 from kg_thesaurus.graph.lists import Related
 from kg_thesaurus.graph.snapshot import whole_header

@@ -7,7 +7,7 @@ from typing import Any, cast
 import numba
 from numba.core import event
 
-from kg_thesaurus.progress import Progress
+from kg_thesaurus._runtime.progress import Progress
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -10,20 +10,20 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from kg_thesaurus import compiled
+from kg_thesaurus._runtime import compiled
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.clustering import methods, tree
 from kg_thesaurus.clustering.greedy import modularity
-from kg_thesaurus.draft import COLUMNS, Draft
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.graph import communities
 from kg_thesaurus.graph.communities import Community, Edges
 from kg_thesaurus.graph.connection import Database, Row
+from kg_thesaurus.graph.draft import COLUMNS, Draft
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lists import read_lists
 from kg_thesaurus.graph.owned import Nodes
 from kg_thesaurus.graph.words import require
 from kg_thesaurus.options import ClusterOptions, Scope
-from kg_thesaurus.progress import Progress
 
 
 @dataclass

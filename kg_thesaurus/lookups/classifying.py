@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kg_thesaurus import compiled
+from kg_thesaurus._runtime import compiled
 from kg_thesaurus.corpus.encoding import encode
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.graph import words as stored_words
+from kg_thesaurus.lookups.reasons import Reasoner
 from kg_thesaurus.measures import categories, registry
-from kg_thesaurus.reasons import Reasoner
 from kg_thesaurus.sources.documents import Reading, read_documents
 from kg_thesaurus.sources.inputs import open_inputs
 
 
 @dataclass(frozen=True)
-class Placed:
+class ScoredDocument:
     file: str
     document: str  # its id or line, in a file of many
     category: str | None  # None where the document has no word to go by
@@ -28,7 +28,7 @@ class Placed:
 
 
 class Collection(NamedTuple):
-    documents: list[Placed]  # each with the category that its file gives it, if any
+    documents: list[ScoredDocument]  # each with the category that its file gives it, if any
     counts: sparse.csr_array  # documents by words
 
 
@@ -57,7 +57,7 @@ def collect(
     if not found:
         raise InputError("The files have no documents.")
     documents = [
-        Placed(file, d.id, d.category or None, 0.0, " ".join(d.text[:200].split())[:60])
+        ScoredDocument(file, d.id, d.category or None, 0.0, " ".join(d.text[:200].split())[:60])
         for file, d in found
     ]
     return Collection(documents, counts)
@@ -80,7 +80,7 @@ def scores(
 
 def classify(
     source: Reasoner, collection: Collection, names: Sequence[str], measure: str | None = None
-) -> list[Placed]:
+) -> list[ScoredDocument]:
     if len(names := list(dict.fromkeys(names))) < 2:
         raise UsageError("Name two categories or more.")
     table = scores(source, collection, names, measure)
@@ -94,7 +94,7 @@ def classify(
 
 def retrieve(
     source: Reasoner, collection: Collection, name: str, n: int, measure: str | None = None
-) -> list[Placed]:
+) -> list[ScoredDocument]:
     column = scores(source, collection, [name], measure)[:, 0]
     best = [i for i in np.argsort(-column, kind="stable")[:n] if column[i] > 0]
     return [replace(collection.documents[i], category=name, score=float(column[i])) for i in best]

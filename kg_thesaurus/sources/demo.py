@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from kg_thesaurus import folders
+from kg_thesaurus._runtime import folders
 
 NAME = "demo"
 _NOT_PROSE = re.compile(r"\s*(>>>|\.\.\.|\.\. |[-=~]{3,}|[\w*, ]+ : |\S+$)")

@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from kg_thesaurus import limits
+from kg_thesaurus._runtime import limits
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph.header import Header
-from kg_thesaurus.progress import Progress
-from kg_thesaurus.sources.inputs import listed
+from kg_thesaurus.sources.inputs import enumeration
 
 _WAYS_ON = "Nothing was changed. Add --replace to replace it, or --thesaurus NAME to keep both."
 
@@ -22,7 +22,7 @@ def check_sources(stored: Header | None, kind: str, sources: Sequence[str]) -> N
     if lost or kind != stored.kind:
         raise RefusedError(
             f"'{stored.name}' was made by `sync {stored.kind}` from sources that this sync "
-            f"lacks: {listed(lost or stored.sources, 5)}. {_WAYS_ON}"
+            f"lacks: {enumeration(lost or stored.sources, 5)}. {_WAYS_ON}"
         )
 
 
@@ -55,7 +55,9 @@ def note_lookalikes(words: Collection[str], progress: Progress) -> None:
     if stopped := sorted(
         word for word in known if word.endswith((".", "。")) and word[:-1] in known
     ):
-        progress.note(f"Kept apart from the same words without the full stop: {listed(stopped)}")
+        progress.note(
+            f"Kept apart from the same words without the full stop: {enumeration(stopped)}"
+        )
 
 
 def note_settings(stored: Header | None, settings: Mapping[str, Any], progress: Progress) -> None:

@@ -8,23 +8,30 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from kg_thesaurus.builds import Build, load_text
+from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus._runtime.workers import Workers
+from kg_thesaurus.cache.build import Build, load_text
 from kg_thesaurus.clustering.senses import find_senses
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.traits import cues_of, lexical_of
-from kg_thesaurus.draft import Draft, Lists
 from kg_thesaurus.errors import InputError
-from kg_thesaurus.measures import association, contexts, neighbours, registry, selection, together
+from kg_thesaurus.graph.draft import Draft, Lists
+from kg_thesaurus.measures import (
+    association,
+    contexts,
+    cooccurrence,
+    neighbours,
+    registry,
+    selection,
+)
 from kg_thesaurus.measures.counts import Counts
 from kg_thesaurus.measures.evidence import Evidence
 from kg_thesaurus.measures.occurrences import blocks
 from kg_thesaurus.measures.space import Space, build_space
-from kg_thesaurus.progress import Progress
 from kg_thesaurus.sources.counts import CountTable
-from kg_thesaurus.sources.inputs import listed
-from kg_thesaurus.text.kinds import Kind
+from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.text.normalise import fold, language_of
-from kg_thesaurus.workers import Workers
+from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 
 def from_table(table: CountTable, measure: str, build: Build) -> Draft:
@@ -48,7 +55,7 @@ def from_corpus(
         lists = _vocabulary_lists(build, corpus, measure, workers, progress)
     words = corpus.vocabulary
     languages = [language_of(text, words.language) for text in words.texts]
-    nouns = np.flatnonzero(corpus.kinds[: corpus.size] == Kind.NOUN)
+    nouns = np.flatnonzero(corpus.pos[: corpus.size] == PartOfSpeech.NOUN)
     example = words.texts[nouns[min(20, len(nouns) // 10)] if len(nouns) else 0]
     return Draft(words.keys, words.texts, languages, [*words.counts], words.forms, lists, example)
 
@@ -68,7 +75,7 @@ def _profile_task(folder: Path, size: int, cues: contexts.Cues, block: tuple[int
 def _partner_task(
     folder: Path, sums: np.ndarray, least: int, task: tuple[int, np.ndarray]
 ) -> tuple:
-    return together.partners(load_text(folder, len(sums)), sums, *task, least)
+    return cooccurrence.partners(load_text(folder, len(sums)), sums, *task, least)
 
 
 def _vocabulary_lists(
@@ -100,7 +107,7 @@ def _terms_draft(
     if not counts.nnz:
         raise InputError("None of the listed terms is in the text. Nothing was changed.")
     if unseen := [text for text, n in zip(texts, counts.sum(axis=0), strict=True) if not n]:
-        progress.note(f"Terms that are not in the text: {listed(unseen)}")
+        progress.note(f"Terms that are not in the text: {enumeration(unseen)}")
     if counts.shape[0] == 1:
         progress.note("The text is one document. Try --context sentence, or --format lines.")
     rows = (corpus.numbers.get(key) for key in keys)

@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from kg_thesaurus import compiled
-from kg_thesaurus.builds import Build
-from kg_thesaurus.cache import Cache
+from kg_thesaurus._runtime import compiled
+from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.cache.build import Build
+from kg_thesaurus.cache.store import Cache
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.errors import KgtError
 from kg_thesaurus.graph import taxonomy
@@ -17,7 +18,6 @@ from kg_thesaurus.graph.lists import Related
 from kg_thesaurus.measures import contexts, registry
 from kg_thesaurus.measures.ancestry import ancestry
 from kg_thesaurus.measures.evidence import Ancestry, Evidence, UnavailableError
-from kg_thesaurus.progress import Progress
 
 SHARED_CONTEXTS = 3  # of each view
 # How each of contexts.SLOTS is shown.
@@ -172,7 +172,7 @@ class Reasoner:
         rows = [a, b] if evidence.rows is None else evidence.rows[[a, b]]
         first, second = (evidence.space.profiles[[row]] for row in rows)
         products = (first * second).tocoo()
-        slots, tokens = np.divmod(products.col, len(corpus.kinds))
+        slots, tokens = np.divmod(products.col, len(corpus.pos))
         # A rare context that both happen to have is weak evidence.
         order = np.argsort(-products.data * np.log1p(corpus.counts[tokens]) ** 2, kind="stable")
         found: dict[int, str] = {}

@@ -11,18 +11,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kg_thesaurus import guards
-from kg_thesaurus.cache import Cache, build_id
+from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus._runtime.workers import fewer_collections
+from kg_thesaurus.cache.store import Cache, build_id
 from kg_thesaurus.graph import lease, owned
 from kg_thesaurus.graph.connection import Database, Row
 from kg_thesaurus.graph.header import READY, SYNCING, Header, choose_header, find_header
 from kg_thesaurus.options import Scope, Summary, Target
-from kg_thesaurus.progress import Progress
-from kg_thesaurus.workers import fewer_collections
+from kg_thesaurus.sync import guards
 
 if TYPE_CHECKING:
-    from kg_thesaurus.draft import Draft
     from kg_thesaurus.graph.communities import Community
+    from kg_thesaurus.graph.draft import Draft
 
     Tree = tuple[list[Community], float]  # with its modularity
 
@@ -65,8 +65,8 @@ class Session:
         self, build: str, draft: "Draft", shards: Path | None = None, tree: "Tree | None" = None
     ) -> Summary:
         """Cluster a draft, and write it all. A caller that brings the `tree` settles the rest."""
-        from kg_thesaurus import labelling
         from kg_thesaurus.graph import communities, store, taxonomy
+        from kg_thesaurus.sync import communities as labelling
 
         writer, words, progress = self.writer, self.words, self.progress
         if not self.target.replace:
@@ -95,7 +95,7 @@ class Session:
         clustering = build_id(options, decisions)
         if scope is None and clustering == self.header.clustering:
             return self.report()
-        from kg_thesaurus import labelling
+        from kg_thesaurus.sync import communities as labelling
 
         whole = scope in (None, Scope())
         if not whole and not self.header.communities:  # a part needs a whole tree around it

@@ -8,17 +8,17 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from kg_thesaurus import folders
+from kg_thesaurus._runtime import folders
 from kg_thesaurus.errors import KgtError
 
 
 @cache
 def recipe() -> str:
     """A digest of the code and dictionaries that turn input into a thesaurus."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     parts = ("sources", "text", "corpus", "measures", "clustering")
     code = [
-        *(package / name for name in ("drafting.py", "builds.py")),
+        *(package / name for name in ("sync/ranking.py", "cache/build.py")),
         *(p for part in parts for p in (package / part).glob("*.py")),
     ]
     digest = hashlib.sha1(b"".join(path.read_bytes() for path in sorted(code)))
@@ -36,8 +36,8 @@ class Cache:
         self.folder = folders.home() / "cache" / digest
         self.dependencies = self.folder / "dependencies.json"
 
-    def shards(self, cutting: str) -> Path:
-        return folders.private(self.folder) / f"shards-{cutting}-{recipe()}"
+    def shards(self, segmentation: str) -> Path:
+        return folders.private(self.folder) / f"shards-{segmentation}-{recipe()}"
 
     def has(self, build: str) -> bool:
         return (self._build(build) / f"complete-{recipe()}").exists()

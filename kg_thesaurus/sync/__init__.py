@@ -7,16 +7,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kg_thesaurus import guards, session
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph.header import SYNCING
 from kg_thesaurus.options import ClusterOptions, Scope, Summary, Target
-from kg_thesaurus.progress import Progress
 from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.counts import CountTable, read_counts
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.search.settings import Search
+from kg_thesaurus.sync import guards
+from kg_thesaurus.sync import run as session
 
 __all__ = [
     "ClusterOptions",
@@ -57,22 +58,23 @@ def corpus(
         if sync.is_current(sync.build_id([(file.name, file.digest) for file in files])):
             return sync.recluster()
 
+        from kg_thesaurus._runtime.workers import open_workers
         from kg_thesaurus.corpus import shards
-        from kg_thesaurus.workers import open_workers
 
         with open_workers(options.workers, options.scheduler) as workers:
-            cutting = options.words.cutting
-            shelf = sync.cache.shards(cutting)
+            segmentation = options.words.segmentation
+            shelf = sync.cache.shards(segmentation)
             analysis = shards.analyse(
-                files, options.reading, cutting, shelf, workers, progress, _warm_up
+                files, options.reading, segmentation, shelf, workers, progress, _warm_up
             )
             files = analysis.readable(files, progress, skip=options.skip_unreadable)
             sync.summary.files_analysed = analysis.analysed
 
-            from kg_thesaurus import compiled, drafting
-            from kg_thesaurus.builds import Build
+            from kg_thesaurus._runtime import compiled
+            from kg_thesaurus.cache.build import Build
             from kg_thesaurus.corpus.stream import join
             from kg_thesaurus.corpus.vocabulary import build_corpus
+            from kg_thesaurus.sync import ranking as drafting
 
             build = sync.build_id([(file.name, file.digest) for file in files])
             with sync.cache.filling(build) as folder, compiled.announced(progress):
@@ -89,7 +91,7 @@ def corpus(
 
 def _warm_up() -> None:
     """Load what the next stages need, while the workers start."""
-    from kg_thesaurus import drafting, labelling  # noqa: F401
+    from kg_thesaurus.sync import communities, ranking  # noqa: F401
     from kg_thesaurus.text import english
 
     english.dictionary_lemma("")
@@ -138,8 +140,8 @@ def _from_table(sync: session.Session, table: CountTable) -> Summary:
     build = sync.build_id(table.digest())
     if sync.is_current(build):
         return sync.recluster()
-    from kg_thesaurus import drafting
-    from kg_thesaurus.builds import Build
+    from kg_thesaurus.cache.build import Build
+    from kg_thesaurus.sync import ranking as drafting
 
     with sync.cache.filling(build) as folder, sync.progress.stage("Computing χ²"):
         draft = drafting.from_table(table, sync.target.measure, Build(folder))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kg_thesaurus.compiled import kernel
+from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.measures.occurrences import Text, occurrences, offer
 
 STRONGEST = 10  # partners kept for each word by χ², and as many by the evidence for them

@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from kg_thesaurus import session
-from kg_thesaurus.draft import COLUMNS, Draft, Lists
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph import communities, owned, taxonomy
+from kg_thesaurus.graph.draft import COLUMNS, Draft, Lists
 from kg_thesaurus.graph.header import READY, Header, checked
 from kg_thesaurus.options import Summary, Target
-from kg_thesaurus.progress import Progress
 from kg_thesaurus.sources import files
 from kg_thesaurus.sources.taxonomies import Concept
+from kg_thesaurus.sync import run as session
 
 
 def restore(

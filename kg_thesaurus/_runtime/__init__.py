@@ -1,0 +1,1 @@
+"""Compiling, workers, progress, folders and limits: what every other package stands on."""

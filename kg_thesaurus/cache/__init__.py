@@ -1,0 +1,1 @@
+"""The files on this machine that a sync leaves for lookups and for the next sync."""

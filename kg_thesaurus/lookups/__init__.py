@@ -1,0 +1,1 @@
+"""Questions to a stored thesaurus: scoring, explaining, expanding and classifying."""

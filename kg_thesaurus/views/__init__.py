@@ -1,0 +1,1 @@
+"""Ways to look at a thesaurus: a map in a file, and Neo4j Browser."""
