@@ -100,7 +100,7 @@ def main() -> None:
             kgt("sync", "corpus", corpus(name), "-t", name)
         with Thesaurus.open(LARGE) as source:
             if sys.argv[1:] != ["commands"]:
-                library(source, random.Random(0).sample(source.reasoner().texts, SAMPLES))
+                library(source, random.Random(0).sample(source.backing().texts, SAMPLES))
         if sys.argv[1:] != ["library"]:
             commands(folder)
 

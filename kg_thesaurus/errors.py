@@ -21,6 +21,10 @@ class ServerError(KgtError):
     """Neo4j cannot be started, reached or used."""
 
 
+class StoreError(ServerError):
+    """Neo4j could not write to its disk, and takes no more work until it is restarted."""
+
+
 class EngineError(KgtError):
     """A search engine gave no count that can be trusted."""
 

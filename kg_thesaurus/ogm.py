@@ -38,6 +38,8 @@ class _Stored(Model):
 
 
 class Word(_Stored):
+    """A word of a thesaurus."""
+
     text = ogm.Property()
     language = ogm.Property()
     count = ogm.Property()
@@ -46,12 +48,14 @@ class Word(_Stored):
 
     @classmethod
     def find(cls, graph: Any, text: str, thesaurus: str = "default") -> Self:
+        """The word that has exactly this text."""
         if (word := cls._find(graph, thesaurus=thesaurus, text=text)) is None:
             raise UnknownWordError(text)
         return word
 
     @property
     def community(self) -> "Community | None":
+        """Its smallest community."""
         return Community.find(self.__node__.graph, self.community_id, self.thesaurus)
 
     def related(self, n: int = 10) -> list["Word"]:
@@ -61,6 +65,8 @@ class Word(_Stored):
 
 
 class Community(_Stored):
+    """A group of related words."""
+
     id = ogm.Property()
     label = ogm.Property()
     level = ogm.Property()
@@ -70,6 +76,7 @@ class Community(_Stored):
 
     @classmethod
     def find(cls, graph: Any, id: str, thesaurus: str = "default") -> Self | None:
+        """The community that has this id, if any."""
         return cls._find(graph, thesaurus=thesaurus, id=id)
 
     def words(self) -> list[Word]:

@@ -10,6 +10,8 @@ LINKAGES = ("average", "single", "complete")
 
 @dataclass(frozen=True)
 class ClusterOptions:
+    """How communities are found."""
+
     weight: str | None = None  # score, or none with `plain`
     clusters: int | None = None  # by default, merging stops by itself
     plain: bool = False  # the paper's method: no refinement, one level
@@ -33,6 +35,7 @@ class ClusterOptions:
 
     @property
     def edge_weight(self) -> str:
+        """The weight that is used: score, chi2 or none."""
         return self.weight or ("none" if self.plain else "score")
 
 
@@ -47,6 +50,8 @@ class Scope:
 
 @dataclass(frozen=True)
 class Target:
+    """Which thesaurus a sync writes, and how its lists are ranked and clustered."""
+
     name: str | None = None  # `default`; a sync that adds to a thesaurus takes the only one
     replace: bool = False  # allow other sources, and the loss of most words
     clustering: ClusterOptions = field(default_factory=ClusterOptions)
@@ -55,6 +60,8 @@ class Target:
 
 @dataclass
 class Summary:
+    """What a sync made. `seconds` has the time of each stage."""
+
     thesaurus: str
     server: str
     words: int = 0

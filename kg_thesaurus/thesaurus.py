@@ -1,31 +1,39 @@
 """The Thesaurus object: lookups and curation."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, Any, Self
 
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, UsageError
+from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph import cypher
 from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.graph.header import INTERRUPTED, Header, choose_header
+from kg_thesaurus.graph.header import FORMAT, INTERRUPTED, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
 from kg_thesaurus.text.normalise import tidy
 
-if TYPE_CHECKING:
-    from kg_thesaurus.lookups.classifying import ScoredDocument
-    from kg_thesaurus.lookups.expansion import Expansion
-    from kg_thesaurus.lookups.reasons import Explanation, Reasoner, Similarity
-    from kg_thesaurus.sources.documents import Reading
+with deferred():
+    from kg_thesaurus.exports import formats
+    from kg_thesaurus.graph import curation, lease, migrations
+    from kg_thesaurus.lookups import backing as backings
+    from kg_thesaurus.lookups import classifying, expansion, explaining, scoring
+    from kg_thesaurus.sources import documents
+
 
 STORED_MEASURES = ("score", "chi2", "similarity")
 
 
 @dataclass(frozen=True)
 class Sense:
+    """One meaning of a word: its number, from 1, and the related words that go with it."""
+
     sense: int
     label: str
     words: list[str]
@@ -33,6 +41,8 @@ class Sense:
 
 @dataclass(frozen=True)
 class Community:
+    """A group of related words. Level 1 is the top of the tree."""
+
     id: str
     label: str
     level: int
@@ -44,6 +54,8 @@ class Community:
 
 @dataclass(frozen=True)
 class Step:
+    """One word of a chain."""
+
     word: str
     score: float | None  # of the edge from the word before
 
@@ -58,11 +70,11 @@ class Thesaurus:
     def __init__(self, database: Database, header: Header, progress: Progress) -> None:
         self.database, self.header, self.progress = database, header, progress
         self.name = header.name
-        self._reasoner: Reasoner | None = None
+        self._backing: backings.Backing | None = None
 
     @classmethod
     def open(cls, name: str | None = None, progress: Progress | None = None) -> Self:
-        """Without a name: the thesaurus `default`, or the only one."""
+        """Connect to a thesaurus. Without a name, it is `default`, or the only one."""
         progress = progress or Progress()
         database = Database.connect(progress)
         try:
@@ -79,6 +91,7 @@ class Thesaurus:
         return cls(database, header, progress)
 
     def close(self) -> None:
+        """Close the connection to Neo4j."""
         self.database.close()
 
     def __enter__(self) -> Self:
@@ -104,7 +117,7 @@ class Thesaurus:
         if n < 1:
             raise UsageError(f"The number of words must be 1 or more, not {n}.")
         if by not in STORED_MEASURES:
-            return self.reasoner(alpha).related(self.resolve(word)[0], n, by)
+            return scoring.related(self.backing(alpha), self.resolve(word)[0], n, by)
         items = self._lists([word]).get(word)
         if items is None:
             raise stored_words.unknown(self.database, self.header, word)
@@ -158,20 +171,20 @@ class Thesaurus:
 
     def similarity(
         self, word: str, other: str, measure: str | None = None, *, alpha: float = 2.0
-    ) -> list["Similarity"]:
+    ) -> list[scoring.Similarity]:
         """Any pair's value by one measure, by `all`, or by the three that edges carry."""
         word, other = self.resolve(word, other)
-        return self.reasoner(alpha).similarity(word, other, measure)
+        return scoring.similarity(self.backing(alpha), word, other, measure)
 
-    def explain(self, word: str, other: str, examples: int = 3) -> "Explanation":
+    def explain(self, word: str, other: str, examples: int = 3) -> explaining.Explanation:
+        """Why two words are related: counts, shared contexts, and up to `examples` sentences."""
         word, other = self.resolve(word, other)
-        return self.reasoner().explain(word, other, examples)
+        return explaining.explain(self.backing(), word, other, examples)
 
-    def expand(self, query: str, n: int = 5) -> list["Expansion"]:
+    def expand(self, query: str, n: int = 5) -> list[expansion.Expansion]:
         """The query's words, each followed by up to `n` related terms of lower weight."""
-        from kg_thesaurus.lookups.expansion import expand
 
-        return expand(self.database, self.header, query, n)
+        return expansion.expand(self.database, self.header, query, n)
 
     def classify(
         self,
@@ -179,16 +192,17 @@ class Thesaurus:
         paths: Sequence[str | Path] = (),
         *,
         measure: str | None = None,
-        reading: "Reading | None" = None,
-    ) -> list["ScoredDocument"]:
+        reading: documents.Reading | None = None,
+    ) -> list[classifying.ScoredDocument]:
         """The best category of each document in `paths`, or in the corpus.
 
         With a `measure`, by the paper's method.
         """
-        from kg_thesaurus.lookups.classifying import classify, collect
 
-        source = self.reasoner()
-        return classify(source, collect(source, paths, reading), categories, measure)
+        source = self.backing()
+        return classifying.classify(
+            source, classifying.collect(source, paths, reading), categories, measure
+        )
 
     def retrieve(
         self,
@@ -197,43 +211,50 @@ class Thesaurus:
         n: int = 10,
         *,
         measure: str | None = None,
-        reading: "Reading | None" = None,
-    ) -> list["ScoredDocument"]:
+        reading: documents.Reading | None = None,
+    ) -> list[classifying.ScoredDocument]:
         """The best documents for a category. The other arguments are as for `classify`."""
-        from kg_thesaurus.lookups.classifying import collect, retrieve
 
-        source = self.reasoner()
-        return retrieve(source, collect(source, paths, reading), category, n, measure)
+        source = self.backing()
+        return classifying.retrieve(
+            source, classifying.collect(source, paths, reading), category, n, measure
+        )
 
     def export(self, format_: str, target: str | Path | IO[bytes], **options: Any) -> None:
         """Write the thesaurus in a format. `options` are the fields of ExportOptions."""
-        from kg_thesaurus.exports.formats import export
-        from kg_thesaurus.exports.options import ExportOptions
 
         place = Path(target) if isinstance(target, str) else target
-        export(self.database, self.name, format_, place, ExportOptions(**options), self.progress)
+        formats.export(
+            self.database, self.name, format_, place, ExportOptions(**options), self.progress
+        )
 
     def cypher(self, query: str, *, write: bool = False, **parameters: Any) -> list[dict[str, Any]]:
         """Run Cypher, or a query of the library by its name. $thesaurus is set."""
         return cypher.run(self.database, self.name, query, parameters, write=write)
 
     def accept(self, word: str, other: str, *, synonym: bool = False) -> None:
+        """Put two words at the top of each other's lists."""
         self.decide([(word, other, "synonym" if synonym else "accept")])
 
     def reject(self, word: str, other: str) -> None:
+        """Take two words out of each other's lists."""
         self.decide([(word, other, "reject")])
 
     def decide(self, decisions: Iterable[tuple[str, str, str | None]]) -> int:
         """Rows of (word, word, accept | synonym | reject | None), as one step. Counts changes."""
-        from kg_thesaurus.graph import curation
 
+        self._migrate()
         return curation.decide(self.database, self.header, list(decisions))
 
     def undo(self) -> int:
         """Take back the last step of curation. Gives the number of pairs put back."""
-        from kg_thesaurus.graph import curation
 
         return curation.undo(self.database, self.name)
+
+    def _migrate(self) -> None:
+        if self.header.format < FORMAT:
+            with lease.writing(self.database, self.name) as writer:
+                self.header = migrations.migrate(writer, choose_header(self.database, self.name))
 
     def _read(self, query: str, **parameters: Any) -> list[dict[str, Any]]:
         return self.database.read(query, thesaurus=self.name, **parameters)
@@ -250,16 +271,15 @@ class Thesaurus:
     def _ranked(self, items: list[Related], by: str) -> list[Related]:
         if by == "score":
             return items
-        if by == "similarity" and self.header.kind != "corpus":
+        if by == "similarity" and not self.header.has_text:
             raise InputError(f"'{self.name}' was made from counts, which show no similarity.")
         scored = (item for item in items if item.decision or getattr(item, by))
         return sorted(scored, key=lambda item: (not item.decision, -(getattr(item, by) or 0)))
 
-    def reasoner(self, alpha: float = 2.0) -> "Reasoner":
+    def backing(self, alpha: float = 2.0) -> backings.Backing:
         """The counts behind the build that is stored now, which may be newer than `header`."""
-        from kg_thesaurus.lookups.reasons import Reasoner
 
         header = choose_header(self.database, self.name)
-        if not self._reasoner or (self._reasoner.header, self._reasoner.alpha) != (header, alpha):
-            self._reasoner = Reasoner(self.database, header, alpha, self.progress)
-        return self._reasoner
+        if not self._backing or (self._backing.header, self._backing.alpha) != (header, alpha):
+            self._backing = backings.Backing(self.database, header, alpha, self.progress)
+        return self._backing

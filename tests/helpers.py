@@ -128,3 +128,29 @@ def http_server(answer):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+# Runs kgt with small transactions, and signals it as one of them starts or is about to commit.
+DOOMED = """
+import itertools, os, signal, sys
+from kg_thesaurus.cli.main import run
+from kg_thesaurus.graph import connection
+from kg_thesaurus.graph import edges
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+edges.BATCH = 12
+point, sent, ticks = int(sys.argv.pop(1)), int(sys.argv.pop(1)), itertools.count()
+transact = connection.Database.transact
+
+def tick(result=None):
+    if next(ticks) == point:
+        os.kill(os.getpid(), sent)
+    return result
+
+connection.Database.transact = lambda db, work: tick() or transact(db, lambda tx: tick(work(tx)))
+run()
+"""
+
+
+def doomed(point, signal_, *arguments):
+    command = [sys.executable, "-c", DOOMED, *map(str, (point, int(signal_), *arguments))]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)

@@ -40,3 +40,8 @@ def test_every_internal_query_is_used():
 def test_version_and_completion(kgt):
     assert kgt("--version").out == f"kgt {__version__}\n"
     assert "--install-completion" in kgt("--help").out
+
+
+def test_the_architecture_page_names_every_package():
+    packages = {path.parent.name for path in (ROOT / "kg_thesaurus").glob("*/__init__.py")}
+    assert set(re.findall(r"`(\w+)/`", page("architecture.md"))) - {"cypher"} == packages

@@ -6,13 +6,11 @@ import random
 import resource
 import signal
 import socket
-import subprocess
-import sys
 import time
 
 import psutil
 import pytest
-from helpers import PAPER, dump, finish, http_server, query, spawn, words_of, write_counts
+from helpers import PAPER, doomed, dump, finish, http_server, query, spawn, words_of, write_counts
 from servers import free_port
 
 from kg_thesaurus import Thesaurus, sync
@@ -23,31 +21,6 @@ from kg_thesaurus.graph import lease
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.server import jars, launch, local
 from kg_thesaurus.server.state import Running
-
-# Runs kgt with small transactions, and signals it as one of them starts or is about to commit.
-DOOMED = """
-import itertools, os, signal, sys
-from kg_thesaurus.cli.main import run
-from kg_thesaurus.graph import connection
-from kg_thesaurus.graph import edges
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-edges.BATCH = 12
-point, sent, ticks = int(sys.argv.pop(1)), int(sys.argv.pop(1)), itertools.count()
-transact = connection.Database.transact
-
-def tick(result=None):
-    if next(ticks) == point:
-        os.kill(os.getpid(), sent)
-    return result
-
-connection.Database.transact = lambda db, work: tick() or transact(db, lambda tx: tick(work(tx)))
-run()
-"""
-
-
-def doomed(point, signal_, *arguments):
-    command = [sys.executable, "-c", DOOMED, *map(str, (point, int(signal_), *arguments))]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120)
 
 
 def prepare(database, name, path):

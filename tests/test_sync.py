@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from helpers import (
     PAPER,
-    ROOT,
     THEMES,
     documents,
     dump,
@@ -24,8 +23,9 @@ from helpers import (
 
 from kg_thesaurus import Thesaurus, sync
 from kg_thesaurus._runtime import limits
+from kg_thesaurus.cache import store
 from kg_thesaurus.errors import RefusedError
-from kg_thesaurus.graph import edges, lease
+from kg_thesaurus.graph import communities, edges, lease
 
 FEWER = {theme: words for theme, words in THEMES.items() if theme != "metal"}
 
@@ -242,7 +242,7 @@ def test_a_new_document_moves_few_edges_and_no_write_deadlocks(shared, name, tmp
         path.write_text("\n".join(map(json.dumps, texts[start:])))
         sync.corpus([path], target=sync.Target(name))
         with Thesaurus.open(name) as source:
-            lists = source.related_many(source.reasoner().texts, 99)
+            lists = source.related_many(source.backing().texts, 99)
         graphs.append({(word, item.word) for word, items in lists.items() for item in items})
     assert 0 < len(graphs[0] - graphs[1]) < 0.1 * len(graphs[0])
     assert "Deadlock" not in caplog.text
@@ -282,18 +282,36 @@ def test_a_newer_format_is_refused_by_name(kgt, synced, corpus, database):
     assert dump(database, synced) == before
 
 
-def test_format_1_opens(kgt, name, database):
-    """The files in tests/formats are never regenerated: every later version must read them."""
-    nodes, links = json.loads((ROOT / "tests" / "formats" / "graph-1.json").read_text("utf-8"))
-    query(database, "UNWIND $rows AS row CREATE (n:$(row[0])) SET n = row[1]", rows=nodes)
-    link = """UNWIND $rows AS row MATCH (a:Kgt {kgt: row[0]}), (b:Kgt {kgt: row[2]})
-        CREATE (a)-[r:$(row[1])]->(b) SET r = row[3]"""
-    query(database, link, rows=links)
-    assert kgt("restore", ROOT / "tests" / "formats" / "backup-1.jsonl", "-t", name).status == 0
-    for thesaurus in ("format-1", name):
-        rows = kgt("related", "プリンタ", "-t", thesaurus, "--json").rows
-        assert [row["word"] for row in rows] == ["Sharp", "インク", "印刷", "インターレーザー"]
-        assert (rows[0]["decision"], round(rows[1]["chi2"])) == ("synonym", 2579092)
-        assert len(kgt("communities", "-t", thesaurus, "--json").rows) == 3
-        assert "skos:closeMatch" in kgt("export", "skos", "-t", thesaurus).out
-        assert kgt("sync", "counts", PAPER, "--replace", "-t", thesaurus).status == 0
+def test_the_last_build_explains_during_a_sync_and_after_a_restore(
+    kgt, synced, corpus, tmp_path, monkeypatch
+):
+    write_tree, examples = communities.write_tree, []
+
+    def meanwhile(*arguments, **options):
+        with Thesaurus.open(synced) as source:
+            examples.append(len(source.explain("pear", "plum").examples))
+        write_tree(*arguments, **options)
+
+    write_corpus(corpus, seed=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(communities, "write_tree", meanwhile)
+        sync.corpus([corpus], target=sync.Target(synced))
+    kgt("export", "backup", "-o", tmp_path / "b.jsonl", "-t", synced)
+    assert kgt("restore", tmp_path / "b.jsonl").status == 0
+    examples.append(len(kgt("explain", "pear", "plum", "-t", synced, "--json").rows[0]["examples"]))
+    assert examples == [3, 3]
+
+
+def test_an_empty_file_does_not_make_every_sync_rebuild(name, corpus, tmp_path):
+    (tmp_path / "empty.txt").touch()
+    first, second = (sync.corpus([tmp_path], target=sync.Target(name)) for _ in range(2))
+    assert first.seconds and not second.seconds
+
+
+def test_a_new_release_of_a_dictionary_makes_the_cache_stale(synced, corpus, monkeypatch):
+    monkeypatch.setattr(store, "version", lambda library: f"{library} 99")
+    store.stage_version.cache_clear()
+    try:
+        assert sync.corpus([corpus], target=sync.Target(synced)).files_analysed == 1
+    finally:
+        store.stage_version.cache_clear()

@@ -2,7 +2,4 @@
 UNWIND range(0, size($a) - 1) AS i
 MATCH (a) WHERE elementId(a) = $a[i]
 MATCH (b) WHERE elementId(b) = $b[i]
-CREATE (a)-[:RELATED_TO {
-  kgt: $stamp[i], rank: $rank[i], score: $score[i], chi2: $chi2[i], count: $count[i],
-  similarity: $similarity[i], sense: $sense[i]
-}]->(b)
+CREATE (a)-[:RELATED_TO {kgt: $stamp[i], rank: $rank[i], <<FIELD: $FIELD[i]>>}]->(b)

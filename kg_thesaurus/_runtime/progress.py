@@ -30,12 +30,15 @@ class Progress:
 
     @contextmanager
     def show(self, name: str, total: float | None) -> Iterator[Advance]:
+        """Display a stage while it runs. A subclass overrides this."""
         yield lambda amount: None
 
     def note(self, message: str) -> None:
+        """Tell the user something."""
         self.notes.append(message)
 
     def agrees(self, question: str) -> bool:
+        """Whether the user agrees to go ahead."""
         return self.yes
 
     def confirm(self, question: str) -> None:

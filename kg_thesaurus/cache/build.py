@@ -30,6 +30,7 @@ class Build:
 
     @cached_property
     def corpus(self) -> Corpus | None:
+        """The text, unless the build came from counts alone."""
         return Corpus.load(self.folder) if (self.folder / "names.json").exists() else None
 
     @cached_property
@@ -40,13 +41,16 @@ class Build:
         return self.corpus.vocabulary.texts if self.corpus else []
 
     def save_group(self, texts: list[str], counts: Counts) -> None:
+        """Keep the words of a word group and their counts."""
         (self.folder / "group.json").write_text(json.dumps(texts))
         self._save("group", counts)
 
     def save_space(self, space: Space) -> None:
+        """Keep what `similarity` needs."""
         self._save("space", space)
 
     def evidence(self) -> Evidence:
+        """What the measures draw on. Each part is read when a measure first needs it."""
         grouped = (self.folder / "group.json").exists()
         group = Counts(*self._load("group", Counts)) if grouped else None
         if not (corpus := self.corpus):
@@ -88,5 +92,6 @@ class Build:
 
 
 def load_text(folder: Path, size: int) -> Text:
+    """A build's token stream, mapped from disk. `size` is its number of words."""
     tokens, sentences, counts = (mapped(folder, n) for n in ("tokens", "sentences", "counts"))
     return Text(tokens, sentences, counts, size)

@@ -1,8 +1,13 @@
-"""A thesaurus's rebuildable files. Those of a build are kept under its id, so none is stale."""
+"""The one owner of a thesaurus's cache folder: its shards, its builds and its dependencies.
+
+A build is filled in a scratch folder and then renamed, so it is whole or absent. The previous build
+and its shards go on answering lookups until the graph names the new one.
+"""
 
 import hashlib
+import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
@@ -11,38 +16,44 @@ from pathlib import Path
 from kg_thesaurus._runtime import folders
 from kg_thesaurus.errors import KgtError
 
+# For each stage: a number to raise whenever its results or its files change, and the libraries
+# whose releases can change them. A stage is stale if it, or a stage before it, differs.
+STAGES = {
+    "shards": (1, ("sudachipy", "sudachidict-core", "selectolax")),
+    "build": (1, ("simplemma",)),
+}
+
 
 @cache
-def recipe() -> str:
-    """A digest of the code and dictionaries that turn input into a thesaurus."""
-    package = Path(__file__).parents[1]
-    parts = ("sources", "text", "corpus", "measures", "clustering")
-    code = [
-        *(package / name for name in ("sync/ranking.py", "cache/build.py")),
-        *(p for part in parts for p in (package / part).glob("*.py")),
-    ]
-    digest = hashlib.sha1(b"".join(path.read_bytes() for path in sorted(code)))
-    digest.update(f"{version('sudachidict-core')} {version('simplemma')}".encode())
-    return digest.hexdigest()[:12]
+def stage_version(stage: str) -> str:
+    """A digest of the versions of this stage and of those before it."""
+    stages = list(STAGES.values())[: list(STAGES).index(stage) + 1]
+    return digest([(number, list(map(version, libraries))) for number, libraries in stages])
 
 
-def build_id(*inputs: object) -> str:
-    return hashlib.sha1(repr((recipe(), inputs)).encode()).hexdigest()[:16]
+def digest(*values: object) -> str:
+    """A short name for values that have a stable repr."""
+    return hashlib.sha1(repr(values).encode(errors="replace")).hexdigest()[:16]
 
 
 class Cache:
+    """The cache of one thesaurus on one server. A sync can rebuild all of it from the sources."""
+
     def __init__(self, server: str, name: str) -> None:
-        digest = hashlib.sha1(f"{server}\n{name}".encode()).hexdigest()[:16]
-        self.folder = folders.home() / "cache" / digest
+        key = hashlib.sha1(f"{server}\n{name}".encode()).hexdigest()[:16]
+        self.folder = folders.home() / "cache" / key
         self.dependencies = self.folder / "dependencies.json"
 
     def shards(self, segmentation: str) -> Path:
-        return folders.private(self.folder) / f"shards-{segmentation}-{recipe()}"
+        """The folder for analysed files."""
+        return folders.private(self.folder) / f"shards-{segmentation}-{stage_version('shards')}"
 
     def has(self, build: str) -> bool:
-        return (self._build(build) / f"complete-{recipe()}").exists()
+        """Whether this build is here, in a form that this version can read."""
+        return (self._build(build) / f"version-{stage_version('build')}").exists()
 
     def open(self, build: str) -> Path:
+        """The folder of a build, which must be here."""
         if not self.has(build):
             raise KgtError(
                 "This needs the counts behind the thesaurus, and this machine has none for its "
@@ -52,19 +63,42 @@ class Cache:
 
     @contextmanager
     def filling(self, build: str) -> Iterator[Path]:
-        folder = self._build(build)
-        shutil.rmtree(folder, ignore_errors=True)
-        folders.private(self.folder)
-        yield folders.private(folder)
-        (folder / f"complete-{recipe()}").touch()
+        """Yield an empty folder, which becomes the build if the block finishes."""
+        scratch, old = folders.private(self.folder) / "build-new", self.folder / "build-old"
+        for folder in (scratch, old):
+            shutil.rmtree(folder, ignore_errors=True)
+        yield folders.private(scratch)
+        (scratch / f"version-{stage_version('build')}").touch()
+        if self._build(build).exists():
+            self._build(build).rename(old)
+        scratch.rename(self._build(build))
 
-    def keep_only(self, build: str, shards: Path | None) -> None:
-        for folder in self.folder.glob("*-*"):
-            if folder not in (self._build(build), shards):
-                shutil.rmtree(folder, ignore_errors=True)
+    def keep_builds(self, build: str) -> None:
+        """Delete every other build."""
+        self._delete("build-*", self._build(build))
+
+    def keep_shards(self, folder: Path | None, digests: Iterable[str] = ()) -> None:
+        """Delete every shard but those in `folder` that hold one of these files."""
+        self._delete("shards-*", folder)
+        if folder is None:
+            return
+        index = folder / "index.json"
+        known = json.loads(index.read_text())
+        kept = {file: known[file] for file in digests}
+        with folders.replacing(index) as scratch:
+            scratch.write_text(json.dumps(kept))
+        stems = {index.stem}.union(*kept.values())
+        for path in folder.iterdir():
+            if path.stem not in stems:
+                path.unlink()
 
     def clear(self) -> None:
+        """Delete everything."""
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _delete(self, pattern: str, kept: Path | None) -> None:
+        for folder in set(self.folder.glob(pattern)) - {kept}:
+            shutil.rmtree(folder, ignore_errors=True)
 
     def _build(self, build: str) -> Path:
         return self.folder / f"build-{build}"

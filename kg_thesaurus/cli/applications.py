@@ -8,6 +8,8 @@ from typer import Argument, Option, Typer
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Encoding, Json, Name, TextColumn, opened
 from kg_thesaurus.errors import UsageError
+from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.lists import read_words
 
 if TYPE_CHECKING:
     from kg_thesaurus.thesaurus import Thesaurus
@@ -42,8 +44,6 @@ def classify(
 
     Example: kgt classify news/ -c sport -c politics -c business
     """
-    from kg_thesaurus.sources.documents import Reading
-    from kg_thesaurus.sources.lists import read_words
 
     names = [*(category or ()), *(read_words(categories, encoding) if categories else ())]
     reading = Reading(None, encoding, text_column)
@@ -65,7 +65,6 @@ def retrieve(
     json: Json = False,
 ) -> None:
     """Rank documents for a category, from its name alone."""
-    from kg_thesaurus.sources.documents import Reading
 
     reading = Reading(None, encoding, text_column)
     with opened(thesaurus) as source:

@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Encoding, Name, opened
 from kg_thesaurus.errors import UsageError
+from kg_thesaurus.sources.reviews import read_decisions
 
 app = Typer()
 Pair = Annotated[list[str] | None, Argument(metavar="[A B]", help="Two words.")]
@@ -63,7 +64,6 @@ def _decide(
     decision: str | None,
     encoding: str | None = None,
 ) -> None:
-    from kg_thesaurus.sources.reviews import read_decisions
 
     if len(words or ()) != (0 if file else 2):
         raise UsageError("Give two words, or a file. Put a phrase in quotes.")

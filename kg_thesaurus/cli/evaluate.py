@@ -8,8 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option, Typer
 from typer.core import TyperGroup
 
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Alpha, Encoding, Json, Most, Name, opened
+from kg_thesaurus.sources.gold import read_category_names, read_gold
+
+with deferred():
+    from kg_thesaurus._runtime import compiled
+    from kg_thesaurus.evaluation import first_paper, own_gold, plots, second_paper
 
 if TYPE_CHECKING:
     from kg_thesaurus.thesaurus import Thesaurus
@@ -42,11 +48,9 @@ def gold(
     json: Json = False,
 ) -> None:
     """Score the thesaurus against your own pairs or groups, with coverage."""
-    from kg_thesaurus.evaluation.own_gold import evaluate
-    from kg_thesaurus.sources.gold import read_gold
 
     wanted = read_gold(file, encoding)
-    _run(thesaurus, json, lambda source: evaluate(source, wanted, measure or (), n))
+    _run(thesaurus, json, lambda source: own_gold.evaluate(source, wanted, measure or (), n))
 
 
 @app.command()
@@ -54,12 +58,11 @@ def categories(
     measure: Measures = None, plot: Plot = None, thesaurus: Name = None, json: Json = False
 ) -> None:
     """The first paper's Tables 11, 12, 15 and 17, with gold from the corpus's categories."""
-    from kg_thesaurus.evaluation.first_paper import on_categories
 
     _run(
         thesaurus,
         json,
-        lambda s: on_categories(s.reasoner(), measure or ()),
+        lambda s: first_paper.on_categories(s.backing(), measure or ()),
         plot,
         "cluster_counts",
     )
@@ -78,13 +81,11 @@ def existing(
     json: Json = False,
 ) -> None:
     """The first paper's Tables 13, 14, 16 and 17. A loaded taxonomy competes too."""
-    from kg_thesaurus.evaluation.first_paper import on_thesaurus
-    from kg_thesaurus.sources.gold import read_gold
 
     wanted, rival = read_gold(file, encoding), read_gold(flat, encoding) if flat else None
 
     def experiment(source: "Thesaurus") -> list[Any]:
-        return on_thesaurus(source.reasoner(), wanted, measure or (), rival)
+        return first_paper.on_thesaurus(source.backing(), wanted, measure or (), rival)
 
     _run(thesaurus, json, experiment, plot, "cluster_counts")
 
@@ -92,9 +93,8 @@ def existing(
 @app.command()
 def timing(plot: Plot = None, thesaurus: Name = None, json: Json = False) -> None:
     """The first paper's time of clustering against size, up to its 4,029 words."""
-    from kg_thesaurus.evaluation import first_paper
 
-    _run(thesaurus, json, lambda source: first_paper.timing(source.reasoner()), plot, "times")
+    _run(thesaurus, json, lambda source: first_paper.timing(source.backing()), plot, "times")
 
 
 @app.command()
@@ -108,13 +108,11 @@ def coverage(
     json: Json = False,
 ) -> None:
     """The second paper's coverage curves: synonyms against random pairs."""
-    from kg_thesaurus.evaluation import second_paper
-    from kg_thesaurus.sources.gold import read_gold
 
     synonyms = read_gold(file, encoding)
 
     def experiment(source: "Thesaurus") -> list[Any]:
-        return second_paper.coverage(source.reasoner(alpha), synonyms, measure or ())
+        return second_paper.coverage(source.backing(alpha), synonyms, measure or ())
 
     _run(thesaurus, json, experiment, plot, "coverage")
 
@@ -132,13 +130,11 @@ def classification(
     json: Json = False,
 ) -> None:
     """The second paper's category accuracy and precision-recall curves, on the labelled corpus."""
-    from kg_thesaurus.evaluation import second_paper
-    from kg_thesaurus.sources.gold import read_category_names
 
     named = read_category_names(names, encoding) if names else None
 
     def experiment(source: "Thesaurus") -> list[Any]:
-        return second_paper.classification(source.reasoner(alpha), named, measure or ())
+        return second_paper.classification(source.backing(alpha), named, measure or ())
 
     _run(thesaurus, json, experiment, plot, "precision_recall")
 
@@ -150,8 +146,6 @@ def _run(
     plot: Path | None = None,
     drawing: str = "",
 ) -> None:
-    from kg_thesaurus._runtime import compiled
-    from kg_thesaurus.evaluation import plots
 
     draw = plots.plotter(plot, getattr(plots, drawing)) if plot else None
     with opened(name) as source, compiled.announced(source.progress):

@@ -1,15 +1,24 @@
 """kgt demo, status, drop and db."""
 
+import os
 from typing import Annotated
 
 from typer import Argument, Typer
 
+from kg_thesaurus import sync
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.lookups import RELATED_COLUMNS
 from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Json, Name, Yes, opened
 from kg_thesaurus.cli.sync import summarise
 from kg_thesaurus.options import Target
+
+with deferred():
+    from kg_thesaurus.graph import connection
+    from kg_thesaurus.graph import header as stored
+    from kg_thesaurus.server import local
+    from kg_thesaurus.sources import demo as text
 
 app = Typer()
 db = Typer(help="Manage the local Neo4j.", no_args_is_help=True)
@@ -18,8 +27,6 @@ db = Typer(help="Manage the local Neo4j.", no_args_is_help=True)
 @app.command()
 def demo(thesaurus: Name = None, json: Json = False) -> None:
     """Build the thesaurus `demo` from numpy's and scipy's docstrings, and show some lookups."""
-    from kg_thesaurus import sync
-    from kg_thesaurus.sources import demo as text
 
     progress, name = Terminal(), thesaurus or text.NAME
     with progress.stage("Collecting docstrings"):
@@ -37,16 +44,18 @@ def demo(thesaurus: Name = None, json: Json = False) -> None:
 @app.command()
 def status(thesaurus: Name = None, json: Json = False) -> None:
     """Each thesaurus: whether it is whole, its size, its sources and its settings."""
-    from kg_thesaurus.graph.connection import Database
-    from kg_thesaurus.graph.header import INTERRUPTED, all_headers, choose_header
 
-    with Database.connect(Terminal()) as database:
-        headers = [choose_header(database, thesaurus)] if thesaurus else all_headers(database)
+    with connection.Database.connect(Terminal()) as database:
+        headers = (
+            [stored.choose_header(database, thesaurus)]
+            if thesaurus
+            else stored.all_headers(database)
+        )
         output.note(f"In {database.place}:")
     columns = ("name", "status", "kind", "words", "edges", "communities", "sources", "settings")
     output.show(headers, json, columns, "There is no thesaurus yet. Try `kgt demo`.")
     for header in headers:
-        if header.status == INTERRUPTED:
+        if header.status == stored.INTERRUPTED:
             output.note(f"The last sync of '{header.name}' did not end. Run it again to finish.")
 
 
@@ -57,7 +66,6 @@ def drop(
     yes: Yes = False,
 ) -> None:
     """Remove a thesaurus. Whatever carries your own data or curation is kept, hidden."""
-    from kg_thesaurus import sync
 
     name = name or thesaurus or "default"
     kept = sync.drop(name, Terminal(yes=yes))
@@ -67,7 +75,6 @@ def drop(
 @db.command()
 def start(json: Json = False) -> None:
     """Start the local Neo4j. Other commands do this by themselves."""
-    from kg_thesaurus.server import local
 
     local.start(Terminal())
     server_status(json)
@@ -76,7 +83,6 @@ def start(json: Json = False) -> None:
 @db.command()
 def stop() -> None:
     """Stop the local Neo4j. Its data stays."""
-    from kg_thesaurus.server import local
 
     output.say("Neo4j has stopped." if local.stop() else "Neo4j was not running.")
 
@@ -84,9 +90,6 @@ def stop() -> None:
 @db.command("status")
 def server_status(json: Json = False) -> None:
     """Whether the local Neo4j is running, where, and how to sign in."""
-    import os
-
-    from kg_thesaurus.server import local
 
     row: dict[str, object] = {"running": False, "folder": str(local.folder())}
     if server := local.running():

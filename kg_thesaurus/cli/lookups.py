@@ -5,10 +5,17 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal, cell
 from kg_thesaurus.cli.shared import Alpha, Json, Most, Name, Other, Word, opened
 from kg_thesaurus.errors import KgtError, UsageError
+from kg_thesaurus.graph import queries
+
+with deferred():
+    from kg_thesaurus.graph import connection
+    from kg_thesaurus.graph import cypher as runner
+    from kg_thesaurus.lookups import expansion
 
 app = Typer()
 RELATED_COLUMNS = ("word", "score", "chi2", "count", "similarity", "decision")
@@ -156,7 +163,6 @@ def expand(
 
     Example: kgt expand "river bank" --format lucene
     """
-    from kg_thesaurus.lookups import expansion
 
     if format_ not in ("table", "json", "lucene", "opensearch"):
         raise UsageError(f"--format may be table, json, lucene or opensearch, not '{format_}'.")
@@ -187,7 +193,6 @@ def cypher(
 
     Example: kgt cypher shared_neighbours -p word=mean -p other=median
     """
-    from kg_thesaurus.graph import queries
 
     library = queries.library()
     if query is None:
@@ -197,12 +202,10 @@ def cypher(
         )
         output.show(rows, json)
         return
-    from kg_thesaurus.graph import cypher as runner
-    from kg_thesaurus.graph.connection import Database
 
     named = library.get(query.replace("-", "_"))
     parameters = dict(_parameter(item, named.example if named else {}) for item in param or ())
-    with Database.connect(Terminal()) as database:
+    with connection.Database.connect(Terminal()) as database:
         if write:
             output.note(f"Writing in {database.place}.")
         output.show(runner.run(database, thesaurus, query, parameters, write=write), json)

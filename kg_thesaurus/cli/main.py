@@ -55,6 +55,7 @@ def _root(
 
 
 def run() -> None:
+    """Run the command in sys.argv."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

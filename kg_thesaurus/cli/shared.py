@@ -1,13 +1,17 @@
 """Options that several commands take, and opening a thesaurus for one."""
 
-from typing import TYPE_CHECKING, Annotated
+from __future__ import annotations
+
+from typing import Annotated
 
 from typer import Argument, Option
 
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli.output import Terminal
 
-if TYPE_CHECKING:
-    from kg_thesaurus.thesaurus import Thesaurus
+with deferred():
+    from kg_thesaurus import thesaurus
+
 
 Name = Annotated[
     str | None,
@@ -31,7 +35,6 @@ Alpha = Annotated[float, Option(min=0.001, help="How much ck favours dependencie
 Most = Annotated[int, Option("-n", min=1, help="How many words.")]
 
 
-def opened(name: str | None) -> "Thesaurus":
-    from kg_thesaurus.thesaurus import Thesaurus
-
-    return Thesaurus.open(name, Terminal())
+def opened(name: str | None) -> thesaurus.Thesaurus:
+    """Open a thesaurus that reports to the terminal."""
+    return thesaurus.Thesaurus.open(name, Terminal())

@@ -6,11 +6,19 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from kg_thesaurus import sync
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Json, Name, Yes, opened
 from kg_thesaurus.cli.sync import Replace, summarise
 from kg_thesaurus.options import Target
+
+with deferred():
+    import webbrowser
+
+    from kg_thesaurus.views import browser
+    from kg_thesaurus.views import map as maps
 
 app = Typer()
 Centre = Annotated[str | None, Argument(help="Default: the largest communities.")]
@@ -68,9 +76,8 @@ def restore(
     json: Json = False,
 ) -> None:
     """Load a backup, with its curation, into this server."""
-    from kg_thesaurus.sync import restoring
 
-    summarise(restoring.restore(file, Target(thesaurus, replace), Terminal(yes=yes)), json)
+    summarise(sync.restore(file, Target(thesaurus, replace), Terminal(yes=yes)), json)
 
 
 @app.command("map")
@@ -83,10 +90,9 @@ def picture(
     thesaurus: Name = None,
 ) -> None:
     """Draw words and their communities in one HTML file that works offline."""
-    from kg_thesaurus.views.map import write_map
 
     with opened(thesaurus) as source:
-        write_map(source, word, n, out)
+        maps.write_map(source, word, n, out)
     output.say(f"Wrote {out}. Open it in a web browser.")
 
 
@@ -98,12 +104,9 @@ def browse(
     json: Json = False,
 ) -> None:
     """Open Neo4j Browser on the server, with a query ready."""
-    import webbrowser
-
-    from kg_thesaurus.views.browser import invite
 
     with opened(thesaurus) as source:
-        invitation = invite(source, word)
+        invitation = browser.invite(source, word)
     if json:
         output.show([invitation._asdict()], json)
         return

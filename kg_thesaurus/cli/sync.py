@@ -6,11 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from kg_thesaurus import sync
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Encoding, Json, Name, TextColumn, Yes
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.options import ClusterOptions, Scope, Summary, Target
+from kg_thesaurus.sources.lists import read_variants, read_words
 
 app = Typer(help="Build or update a thesaurus.", no_args_is_help=True)
 
@@ -83,8 +85,6 @@ def corpus(
 
     Example: kgt sync corpus docs/ --stop-words stop.txt
     """
-    from kg_thesaurus import sync
-    from kg_thesaurus.sources.lists import read_variants, read_words
 
     def words_in(path: Path | None) -> tuple[str, ...]:
         return tuple(read_words(path, encoding)) if path else ()
@@ -126,7 +126,6 @@ def counts(
 
     Example: kgt sync counts examples/hit-counts.csv --plain
     """
-    from kg_thesaurus import sync
 
     target = Target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure)
     summary = sync.counts(file, target, Terminal(yes=yes), encoding=encoding, documents=documents)
@@ -179,7 +178,6 @@ def search(
 
     Example: kgt sync search words.txt --engine opensearch --url http://localhost:9200/articles
     """
-    from kg_thesaurus import sync
 
     source = sync.Search(
         engine=engine,
@@ -220,8 +218,6 @@ def recluster(
 
     Example: kgt sync clusters --weight chi2 --clusters 9
     """
-    from kg_thesaurus import sync
-    from kg_thesaurus.sources.lists import read_words
 
     if sum(choice is not None for choice in (community, word, words)) > 1:
         raise UsageError("Give only one of --community, --word and --words.")
@@ -240,7 +236,6 @@ def dependencies(
     json: Json = False,
 ) -> None:
     """Add the dependencies that the measures ck and lin-triples need."""
-    from kg_thesaurus import sync
 
     summary = sync.dependencies(paths or (), Target(thesaurus), Terminal(), sentences=sample)
     summarise(summary, json)
@@ -260,7 +255,6 @@ def taxonomy(
 
     Example: kgt sync taxonomy wordnet
     """
-    from kg_thesaurus import sync
 
     summarise(
         sync.taxonomy(source, Target(thesaurus, replace), Terminal(), encoding=encoding), json
@@ -268,6 +262,7 @@ def taxonomy(
 
 
 def summarise(summary: Summary, as_json: bool) -> None:
+    """Print what a sync made."""
     if summary.kept:
         output.note(
             f"{summary.kept:,} words that left are kept, hidden, for your own data on them."

@@ -14,9 +14,11 @@ from kg_thesaurus.thesaurus import STORED_MEASURES, Thesaurus
 
 
 def evaluate(source: Thesaurus, gold: Gold, measures: Sequence[str] = (), n: int = 10) -> list[Row]:
+    """Rows of scores: correlation for scored pairs, and lists and communities for groups."""
     known = resolve(source.database, source.header, gold.words)
-    whole = source.header.kind == "corpus"
-    measures = measures or [m for m in STORED_MEASURES if whole or m != "similarity"]
+    measures = measures or [
+        m for m in STORED_MEASURES if source.header.has_text or m != "similarity"
+    ]
     rows = [_pairs(source, gold, known, measure) for measure in measures if gold.scored]
     if gold.groups:
         rows += [_lists(source, gold, known, measure, n) for measure in measures]
@@ -25,11 +27,11 @@ def evaluate(source: Thesaurus, gold: Gold, measures: Sequence[str] = (), n: int
 
 
 def _pairs(source: Thesaurus, gold: Gold, known: Mapping[str, str], measure: str) -> Row:
-    reasoner = source.reasoner()
-    numbers = {word: reasoner.numbers[text] for word, text in known.items()}
+    backing = source.backing()
+    numbers = {word: backing.numbers[text] for word, text in known.items()}
     a, b = np.array([[numbers.get(word, -1) for word in row[:2]] for row in gold.scored]).T
     have, values = (a >= 0) & (b >= 0), np.full(len(a), np.nan)
-    values[have] = registry.measure(measure).closeness(reasoner.evidence, a[have], b[have])
+    values[have] = registry.measure(measure).closeness(backing.evidence, a[have], b[have])
     wanted, scored = np.array([row[2] for row in gold.scored]), ~np.isnan(values)
     return {
         "table": "Scored pairs",

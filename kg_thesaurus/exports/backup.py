@@ -1,4 +1,4 @@
-"""A backup: JSON Lines, each a kind and a value. `restoring.py` reads it."""
+"""A backup: JSON Lines, each a kind and a value. `kgt restore` reads it."""
 
 import json
 from collections.abc import Iterator
@@ -6,10 +6,12 @@ from typing import Any
 
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph import taxonomy
+from kg_thesaurus.graph.fields import edge_values
 from kg_thesaurus.graph.snapshot import Snapshot
 
 
 def lines(source: Snapshot, _: ExportOptions) -> Iterator[str]:
+    """The lines of a backup. It ends in a row `end`, so that a cut file is noticed."""
     return (
         json.dumps(row, ensure_ascii=False, sort_keys=True, default=str) + "\n"
         for row in _rows(source)
@@ -20,7 +22,7 @@ def _rows(source: Snapshot) -> Iterator[tuple[str, Any]]:
     database, name, nodes = source.database, source.header.name, source.nodes
     yield "thesaurus", vars(source.header)
     for word, items in source.lists(curated=False):
-        edges = [(r.word, r.score, r.chi2, r.count, r.similarity, r.sense) for r in items]
+        edges = [(item.word, *edge_values(item)) for item in items]
         yield "word", {**word._asdict(), "edges": edges}
     yield from (("community", community) for community in source.communities())
     for key, concept in sorted(taxonomy.read_concepts(database, name).items()):

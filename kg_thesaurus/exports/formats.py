@@ -34,7 +34,10 @@ def export(
     options: ExportOptions,
     progress: Progress,
 ) -> None:
-    """A path that ends in .gz is compressed, and a sheet whose path ends in .xlsx is a workbook."""
+    """Write a thesaurus to a path or a stream.
+
+    A path that ends in .gz is compressed, and a sheet whose path ends in .xlsx is a workbook.
+    """
     if format_ not in FORMATS:
         raise UsageError(f"The format may be {', '.join(FORMATS)}, not '{format_}'.")
 

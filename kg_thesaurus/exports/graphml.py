@@ -4,23 +4,21 @@ from collections.abc import Iterator, Mapping
 from xml.sax.saxutils import escape, quoteattr
 
 from kg_thesaurus.exports.options import ExportOptions
+from kg_thesaurus.graph.fields import EDGE_FIELDS, edge_values
 from kg_thesaurus.graph.snapshot import Snapshot
 
 _KEYS = {
     "node": {"label": "string", "language": "string", "count": "long", "community": "string"},
     "edge": {
         "rank": "int",
-        "score": "double",
-        "chi2": "double",
-        "count": "long",
-        "similarity": "double",
-        "sense": "int",
+        **{name: "double" if type_ is float else "long" for name, type_ in EDGE_FIELDS.items()},
         "decision": "string",
     },
 }
 
 
 def graphml(source: Snapshot, options: ExportOptions) -> Iterator[str]:
+    """Every word and edge, with its properties."""
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for owner, keys in _KEYS.items():
@@ -34,11 +32,7 @@ def graphml(source: Snapshot, options: ExportOptions) -> Iterator[str]:
         yield f"<node id={ids[text]}>{_data('n', _KEYS['node'], values)}</node>\n"
     for word, items in source.lists():
         for rank, r in enumerate(options.cut(items), 1):
-            data = _data(
-                "e",
-                _KEYS["edge"],
-                (rank, r.score, r.chi2, r.count, r.similarity, r.sense, r.decision),
-            )
+            data = _data("e", _KEYS["edge"], (rank, *edge_values(r), r.decision))
             yield f"<edge source={ids[word.text]} target={ids[r.word]}>{data}</edge>\n"
     yield "</graph>\n</graphml>\n"
 

@@ -7,6 +7,8 @@ from kg_thesaurus.graph.lists import Related
 
 @dataclass(frozen=True)
 class ExportOptions:
+    """The options of `kgt export`. Each format uses those that apply to it."""
+
     n: int | None = None  # related words for each word; by default, the format's own cap
     min_score: float | None = None  # by default, the format's own
     base_uri: str | None = None  # of SKOS concepts

@@ -13,6 +13,7 @@ _SYNTAX = re.compile(r'[*"\\:$@{}]|=>|(?<!\S)[-+]')
 
 
 def rules(source: Snapshot, options: ExportOptions) -> Iterator[str]:
+    """A rule for each word that has related terms."""
     for word, items in search_lists(source, options, lambda term: not _SYNTAX.search(term)):
         lines = "".join(f"  SYNONYM({weight_of(item)}): {item.word}\n" for item in items)
         yield f"{word} =>\n{lines}\n".replace("#", "\\#")

@@ -1,41 +1,48 @@
 """Spreadsheets: every edge, or a sheet of pairs to review."""
 
+from __future__ import annotations
+
 import csv
 import io
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO, Any
 
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import RefusedError, UsageError
 from kg_thesaurus.exports.options import ExportOptions
+from kg_thesaurus.graph.fields import EDGE_FIELDS, edge_values
 from kg_thesaurus.graph.snapshot import Snapshot
 from kg_thesaurus.sources.reviews import guarded
+
+with deferred():
+    import openpyxl
 
 REVIEWED = 5
 EXCEL_ROWS = 1_048_576
 
 
 def edges_csv(source: Snapshot, options: ExportOptions) -> Iterator[str]:
+    """Every edge, as CSV."""
     return _csv(_edges(source, options))
 
 
 def review_csv(source: Snapshot, options: ExportOptions) -> Iterator[str]:
+    """The pairs to review, as CSV."""
     return _csv(_review(source, options))
 
 
 def workbook(source: Snapshot, options: ExportOptions, format_: str, stream: IO[bytes]) -> None:
-    """Here a word is a text cell, so Excel does not turn 007 into 7."""
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
+    """Either sheet as .xlsx. A word is a text cell, so Excel does not turn 007 into 7."""
 
     if format_ not in ("csv", "review"):
         raise UsageError("Only the formats csv and review can be written as .xlsx.")
-    book = Workbook(write_only=True)
+    book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet(source.header.name[:31])
     for number, row in enumerate((_edges if format_ == "csv" else _review)(source, options), 1):
         if number > EXCEL_ROWS:
             raise RefusedError(f"Excel takes {EXCEL_ROWS:,} rows. Lower -n, or write a .csv file.")
-        words = [WriteOnlyCell(sheet, word) for word in row[:2]]
+        words = [openpyxl.cell.WriteOnlyCell(sheet, word) for word in row[:2]]
         for cell in words:
             cell.data_type, cell.number_format = "s", "@"
         sheet.append([*words, *row[2:]])
@@ -43,20 +50,10 @@ def workbook(source: Snapshot, options: ExportOptions, format_: str, stream: IO[
 
 
 def _edges(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...]]:
-    yield "word1", "word2", "rank", "score", "chi2", "count", "similarity", "sense", "decision"
+    yield "word1", "word2", "rank", *EDGE_FIELDS, "decision"
     for word, items in source.lists():
         for rank, r in enumerate(options.cut(items), 1):
-            yield (
-                word.text,
-                r.word,
-                rank,
-                r.score,
-                r.chi2,
-                r.count,
-                r.similarity,
-                r.sense,
-                r.decision,
-            )
+            yield word.text, r.word, rank, *edge_values(r), r.decision
 
 
 def _review(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...]]:

@@ -14,6 +14,7 @@ RELATED = 10
 
 
 def turtle(source: Snapshot, options: ExportOptions) -> Iterator[str]:
+    """A concept for each word, and a collection for each community."""
     name = source.header.name
     base = options.base_uri or f"urn:kgt:{quote(name, safe='')}:"
     if not re.fullmatch(r'[a-zA-Z][\w+.-]*:[^\s<>"{}|\\^`]*', base):

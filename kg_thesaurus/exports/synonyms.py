@@ -25,7 +25,7 @@ def search_lists(
 ) -> Iterator[tuple[str, list[Related]]]:
     """The short lists that go into a search engine. Terms that it cannot take are reported."""
     dropped = {text: None for text in source.words if not (_has_token(text) and usable(text))}
-    whole = source.header.kind == "corpus" and "terms" not in source.header.settings
+    whole = source.header.is_whole_corpus
     for word, items in source.lists():
         fit = [item for item in items if item.word not in dropped]
         kept = options.cut(fit, RELATED, LEAST_CORPUS_SCORE if whole else 0)
@@ -38,6 +38,7 @@ def search_lists(
 
 
 def solr(source: Snapshot, options: ExportOptions) -> Iterator[str]:
+    """A synonyms file, with Solr's analysers in its first comment."""
     filters = [
         '  <charFilter class="solr.PatternReplaceCharFilterFactory" '
         f'pattern="{pattern.replace("<", "&lt;")}" replacement="{to}"/>'

@@ -17,13 +17,25 @@ PAGE_EDGES = 50_000
 
 
 class Community(NamedTuple):
+    """One community of a tree that is to be written."""
+
     members: list[str]  # the keys of its words
     level: int
     parent: int  # its place in the list, which has parents first, or -1
     label: str
 
 
+class Tree(NamedTuple):
+    """The result of clustering."""
+
+    communities: list[Community]
+    modularity: float  # of the top level
+    clustering: str  # a digest of the options and decisions; empty if only a part was clustered
+
+
 class Edges(NamedTuple):
+    """Weighted edges between numbered words, as three columns."""
+
     sources: np.ndarray
     targets: np.ndarray
     weights: np.ndarray
@@ -76,7 +88,10 @@ def stored_paths(database: Database, name: str, words: Nodes) -> dict[str, tuple
 
 
 def write_tree(writer: Writer, words: Nodes, tree: Sequence[Community], *, relabel: bool) -> None:
-    """Without `relabel`, a community that is stored already keeps its label."""
+    """Replace the stored communities by this tree.
+
+    Without `relabel`, a community that is stored already keeps its label.
+    """
     database, name = writer.database, writer.name
     nodes = Nodes(database, name, owned.COMMUNITY)
     clustered = [words.ids[key] for key in words.stored] if nodes.stored else []

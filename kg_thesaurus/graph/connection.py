@@ -1,5 +1,7 @@
 """A connection to the server in NEO4J_URI, or else to the local one."""
 
+from __future__ import annotations
+
 import logging
 import os
 from collections.abc import Callable, Iterator
@@ -10,9 +12,13 @@ from urllib.parse import urlsplit
 import neo4j
 from neo4j import exceptions
 
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.errors import InputError, ServerError
+from kg_thesaurus.errors import InputError, ServerError, StoreError
 from kg_thesaurus.graph import queries
+
+with deferred():
+    from kg_thesaurus.server import local
 
 Result = TypeVar("Result")
 Auth = tuple[str, str] | None
@@ -33,7 +39,6 @@ def address(progress: Progress | None = None) -> tuple[str, Auth, str | None, bo
         password = os.environ.get("NEO4J_PASSWORD")
         auth = (os.environ.get("NEO4J_USERNAME", "neo4j"), password) if password else None
         return uri, auth, os.environ.get("NEO4J_DATABASE") or None, False
-    from kg_thesaurus.server import local
 
     return local.start(progress or Progress()).uri, (local.USER, local.password()), "neo4j", True
 
@@ -46,11 +51,15 @@ class _Quiet(list[Any]):
 
 
 def quiet(parameters: Row) -> Row:
+    """The parameters, with lists that are cheap for the driver to log."""
     return {k: _Quiet(v) if isinstance(v, list) else v for k, v in parameters.items()}
 
 
 class Database:
-    """Every transaction is retried on transient faults, routed by its kind, and sees the last."""
+    """A connection to one database.
+
+    Each transaction is retried on transient faults, and sees the writes of those before it.
+    """
 
     def __init__(self, uri: str, auth: Auth, name: str | None, local: bool) -> None:
         self.uri, self.name, self.local = uri, name, local
@@ -69,6 +78,7 @@ class Database:
 
     @classmethod
     def connect(cls, progress: Progress | None = None) -> Self:
+        """Connect to the server in NEO4J_URI, or else start and use the local one."""
         database = cls(*address(progress))
         try:
             with database._translated():
@@ -87,7 +97,7 @@ class Database:
 
     @property
     def identity(self) -> str:
-        """The same for the same store, although the local server's port may change."""
+        """A name for the store that stays the same when the local server's port changes."""
         return "local" if self.local else f"{urlsplit(self.uri).netloc}/{self.name or ''}"
 
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
@@ -95,9 +105,11 @@ class Database:
         return [dict(row.items()) for row in self.run(queries.text(query), parameters)]
 
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
+        """Run a query of cypher/ by its name, in a transaction that may write."""
         return [dict(row.items()) for row in self.run(queries.text(query), parameters, write=True)]
 
     def run(self, text: str, parameters: Row, *, write: bool = False) -> list[neo4j.Record]:
+        """Run Cypher text in one transaction."""
         routing = neo4j.RoutingControl.WRITE if write else neo4j.RoutingControl.READ
         attempts = 1 if write else _READ_ATTEMPTS
         with self._translated():
@@ -121,6 +133,7 @@ class Database:
             return session.execute_write(work)
 
     def close(self) -> None:
+        """Close the connection."""
         self.driver.close()
 
     def __enter__(self) -> Self:
@@ -146,13 +159,10 @@ class Database:
                 raise InputError("That query writes. Add --write to allow it.") from error
             if code.startswith("Neo.ClientError.Statement"):
                 raise InputError(f"Neo4j refused the query: {error.message}") from error
-            if self.local and code.startswith("Neo.DatabaseError.Transaction"):
-                from kg_thesaurus.server import local
-
-                local.stop(force=True)  # it accepts no more work until it has been restarted
-                raise ServerError(
-                    f"Neo4j could not write to {local.folder()}. Is the disk full? Make room, "
-                    f"then run the command again. ({code})"
+            if code.startswith("Neo.DatabaseError.Transaction"):
+                raise StoreError(
+                    f"A write failed in {self.place}. Is its disk full? Make room, then run the "
+                    f"command again. ({code})"
                 ) from error
             raise ServerError(f"Failure in {self.place}: {error.message} ({code})") from error
         except exceptions.ConfigurationError as error:

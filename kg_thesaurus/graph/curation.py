@@ -8,6 +8,7 @@ import neo4j
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.graph import owned, queries, words
 from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.decisions import prevailing
 from kg_thesaurus.graph.header import Header
 
 Decision = tuple[str, str, str | None]  # two words, and accept, synonym, reject or None
@@ -46,6 +47,7 @@ def decide(database: Database, header: Header, decisions: Sequence[Decision]) ->
 
 
 def undo(database: Database, name: str) -> int:
+    """Take back the last step, and return the number of pairs put back."""
     def work(transaction: neo4j.ManagedTransaction) -> int:
         entry = transaction.run(
             queries.text("internal/journal_pop"), prefix=_journal(name)
@@ -61,7 +63,7 @@ def apply(transaction: neo4j.ManagedTransaction, decisions: Sequence[Decision]) 
     """Store decisions on words given by identity. Gives the earlier state of those that changed."""
     pairs = [row[:2] for row in decisions]
     earlier = transaction.run(queries.text("internal/decided"), pairs=pairs)
-    stored = {(a, b): decision for a, b, decision in earlier}
+    stored = prevailing(((a, b), type_, synonym) for a, b, type_, synonym in earlier)
     changed = [row for row in decisions if stored.get((row[0], row[1])) != row[2]]
     rows = [(a, b, *_STORED[decision]) for a, b, decision in changed]
     transaction.run(queries.text("internal/decide"), rows=rows).consume()

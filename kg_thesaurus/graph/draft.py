@@ -4,7 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-COLUMNS = ("score", "chi2", "count", "similarity", "sense")
+from kg_thesaurus.graph.fields import EDGE_FIELDS
+
+EDGE = np.dtype([(name, "<f8") for name in EDGE_FIELDS])
+
+
+def edge_table(**columns: np.ndarray) -> np.ndarray:
+    """An array of EDGE from columns by name. A field that is left out is NaN, for "unknown"."""
+    table = np.empty(len(columns["score"]), EDGE)
+    for name in EDGE_FIELDS:
+        table[name] = columns.get(name, np.nan)
+    return table
 
 
 @dataclass(frozen=True)
@@ -13,25 +23,33 @@ class Lists:
 
     starts: np.ndarray
     targets: np.ndarray
-    values: np.ndarray  # float64, by COLUMNS; NaN where there is no such evidence
+    values: np.ndarray  # of EDGE
 
     @classmethod
     def ranked(
         cls, size: int, sources: np.ndarray, targets: np.ndarray, values: np.ndarray
     ) -> "Lists":
         """From edges in any order. Of equal scores, the lower-numbered word comes first."""
-        order = np.lexsort((targets, -values[:, 0], sources))
+        order = np.lexsort((targets, -values["score"], sources))
         return cls(
             np.searchsorted(sources[order], np.arange(size + 1)), targets[order], values[order]
         )
 
+    @property
+    def sources(self) -> np.ndarray:
+        """For each edge, the word whose list it is in."""
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
 
 @dataclass(frozen=True)
 class Draft:
+    """The words, as columns of equal length, and their lists."""
+
     keys: list[str]  # what a word keeps when its spelling changes
     texts: list[str]
     languages: list[str]
     counts: list[int | None]
     forms: list[list[str]]
     lists: Lists
+    language: str = "en"  # the tag under which the words were analysed
     example: str = ""  # a word worth looking up

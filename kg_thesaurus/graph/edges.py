@@ -11,17 +11,20 @@ import numpy as np
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.graph import stamps
-from kg_thesaurus.graph.draft import COLUMNS, Lists
+from kg_thesaurus.graph.draft import Lists
+from kg_thesaurus.graph.fields import EDGE_FIELDS
 from kg_thesaurus.graph.lease import Step, Writer
 from kg_thesaurus.graph.owned import WRITERS, Links, batches
 
 # Edges in a transaction. A list is split between transactions only if it is longer than this.
 BATCH = 5000
-_TYPES = (float, float, int, float, int)  # of COLUMNS
 
 
 class EdgeWriter:
-    """`ids` has the node of each word of `lists`; `known` says which were stored already."""
+    """Writes the lists whose stamps differ from the stored ones.
+
+    `ids` has the element id of each word of `lists`; `known` says which were stored already.
+    """
 
     def __init__(
         self, writer: Writer, lists: Lists, keys: Sequence[str], ids: list[str], known: list[bool]
@@ -30,14 +33,14 @@ class EdgeWriter:
         self.ids, self.known = np.array(ids, object), np.array(known, bool)
         self.sizes = np.diff(lists.starts)
         self._turn = threading.Lock()
-        numbers = np.nan_to_num(lists.values, nan=stamps.MISSING).astype("<f8")
+        numbers = np.nan_to_num(lists.values.view(("<f8", len(EDGE_FIELDS))), nan=stamps.MISSING)
         names = np.array(keys, object)[lists.targets].tolist()
         spans = (slice(*ends) for ends in pairwise(lists.starts.tolist()))
         digests = [stamps.stamp(numbers[span].tobytes(), "\n".join(names[span])) for span in spans]
         self.stamps = np.array(digests, np.int64)
 
     def write(self, order: Sequence[int], progress: Progress) -> int:
-        """Gives the number of lists that changed."""
+        """Write in this order of words, and return the number of lists that changed."""
         stale = set(self._changed())
         changed = [word for word in order if word in stale]
         with progress.stage("Writing edges", int(self.sizes[changed].sum())) as advance:
@@ -88,9 +91,8 @@ class EdgeWriter:
         def steps(query: str, chosen: np.ndarray, **columns: np.ndarray) -> Iterator[Step]:
             """Parameters go by column, which is much cheaper to send than by row."""
             for part in batches(chosen, BATCH):
-                values = dict(
-                    zip(COLUMNS, map(_plain, lists.values[rows[part]].T, _TYPES), strict=True)
-                )
+                table = lists.values[rows[part]]
+                values = {name: _plain(table[name], type_) for name, type_ in EDGE_FIELDS.items()}
                 values |= {name: column[part].tolist() for name, column in columns.items()}
                 yield query, {**values, "stamp": self.stamps[sources[part]].tolist()}
 
@@ -118,4 +120,5 @@ def _plain(column: np.ndarray, kind: type) -> list[Any]:
 
 
 def stored_edges(writer: Writer, ids: Sequence[str]) -> Links:
-    return Links(writer.database, "RELATED_TO", ids, ["rank", *COLUMNS])
+    """The RELATED_TO edges that start at these nodes."""
+    return Links(writer.database, "RELATED_TO", ids, ["rank", *EDGE_FIELDS])

@@ -9,19 +9,24 @@ from kg_thesaurus.errors import InputError, KgtError, UsageError
 from kg_thesaurus.graph import lease
 from kg_thesaurus.graph.connection import Database
 
-FORMAT = 1
+FORMAT = 2
+_SINCE = {"language": 2, "pending": 2}  # the format in which a field first appears
 DEFAULT_NAME = "default"
 READY, SYNCING, INTERRUPTED = "ready", "syncing", "interrupted"
 
 
 @dataclass(frozen=True)
 class Header:
+    """What is stored about a thesaurus as a whole."""
+
     name: str
     status: str = SYNCING  # stored as ready or syncing; read as interrupted if no sync is alive
     kind: str = ""  # corpus, counts or search
     sources: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
-    build: str = ""  # a digest of the input and the settings
+    language: str = "en"  # the tag under which words are analysed, in a sync and in a lookup
+    build: str = ""  # the last one that was written whole: a digest of the input and the settings
+    pending: str = ""  # the build that a sync is writing, or was when it died
     clustering: str = ""  # how the communities were found, and with what curation
     taxonomy: str = ""  # the source of its concepts
     dependencies: str = ""  # a digest of those in the cache
@@ -32,12 +37,24 @@ class Header:
     modularity: float = 0.0
     format: int = FORMAT
 
+    @property
+    def has_text(self) -> bool:
+        """Whether it was made from documents, and not from counts alone."""
+        return self.kind == "corpus"
+
+    @property
+    def is_whole_corpus(self) -> bool:
+        """Whether its words are a corpus's whole vocabulary, and not a list that the user gave."""
+        return self.has_text and "terms" not in self.settings
+
     def properties(self) -> dict[str, Any]:
+        """The fields as Neo4j can store them."""
         settings = json.dumps(self.settings, sort_keys=True, ensure_ascii=False)
         return {**vars(self), "settings": settings}
 
 
 def check_name(name: str) -> str:
+    """Return a thesaurus's name if it is a valid one."""
     if not re.fullmatch(r"\w[\w .-]{0,63}", name):
         raise UsageError(
             f"A thesaurus's name has up to 64 letters, digits, . _ or -, not {name!r}."
@@ -46,11 +63,13 @@ def check_name(name: str) -> str:
 
 
 def find_header(database: Database, name: str) -> Header | None:
+    """The header of this thesaurus, or None if there is no such thesaurus."""
     rows = database.read("internal/header", kgt=f"{check_name(name)}/thesaurus/")
     return checked(_parse(rows[0])) if rows else None
 
 
 def all_headers(database: Database) -> list[Header]:
+    """The header of every thesaurus in the database, by name."""
     return [_parse(row) for row in database.read("internal/headers")]
 
 
@@ -71,17 +90,23 @@ def choose_header(database: Database, name: str | None) -> Header:
     )
 
 
+def fields_of(format_: int) -> list[str]:
+    """The fields that a header has in a format. In the others, it has their defaults."""
+    return [name for name in Header.__dataclass_fields__ if _SINCE.get(name, 1) <= format_]
+
+
 def _parse(row: dict[str, Any]) -> Header:
     stored = row["thesaurus"]
     if stored["format"] > FORMAT:
         return Header(stored["name"], "newer format", format=stored["format"])
-    values = {key: stored[key] for key in Header.__dataclass_fields__}
+    values = {key: stored[key] for key in fields_of(stored["format"])}
     if values["status"] == SYNCING and not lease.is_held(row["lease"], row["now"]):
         values["status"] = INTERRUPTED
     return Header(**{**values, "settings": json.loads(stored["settings"])})
 
 
 def checked(header: Header) -> Header:
+    """Return the header, unless its format is newer than this version can read."""
     if header.format > FORMAT:
         raise KgtError(
             f"The thesaurus '{header.name}' is in format {header.format}, and this kgt reads "

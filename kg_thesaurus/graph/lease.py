@@ -3,6 +3,8 @@
 A lease lapses unless it is renewed. One whose process has died on this machine is free at once.
 """
 
+from __future__ import annotations
+
 import os
 import socket
 import threading
@@ -13,9 +15,13 @@ from typing import Any
 
 import neo4j
 
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import RefusedError, ServerError
 from kg_thesaurus.graph import queries
 from kg_thesaurus.graph.connection import Database, Row, quiet
+
+with deferred():
+    import psutil
 
 SECONDS = 30
 Step = tuple[str, Row]  # a query's name and its parameters
@@ -30,6 +36,7 @@ class Writer:
         self.claim: Row = {"kgt": f"{name}/lease/", "holder": uuid.uuid4().hex}
 
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
+        """Run one query of cypher/ by its name, under the lease."""
         return self.together([(query, parameters)])
 
     def together(self, steps: Sequence[Step]) -> list[Row]:
@@ -48,6 +55,7 @@ class Writer:
 
 
 def is_held(lease: Row | None, now: int) -> bool:
+    """Whether a live process holds this lease. `now` is the server's clock, in milliseconds."""
     if not lease or lease.get("until", 0) < now or lease["holder"] in _ended:
         return False
     return lease["host"] != socket.gethostname() or _started(lease["pid"]) == lease["started"]
@@ -55,6 +63,7 @@ def is_held(lease: Row | None, now: int) -> bool:
 
 @contextmanager
 def writing(database: Database, name: str) -> Iterator[Writer]:
+    """Hold the lease on a thesaurus for the block, or raise RefusedError if another has it."""
     _ensure_schema(database)
     writer = Writer(database, name)
     pid = os.getpid()
@@ -92,7 +101,6 @@ def writing(database: Database, name: str) -> Iterator[Writer]:
 
 def _started(pid: int) -> int | None:
     """When a live process started, in seconds after boot, which tells it from a later one."""
-    import psutil
 
     try:
         process = psutil.Process(pid)

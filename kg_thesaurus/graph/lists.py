@@ -3,36 +3,30 @@
 import struct
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from kg_thesaurus.graph import queries, stamps
 from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.decisions import prevailing
+from kg_thesaurus.graph.fields import Related
 from kg_thesaurus.graph.header import SYNCING, find_header
 
+_RANK, _STAMP, _WORD, _VALUES = range(4)  # places in an edge of internal/lists.cypher
 _EMPTY_READS = 4  # an empty list has no stamp, so during a sync it is believed only if it stays
-
-
-@dataclass(slots=True)
-class Related:
-    word: str
-    score: float  # 0 to 1; 1 for an accepted pair
-    chi2: float | None = None
-    count: int | None = None
-    similarity: float | None = None
-    sense: int | None = None
-    decision: str | None = None  # accept or synonym
 
 
 def read_lists(
     database: Database, name: str, words: Sequence[str], *, curated: bool = True
 ) -> dict[str, list[Related]]:
-    """By text. Words that are not in the thesaurus are left out."""
+    """The list of each word, given by its exact text. Unknown words are left out.
+
+    With `curated`, accepted pairs lead and rejected pairs are dropped.
+    """
     found: dict[str, list[Related]] = {}
     syncing, attempt = True, 0
     while words:
         doubted, empty = set(), set()
-        rows = database.run(queries.text("lists"), {"thesaurus": name, "words": words})
+        rows = database.run(queries.text("internal/lists"), {"thesaurus": name, "words": words})
         # While a word's key changes, two nodes have its text. The one in a community is current.
         for word, community, edges, decisions in sorted(rows, key=lambda row: row[1] is not None):
             if syncing and not edges:
@@ -51,28 +45,25 @@ def read_lists(
 
 
 def _whole(edges: list[list[Any]]) -> bool:
+    """Whether the edges all have one stamp, and it is the stamp of their values."""
     if not edges:
         return True
-    stamp = edges[0][7]
-    if any(edge[7] != stamp or None in edge[:3] for edge in edges) or not stamp:
+    if len({stamp for _, stamp, *_ in edges}) > 1 or any(None in edge[:_VALUES] for edge in edges):
         return False
     edges.sort()
-    numbers = [stamps.MISSING if value is None else value for e in edges for value in e[2:7]]
-    return stamps.matches(stamp, struct.pack(f"<{len(numbers)}d", *numbers))
+    numbers = [stamps.MISSING if value is None else value for e in edges for value in e[_VALUES:]]
+    return stamps.matches(edges[0][_STAMP], struct.pack(f"<{len(numbers)}d", *numbers))
 
 
-def _curated(edges: list[list[Any]], decisions: list[list[Any]]) -> list[Related]:
-    edges.sort(key=lambda edge: edge[0] or 0)
-    related = [Related(*edge[1:7]) for edge in edges]
+def _curated(edges: list[list[Any]], decisions: list[Any]) -> list[Related]:
+    edges.sort(key=lambda edge: edge[_RANK] or 0)
+    related = [Related(*edge[_WORD:]) for edge in edges]
     if not decisions:
         return related
-    listed = {item.word: item for item in related}
-    accepted: dict[str, Related] = {}
-    for word, kind, synonym in sorted(decisions, key=lambda row: (row[1], row[0], bool(row[2]))):
-        item = listed.pop(word, None) or accepted.get(word) or Related(word, 1.0)
-        if kind == "ACCEPTED":
-            item.score, item.decision = 1.0, "synonym" if synonym else "accept"
-            accepted[word] = item
-        else:
-            accepted.pop(word, None)
-    return [*accepted.values(), *listed.values()]
+    by_word, accepted = {item.word: item for item in related}, []
+    for word, decision in sorted(prevailing(decisions).items()):
+        item = by_word.pop(word, None) or Related(word, 1.0)
+        if decision != "reject":
+            item.score, item.decision = 1.0, decision
+            accepted.append(item)
+    return [*accepted, *by_word.values()]

@@ -20,6 +20,8 @@ Pair = tuple[str, str]
 
 
 class NodeKind(NamedTuple):
+    """One kind of node that kgt writes."""
+
     name: str
     label: str
     properties: Sequence[str]  # any other is the user's
@@ -36,6 +38,7 @@ UNDO = NodeKind("undo", "Kgt", ("number", "decisions"))
 
 
 def batches(items: Items, size: int = BATCH) -> Iterator[Items]:
+    """Consecutive slices of up to `size` items."""
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
@@ -64,6 +67,7 @@ class Nodes:
             start = page[-1][1]["kgt"]
 
     def live(self) -> dict[str, Row]:
+        """The properties of the nodes that are not retired, by key."""
         return {key: node for key, node in self.stored.items() if not node.get("retired")}
 
     def put(self, writer: Writer, wanted: Mapping[str, Mapping[str, Any]]) -> None:
@@ -126,10 +130,12 @@ class Links:
         return [("internal/links_revive", {"ids": ids}) for ids in batches(retired)]
 
     def removals(self) -> list[Step]:
+        """The steps that remove the relationships that were not put or kept."""
         gone = [link for pair, (link, _) in self.stored.items() if pair not in self.wanted]
         return [("internal/links_remove", {"ids": ids, "keys": self.keys}) for ids in batches(gone)]
 
     def put(self, writer: Writer, pairs: Sequence[Pair]) -> None:
+        """Make sure that these pairs of element ids are linked."""
         new = [pair for pair in pairs if pair not in self.stored]
         _write_rows(writer, "internal/links_create", new, type=self.type)
         for step in self.keep(pairs):
@@ -142,4 +148,5 @@ class Links:
 
 
 def save_header(writer: Writer, header: Header) -> None:
+    """Create or update the Thesaurus node."""
     Nodes(writer.database, writer.name, THESAURUS).put(writer, {"": header.properties()})

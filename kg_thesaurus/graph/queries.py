@@ -6,12 +6,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kg_thesaurus.graph.fields import EDGE_FIELDS
+
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the folder inside the package; a clone has it beside.
 FOLDER = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parent / "cypher"
 
 
 class Query(NamedTuple):
+    """A query of the library, as the comments at the top of its file describe it."""
+
     name: str
     summary: str
     example: dict[str, Any]  # a value for each parameter, from the file's :param line
@@ -24,7 +28,12 @@ class Query(NamedTuple):
 
 @cache
 def text(name: str) -> str:
-    return (FOLDER / f"{name}.cypher").read_text(encoding="utf-8")
+    """A query's Cypher. In the file, <<r.FIELD>> stands for r.score, r.chi2 and so on."""
+
+    def for_each_field(template: re.Match[str]) -> str:
+        return ", ".join(template[1].replace("FIELD", field) for field in EDGE_FIELDS)
+
+    return re.sub("<<(.*?)>>", for_each_field, (FOLDER / f"{name}.cypher").read_text("utf-8"))
 
 
 def library() -> dict[str, Query]:

@@ -18,6 +18,8 @@ PAGE_EDGES = 20_000
 
 
 class Word(NamedTuple):
+    """A live word, as exports see it."""
+
     key: str
     text: str
     language: str
@@ -46,6 +48,7 @@ class Snapshot:
         self.words = {word.text: word for word in sorted(words, key=lambda word: word.text)}
 
     def lists(self, *, curated: bool = True) -> Iterator[tuple[Word, list[Related]]]:
+        """Each word with its list."""
         header = self.header
         size = max(1, PAGE_EDGES // max(10, header.edges // header.words))
         pages = list(owned.batches(list(self.words), size))
@@ -62,11 +65,12 @@ class Snapshot:
                 advance(len(texts))
 
     def communities(self) -> list[Row]:
-        """Parents first."""
+        """The rows of communities.cypher for the whole tree, parents first."""
         return self.database.read("communities", thesaurus=self.header.name, depth=2**31)
 
 
 def whole_header(database: Database, name: str) -> Header:
+    """The header, if no sync is changing the thesaurus or has left it unfinished."""
     header = choose_header(database, name)
     if header.status != READY:
         raise RefusedError(f"'{name}' is {header.status}. Export it once a sync of it has ended.")
@@ -75,7 +79,7 @@ def whole_header(database: Database, name: str) -> Header:
 
 @contextmanager
 def snapshot(database: Database, name: str, progress: Progress) -> Iterator[Snapshot]:
-    """Fails if the thesaurus is not whole at the start, or has changed by the end."""
+    """Read a thesaurus whole. It fails if a sync is running at the start, or has run by the end."""
     header = whole_header(database, name)
     yield Snapshot(database, header, progress)
     if choose_header(database, name) != header:

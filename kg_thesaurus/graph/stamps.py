@@ -7,12 +7,13 @@ _NUMBER_BITS = 40
 
 
 def stamp(numbers: bytes, targets: str) -> int:
-    """Above 0 and below 2**63. `numbers` is the list's values as little-endian doubles."""
+    """A digest of a list, from its values as little-endian doubles and its words. It is above 0."""
     names = int.from_bytes(blake2b(targets.encode(), digest_size=3).digest()) >> 2
     return 1 << 62 | names << _NUMBER_BITS | _digest(numbers)
 
 
 def matches(stamped: int, numbers: bytes) -> bool:
+    """Whether a stamp was made from these numbers."""
     return stamped % (1 << _NUMBER_BITS) == _digest(numbers)
 
 

@@ -19,7 +19,7 @@ def write_taxonomy(
     concepts: Mapping[str, Concept],
     progress: Progress,
 ) -> int:
-    """Gives the number of words that are linked."""
+    """Replace the stored concepts, and return the number of words that are linked to them."""
     with progress.stage("Writing concepts"):
         nodes = Nodes(writer.database, header.name, owned.CONCEPT)
         broader = Links(writer.database, "BROADER", nodes.ids.values())
@@ -47,6 +47,7 @@ def write_taxonomy(
 def link_words(
     writer: Writer, header: Header, words: Nodes, progress: Progress, nodes: Nodes | None = None
 ) -> int:
+    """Link each word to the concepts that have it as a label. Returns how many words have one."""
     with progress.stage("Linking words to concepts"):
         nodes = nodes or Nodes(writer.database, header.name, owned.CONCEPT)
         labels = {key: concept["labels"] for key, concept in nodes.live().items()}
@@ -62,6 +63,7 @@ def link_words(
 
 
 def read_concepts(database: Database, name: str) -> dict[str, Concept]:
+    """The stored taxonomy, by key."""
     nodes = Nodes(database, name, owned.CONCEPT)
     concepts = {key: Concept(node["labels"], []) for key, node in nodes.live().items()}
     keys = {nodes.ids[key]: key for key in concepts}

@@ -16,7 +16,10 @@ _FEW = 20  # for more words than this, fetching every spelling is faster than se
 def resolve(
     database: Database, header: Header, words: Iterable[str], *, dictionaries: bool = True
 ) -> dict[str, str]:
-    """Each known word's text. The cheap ways come first, and dictionaries last."""
+    """From each known word, in any of its forms, to its text in the thesaurus.
+
+    Without `dictionaries`, only stored spellings are tried, and no lemmatiser is loaded.
+    """
     name, prefix = header.name, _prefix(header)
     cleaned = {word: tidy(word) for word in words}
     rows = database.read("internal/by_text", thesaurus=name, words=list(cleaned.values()))
@@ -36,7 +39,7 @@ def resolve(
         forms = lookup.by_form(_spellings(database, header, lowered if len(rest) <= _FEW else None))
         found.update((word, forms[folded]) for word, folded in rest.items() if folded in forms)
     unknown = [word for word in rest if word not in found]
-    if unknown and dictionaries and header.kind == "corpus":
+    if unknown and dictionaries and header.has_text:
         by_key(dict(zip(unknown, lookup.keys_of(unknown), strict=True)))
         if unknown := [w for w in unknown if w not in found and language_of(w) == "ja"]:
             by_key(dict(zip(unknown, lookup.keys_of(unknown, stems=True), strict=True)))
@@ -44,6 +47,7 @@ def resolve(
 
 
 def require(database: Database, header: Header, words: Sequence[str]) -> list[str]:
+    """The text of each word, in order. An unknown word is an error."""
     found = resolve(database, header, words)
     for word in words:
         if word not in found:
@@ -52,6 +56,7 @@ def require(database: Database, header: Header, words: Sequence[str]) -> list[st
 
 
 def unknown(database: Database, header: Header, word: str) -> UnknownWordError:
+    """The error for a word that the thesaurus lacks, with near spellings."""
     return UnknownWordError(word, lookup.near(word, _spellings(database, header, None)))
 
 

@@ -12,7 +12,7 @@ from kg_thesaurus._runtime import compiled
 from kg_thesaurus.corpus.encoding import encode
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.graph import words as stored_words
-from kg_thesaurus.lookups.reasons import Reasoner
+from kg_thesaurus.lookups.backing import Backing
 from kg_thesaurus.measures import categories, registry
 from kg_thesaurus.sources.documents import Reading, read_documents
 from kg_thesaurus.sources.inputs import open_inputs
@@ -20,6 +20,8 @@ from kg_thesaurus.sources.inputs import open_inputs
 
 @dataclass(frozen=True)
 class ScoredDocument:
+    """A document with a category, and how well it fits that category."""
+
     file: str
     document: str  # its id or line, in a file of many
     category: str | None  # None where the document has no word to go by
@@ -28,12 +30,14 @@ class ScoredDocument:
 
 
 class Collection(NamedTuple):
+    """Documents, in the words of a thesaurus."""
+
     documents: list[ScoredDocument]  # each with the category that its file gives it, if any
     counts: sparse.csr_array  # documents by words
 
 
 def collect(
-    source: Reasoner, paths: Sequence[str | Path] = (), reading: Reading | None = None
+    source: Backing, paths: Sequence[str | Path] = (), reading: Reading | None = None
 ) -> Collection:
     """The documents in files or, without any, those of the thesaurus's own corpus."""
     corpus, progress = source.whole_corpus(), source.progress
@@ -64,7 +68,7 @@ def collect(
 
 
 def scores(
-    source: Reasoner, collection: Collection, names: Sequence[str], measure: str | None
+    source: Backing, collection: Collection, names: Sequence[str], measure: str | None
 ) -> np.ndarray:
     """Documents by categories: by the paper's method with a `measure`, or else by the default."""
     words = [_words_of(source, name) for name in names]
@@ -79,8 +83,9 @@ def scores(
 
 
 def classify(
-    source: Reasoner, collection: Collection, names: Sequence[str], measure: str | None = None
+    source: Backing, collection: Collection, names: Sequence[str], measure: str | None = None
 ) -> list[ScoredDocument]:
+    """Each document with the named category that fits it best."""
     if len(names := list(dict.fromkeys(names))) < 2:
         raise UsageError("Name two categories or more.")
     table = scores(source, collection, names, measure)
@@ -93,14 +98,15 @@ def classify(
 
 
 def retrieve(
-    source: Reasoner, collection: Collection, name: str, n: int, measure: str | None = None
+    source: Backing, collection: Collection, name: str, n: int, measure: str | None = None
 ) -> list[ScoredDocument]:
+    """The `n` documents that fit a named category best."""
     column = scores(source, collection, [name], measure)[:, 0]
     best = [i for i in np.argsort(-column, kind="stable")[:n] if column[i] > 0]
     return [replace(collection.documents[i], category=name, score=float(column[i])) for i in best]
 
 
-def _words_of(source: Reasoner, name: str) -> list[int]:
+def _words_of(source: Backing, name: str) -> list[int]:
     if text := stored_words.resolve(source.database, source.header, [name]).get(name):
         return [source.numbers[text]]
     if parts := encode(source.whole_corpus(), [name.replace(".", " ")]).indices.tolist():

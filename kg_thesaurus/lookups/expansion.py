@@ -23,12 +23,15 @@ SCORE_WEIGHT = 0.5
 
 @dataclass(frozen=True)
 class Expansion:
+    """One term of an expanded query."""
+
     term: str
     weight: float  # 1 for what was typed, and less for the rest
     source: str  # the typed word or phrase that it stands for
 
 
 def expand(database: Database, header: Header, query: str, n: int) -> list[Expansion]:
+    """The query's words, each followed by up to `n` related terms."""
     typed = _terms(database, header, query)
     lists = read_lists(database, header.name, [text for text in typed.values() if text])
     ambiguous = [items for items in lists.values() if any((i.sense or 1) > 1 for i in items)]
@@ -46,6 +49,7 @@ def expand(database: Database, header: Header, query: str, n: int) -> list[Expan
 
 
 def weight_of(item: Related) -> float:
+    """The weight of a related term beside a typed word, which has 1."""
     return DECIDED_WEIGHTS.get(item.decision or "") or max(
         0.001, round(SCORE_WEIGHT * item.score, 3)
     )

@@ -16,20 +16,22 @@ from kg_thesaurus.clustering import methods, tree
 from kg_thesaurus.clustering.greedy import modularity
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.graph import communities
-from kg_thesaurus.graph.communities import Community, Edges
-from kg_thesaurus.graph.connection import Database, Row
-from kg_thesaurus.graph.draft import COLUMNS, Draft
+from kg_thesaurus.graph.communities import Community, Edges, Tree
+from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.draft import Draft
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lists import read_lists
 from kg_thesaurus.graph.owned import Nodes
 from kg_thesaurus.graph.words import require
 from kg_thesaurus.options import ClusterOptions, Scope
+from kg_thesaurus.sync.guards import clustering_id
 
 
 @dataclass
 class Subgraph:
     """The clusters of a community go inside it. Those of other words go at the top of the tree."""
 
+    options: ClusterOptions
     keys: Sequence[str]  # of all the words
     texts: Sequence[str]
     counts: Sequence[int | None]
@@ -38,10 +40,9 @@ class Subgraph:
     paths: Mapping[int, tree.Path] = field(default_factory=dict)  # of the others
     prefix: tree.Path = ()
 
-    def cluster(
-        self, decisions: Sequence[Row], options: ClusterOptions, progress: Progress
-    ) -> tuple[list[Community], float]:
-        """The whole new tree, and the modularity of the subgraph's top level."""
+    def cluster(self, decisions: Mapping[tuple[str, str], str], progress: Progress) -> Tree:
+        """The whole new tree, with the modularity of the subgraph's top level."""
+        options = self.options
         order = sorted(range(len(self.keys)), key=self.texts.__getitem__)  # it settles ties
         chosen = np.flatnonzero(np.isin(order, self.chosen))
         with progress.stage("Clustering"), compiled.announced(progress):
@@ -62,9 +63,12 @@ class Subgraph:
             Community(keys[members].tolist(), level, parent, ", ".join(texts[names]))
             for members, level, parent, names in branches
         ]
-        return named, modularity(matrix, tops)
+        clustering = "" if self.paths else clustering_id(options, decisions)
+        return Tree(named, modularity(matrix, tops), clustering)
 
-    def _matrix(self, decisions: Sequence[Row], places: np.ndarray) -> sparse.csr_array:
+    def _matrix(
+        self, decisions: Mapping[tuple[str, str], str], places: np.ndarray
+    ) -> sparse.csr_array:
         """Two words are joined where either lists the other.
 
         A rejected pair is not joined. An accepted pair gets the strongest weight of either word.
@@ -76,10 +80,10 @@ class Subgraph:
         numbers = dict(zip(self.keys, places.tolist(), strict=True))
         decided = {}
         strongest = matrix.max(axis=1).toarray().ravel()
-        for row in sorted(decisions, key=lambda row: row["type"]):
-            if row["a"] in numbers and row["b"] in numbers:
-                a, b = numbers[row["a"]], numbers[row["b"]]
-                value = 0 if row["type"] == "REJECTED" else max(strongest[[a, b]]) or 1
+        for (first, second), decision in decisions.items():
+            if first in numbers and second in numbers:
+                a, b = numbers[first], numbers[second]
+                value = 0 if decision == "reject" else max(strongest[[a, b]]) or 1
                 decided[a, b] = decided[b, a] = value
         if decided:
             pairs = tuple(np.array(list(decided)).T)
@@ -91,15 +95,16 @@ class Subgraph:
 
 
 def of_draft(draft: Draft, options: ClusterOptions) -> Subgraph:
-    everyone, lists = range(len(draft.keys)), draft.lists
-    weights = lists.values[:, COLUMNS.index(options.column)]
-    edges = Edges(np.repeat(everyone, np.diff(lists.starts)), lists.targets, weights)
-    return Subgraph(draft.keys, draft.texts, draft.counts, edges, everyone)
+    """The whole graph of a draft that is still in memory."""
+    lists = draft.lists
+    edges = Edges(lists.sources, lists.targets, lists.values[options.column])
+    return Subgraph(options, draft.keys, draft.texts, draft.counts, edges, range(len(draft.keys)))
 
 
 def exported(
     database: Database, header: Header, words: Nodes, scope: Scope, options: ClusterOptions
 ) -> Subgraph:
+    """The part of the stored graph that `scope` chooses, read by Cypher."""
     live = words.live()
     keys, texts = list(live), [word["text"] for word in live.values()]
     chosen: Sequence[int] = range(len(keys))
@@ -119,4 +124,4 @@ def exported(
         chosen = [word for word, text in enumerate(texts) if text in wanted]
     edges = communities.export(database, header, words, keys, chosen, options.column)
     counts = [word.get("count") for word in live.values()]
-    return Subgraph(keys, texts, counts, edges, chosen, paths, prefix)
+    return Subgraph(options, keys, texts, counts, edges, chosen, paths, prefix)

@@ -6,8 +6,10 @@ from typing import Any
 
 from kg_thesaurus._runtime import limits
 from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.cache.store import digest
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph.header import Header
+from kg_thesaurus.options import ClusterOptions
 from kg_thesaurus.sources.inputs import enumeration
 
 _WAYS_ON = "Nothing was changed. Add --replace to replace it, or --thesaurus NAME to keep both."
@@ -27,6 +29,7 @@ def check_sources(stored: Header | None, kind: str, sources: Sequence[str]) -> N
 
 
 def check_words(name: str, stored: Collection[str], kept: Collection[str]) -> None:
+    """Refuse to remove over half of the stored words."""
     lost = len(set(stored).difference(kept))
     if 2 * lost > len(stored):
         raise RefusedError(
@@ -35,6 +38,7 @@ def check_words(name: str, stored: Collection[str], kept: Collection[str]) -> No
 
 
 def check_group(size: int) -> None:
+    """Refuse a word list that is too long for every pair to be counted."""
     if size > limits.DENSE_WORDS:
         raise InputError(
             f"The list has {size:,} words; the limit is {limits.DENSE_WORDS:,}, because every pair "
@@ -43,6 +47,7 @@ def check_group(size: int) -> None:
 
 
 def check_edges(edges: int, progress: Progress) -> None:
+    """Ask before writing very many edges."""
     if edges > limits.EDGE_BUDGET:
         progress.confirm(
             f"This thesaurus has {edges:,} edges, about {edges / 5e6:.0f} GB in Neo4j."
@@ -50,7 +55,7 @@ def check_edges(edges: int, progress: Progress) -> None:
 
 
 def note_lookalikes(words: Collection[str], progress: Progress) -> None:
-    """A stray full stop is usually a slip, but `fig.` and `fig` can be two words."""
+    """Name words that differ only in a last full stop, which is usually a slip."""
     known = set(words)
     if stopped := sorted(
         word for word in known if word.endswith((".", "。")) and word[:-1] in known
@@ -61,6 +66,12 @@ def note_lookalikes(words: Collection[str], progress: Progress) -> None:
 
 
 def note_settings(stored: Header | None, settings: Mapping[str, Any], progress: Progress) -> None:
+    """Name the settings that this sync changes."""
     old = stored.settings if stored else settings
     if names := sorted(k for k in {*old, *settings} if old.get(k) != settings.get(k)):
         progress.note(f"These settings differ from the last sync's: {', '.join(names)}.")
+
+
+def clustering_id(options: ClusterOptions, decisions: Mapping[tuple[str, str], str]) -> str:
+    """A digest of all that the communities depend on besides the edges."""
+    return digest(options, sorted(decisions.items()))

@@ -15,7 +15,7 @@ from kg_thesaurus.clustering.senses import find_senses
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.traits import cues_of, lexical_of
 from kg_thesaurus.errors import InputError
-from kg_thesaurus.graph.draft import Draft, Lists
+from kg_thesaurus.graph.draft import Draft, Lists, edge_table
 from kg_thesaurus.measures import (
     association,
     contexts,
@@ -35,6 +35,7 @@ from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 
 def from_table(table: CountTable, measure: str, build: Build) -> Draft:
+    """Rank a word group's pairs by `measure`. The counts are saved in `build`."""
     build.save_group(table.words, Counts.from_pairs(table.pairs, table.singles, table.total))
     keys, forms = list(map(fold, table.words)), [[word] for word in table.words]
     return _group_draft(build.evidence(), measure, keys, table.words, forms, "en")
@@ -43,6 +44,7 @@ def from_table(table: CountTable, measure: str, build: Build) -> Draft:
 def from_corpus(
     build: Build, context: str, measure: str, workers: Workers, progress: Progress
 ) -> Draft:
+    """Rank the words of the corpus in `build` by `measure`. What that computes is saved there."""
     corpus = build.corpus
     assert corpus is not None
     # Each product runs on one thread, so that its rounding does not depend on their number.
@@ -57,7 +59,16 @@ def from_corpus(
     languages = [language_of(text, words.language) for text in words.texts]
     nouns = np.flatnonzero(corpus.pos[: corpus.size] == PartOfSpeech.NOUN)
     example = words.texts[nouns[min(20, len(nouns) // 10)] if len(nouns) else 0]
-    return Draft(words.keys, words.texts, languages, [*words.counts], words.forms, lists, example)
+    return Draft(
+        words.keys,
+        words.texts,
+        languages,
+        [*words.counts],
+        words.forms,
+        lists,
+        words.language,
+        example,
+    )
 
 
 def _space(corpus: Corpus, folder: Path, workers: Workers) -> Space:
@@ -93,7 +104,13 @@ def _vocabulary_lists(
     with progress.stage("Finding senses"):
         senses = find_senses(ranked.others, ranked.score, evidence.space.topics, workers)
     kept = selection.choose(ranked, senses)
-    values = np.column_stack([column[kept] for column in (*ranked[1:], senses)])
+    values = edge_table(
+        score=ranked.score[kept],
+        chi2=ranked.chi2[kept],
+        count=ranked.both[kept],
+        similarity=ranked.similarity[kept],
+        sense=senses[kept],
+    )
     return Lists(np.append(0, np.cumsum(kept.sum(axis=1))), ranked.others[kept], values)
 
 
@@ -138,9 +155,9 @@ def _group_draft(
     chi2 = np.nan_to_num(association.chi2(both, evidence.expectation(a, b)))
     nothing = np.full(len(a), np.nan)
     similarity = registry.measure("similarity")(evidence, a, b) if evidence.text else nothing
-    values = np.tile(np.column_stack([scores, chi2, both, similarity, nothing]), (2, 1))
+    values = np.tile(edge_table(score=scores, chi2=chi2, count=both, similarity=similarity), 2)
     lists = Lists.ranked(len(keys), np.append(a, b), np.append(b, a), values)
     counts = [None if np.isnan(n) else int(n) for n in evidence.singles]
     languages = [language_of(text, language) for text in texts]
     example = texts[np.diff(lists.starts).argmax()]
-    return Draft(keys, texts, languages, counts, list(forms), lists, example)
+    return Draft(keys, texts, languages, counts, list(forms), lists, language, example)

@@ -4,40 +4,50 @@ The header says `syncing` from the first write to the last, so a crash is visibl
 writes differences from what it finds, so running the sync again finishes the job.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import fewer_collections
-from kg_thesaurus.cache.store import Cache, build_id
-from kg_thesaurus.graph import lease, owned
-from kg_thesaurus.graph.connection import Database, Row
+from kg_thesaurus.cache.store import Cache, digest, stage_version
+from kg_thesaurus.errors import StoreError
+from kg_thesaurus.graph import lease, migrations, owned
+from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.decisions import read_decisions
 from kg_thesaurus.graph.header import READY, SYNCING, Header, choose_header, find_header
 from kg_thesaurus.options import Scope, Summary, Target
 from kg_thesaurus.sync import guards
 
-if TYPE_CHECKING:
-    from kg_thesaurus.graph.communities import Community
-    from kg_thesaurus.graph.draft import Draft
+with deferred():
+    from kg_thesaurus.graph import communities as stored_tree
+    from kg_thesaurus.graph import draft as drafts
+    from kg_thesaurus.graph import store, taxonomy
+    from kg_thesaurus.server import local
+    from kg_thesaurus.sync import communities
 
-    Tree = tuple[list[Community], float]  # with its modularity
 
+class Run:
+    """One run of a sync. It holds the lease, and knows the header as stored and as it will be."""
 
-class Session:
     def __init__(self, writer: lease.Writer, target: Target, progress: Progress) -> None:
         self.writer, self.target, self.progress = writer, target, progress
         self.database, self.name = writer.database, writer.name
         self.stored = find_header(self.database, self.name)
+        if self.stored:
+            self.stored = migrations.migrate(writer, self.stored)
         self.header = self.stored or Header(self.name)
         self.cache = Cache(self.database.identity, self.name)
         self.summary = Summary(self.name, self.database.place, seconds=progress.seconds)
 
     @cached_property
     def words(self) -> owned.Nodes:
+        """The stored words, read once and kept current as they are written."""
         return owned.Nodes(self.database, self.name, owned.WORD)
 
     def declare(self, kind: str, sources: Sequence[str], settings: dict[str, Any]) -> None:
@@ -50,95 +60,100 @@ class Session:
         self.header = replace(self.header, kind=kind, sources=sorted(sources), settings=settings)
 
     def build_id(self, *inputs: object) -> str:
-        return build_id(self.header.sources, sorted(self.header.settings.items()), *inputs)
+        """A name for the result of these inputs under the declared sources and settings."""
+        settings = sorted(self.header.settings.items())
+        return digest(stage_version("build"), self.header.sources, settings, *inputs)
 
     def is_current(self, build: str) -> bool:
-        """With --replace it never is, so that lists edited by hand can be put right."""
+        """Whether this build is stored whole, and cached.
+
+        With --replace it never is, so that lists edited by hand can be put right.
+        """
         same = self.header.build == build and self.cache.has(build)
         return same and self.header.status == READY and not self.target.replace
 
     def update(self, **changes: Any) -> None:
+        """Change fields of the header, and store it."""
         self.header = replace(self.header, **changes)
         owned.save_header(self.writer, self.header)
 
-    def store(
-        self, build: str, draft: "Draft", shards: Path | None = None, tree: "Tree | None" = None
-    ) -> Summary:
-        """Cluster a draft, and write it all. A caller that brings the `tree` settles the rest."""
-        from kg_thesaurus.graph import communities, store, taxonomy
-        from kg_thesaurus.sync import communities as labelling
+    def start_writing(self, **changes: Any) -> None:
+        """Mark the thesaurus as being changed, until `finish`."""
+        self.update(status=SYNCING, **changes)
 
-        writer, words, progress = self.writer, self.words, self.progress
+    def check(self, draft: drafts.Draft) -> None:
+        """Refuse a draft that would remove most words by accident, and ask about a huge one."""
         if not self.target.replace:
-            guards.check_words(self.name, words.live(), draft.keys)
-        guards.check_edges(len(draft.lists.targets), progress)
-        options, decisions = self.target.clustering, self._decisions()
-        restoring = tree is not None
-        tree = tree or labelling.of_draft(draft, options).cluster(decisions, options, progress)
+            guards.check_words(self.name, self.words.live(), draft.keys)
+        guards.check_edges(len(draft.lists.targets), self.progress)
 
+    def store(self, build: str, draft: drafts.Draft, tree: stored_tree.Tree) -> None:
+        """Write words, lists and communities. Lookups use the earlier build until `finish`."""
+        writer, words, progress = self.writer, self.words, self.progress
         sizes = {"words": len(draft.keys), "edges": len(draft.lists.targets)}
-        self.update(status=SYNCING, build="", clustering="", communities=0, **sizes)
-        order = communities.in_tree_order(tree[0])
+        self.start_writing(pending=build, clustering="", communities=0, **sizes)
+        order = stored_tree.in_tree_order(tree.communities)
         self.summary.lists_written = store.write_draft(writer, words, draft, order, progress)
-        self._write_tree(tree, build_id(options, decisions))
+        self._write_tree(tree)
         self.summary.kept = store.sweep_words(writer, words, progress)
+        self.header = replace(self.header, build=build, pending="", language=draft.language)
         if self.header.taxonomy:
             taxonomy.link_words(writer, self.header, words, progress)
-        self.cache.keep_only(build, shards)
-        self.header = replace(self.header, build=build)
         self.summary.example = draft.example
-        return self.report() if restoring else self.settle()
 
     def recluster(self, scope: Scope | None = None) -> Summary:
-        """Export and cluster. Without a scope, only if the options or the curation have changed."""
-        options, decisions = self.target.clustering, self._decisions()
-        clustering = build_id(options, decisions)
-        if scope is None and clustering == self.header.clustering:
+        """Export and cluster. Without a scope, only if the options or the decisions changed."""
+        options = self.target.clustering
+        if (
+            scope is None
+            and guards.clustering_id(options, self.decisions) == self.header.clustering
+        ):
             return self.report()
-        from kg_thesaurus.sync import communities as labelling
-
-        whole = scope in (None, Scope())
-        if not whole and not self.header.communities:  # a part needs a whole tree around it
-            self.recluster(Scope())
+        if scope not in (None, Scope()) and not self.header.communities:
+            self.recluster(Scope())  # a part needs a whole tree around it
         with self.progress.stage("Exporting the graph"):
-            graph = labelling.exported(
+            subgraph = communities.exported(
                 self.database, self.header, self.words, scope or Scope(), options
             )
-        tree = graph.cluster(decisions, options, self.progress)
-        self.update(status=SYNCING, clustering="", communities=0)
-        self._write_tree(tree, clustering if whole else "")
-        return replace(self.settle(), modularity=tree[1])
+        tree = subgraph.cluster(self.decisions, self.progress)
+        self.start_writing(clustering="", communities=0)
+        self._write_tree(tree)
+        return replace(self.finish(), modularity=tree.modularity)
 
-    def _decisions(self) -> list[Row]:
-        rows = self.database.read("internal/curation", prefix=f"{self.name}/{owned.WORD.name}/")
-        return [{name: row[name] for name in ("a", "b", "type")} for row in rows]
+    @cached_property
+    def decisions(self) -> dict[tuple[str, str], str]:
+        """The editor's decisions on pairs, which clustering respects."""
+        return read_decisions(self.database, self.name)
 
-    def _write_tree(self, tree: "Tree", clustering: str) -> None:
-        """`clustering` is empty if only a part was clustered."""
-        from kg_thesaurus.graph import communities
-
+    def _write_tree(self, tree: stored_tree.Tree) -> None:
+        found, modularity, clustering = tree
         with self.progress.stage("Writing communities"):
-            communities.write_tree(self.writer, self.words, tree[0], relabel=bool(clustering))
-        self.header = replace(self.header, communities=len(tree[0]), clustering=clustering)
+            stored_tree.write_tree(self.writer, self.words, found, relabel=bool(clustering))
+        self.header = replace(self.header, communities=len(found), clustering=clustering)
         if clustering:
-            self.header = replace(self.header, modularity=tree[1])
+            self.header = replace(self.header, modularity=modularity)
 
-    def settle(self) -> Summary:
+    def finish(self) -> Summary:
         """Mark the thesaurus as whole, unless another kind of sync has left its part undone."""
         if self.header.taxonomy and not self.header.concepts:
             self.progress.note("The last `kgt sync taxonomy` did not end. Run it again.")
         whole = self.header.communities and (self.header.concepts or not self.header.taxonomy)
         self.update(status=READY if whole else SYNCING)
+        self.cache.keep_builds(self.header.build)
         return self.report()
 
     def report(self) -> Summary:
+        """The summary of this run so far."""
         names = ("words", "edges", "communities", "modularity")
         return replace(self.summary, **{name: getattr(self.header, name) for name in names})
 
 
 @contextmanager
-def begin(target: Target, progress: Progress, *, existing: bool = False) -> Iterator[Session]:
-    """With `existing`, the thesaurus must be there; a target without a name is the only one."""
+def begin(target: Target, progress: Progress, *, existing: bool = False) -> Iterator[Run]:
+    """Connect, take the lease and migrate the thesaurus if its format is old.
+
+    With `existing`, the thesaurus must be there, and a target without a name means the only one.
+    """
     with Database.connect(progress) as database, fewer_collections():
         name = target.name or "default"
         if existing:
@@ -147,4 +162,9 @@ def begin(target: Target, progress: Progress, *, existing: bool = False) -> Iter
             find_header(database, name)  # refuses a bad name or a newer format before any write
         progress.note(f"Writing '{name}' in {database.place}.")
         with lease.writing(database, name) as writer:
-            yield Session(writer, target, progress)
+            try:
+                yield Run(writer, target, progress)
+            except StoreError:
+                if database.local:  # it takes no more work, and the next command starts it anew
+                    local.stop(force=True)
+                raise

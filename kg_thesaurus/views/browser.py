@@ -12,6 +12,8 @@ STYLE = queries.FOLDER / "style.grass"
 
 
 class Invitation(NamedTuple):
+    """A link to Browser, the query in it, how to sign in, and the path of the style file."""
+
     url: str
     query: str
     sign_in: str
@@ -19,7 +21,7 @@ class Invitation(NamedTuple):
 
 
 def invite(source: Thesaurus, word: str | None) -> Invitation:
-    """The link holds no password. Browser only puts the query in its editor."""
+    """A link for a word, or for the largest communities. It holds no password."""
     query = queries.text("neighbourhood" if word else "top_communities")
     values = {"thesaurus": source.name, "word": word and source.resolve(word)[0], "limit": 15}
     query = "\n".join(line for line in query.splitlines() if not line.startswith("//"))

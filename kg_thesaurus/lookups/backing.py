@@ -1,0 +1,78 @@
+"""What stands behind a stored thesaurus: its cached counts and text, ready for any measure."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from kg_thesaurus._runtime import compiled
+from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.cache.build import Build
+from kg_thesaurus.cache.store import Cache
+from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.errors import KgtError
+from kg_thesaurus.graph import taxonomy
+from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.decisions import decisions_on
+from kg_thesaurus.graph.header import Header
+from kg_thesaurus.measures import registry
+from kg_thesaurus.measures.ancestry import ancestry
+from kg_thesaurus.measures.evidence import Ancestry, Evidence
+
+
+class Backing:
+    """The cached build that a header names. `texts` has its words, by their numbers there."""
+
+    def __init__(
+        self, database: Database, header: Header, alpha: float, progress: Progress
+    ) -> None:
+        self.database, self.header, self.progress = database, header, progress
+        if not header.build:
+            raise KgtError(f"This needs the sync of '{header.name}' to end first.")
+        cache = Cache(database.identity, header.name)
+        self.build = Build(cache.open(header.build), cache.dependencies, header.sources)
+        self.texts, self.alpha = self.build.texts, alpha
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each word's number, by its text."""
+        return {text: number for number, text in enumerate(self.texts)}
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """What the measures draw on."""
+        evidence = self.build.evidence()
+        evidence.alpha = self.alpha
+        if self.header.concepts:
+            evidence.load_ancestry = self._ancestry
+        return evidence
+
+    def rows(self, texts: Iterable[str]) -> np.ndarray:
+        """The numbers of words of the thesaurus, which must be in this build."""
+        try:
+            return np.array([self.numbers[text] for text in texts], np.int64)
+        except KeyError as error:
+            raise KgtError(
+                f"{error} has no counts until a sync has found it in the text."
+            ) from error
+
+    def whole_corpus(self) -> Corpus:
+        """The text, for a job that needs its whole vocabulary."""
+        if not (self.header.is_whole_corpus and self.build.corpus):
+            raise KgtError("This needs a thesaurus from `kgt sync corpus`, without --terms.")
+        return self.build.corpus
+
+    def values(self, measure: str, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """A measure's values for the pairs of numbers (a[i], b[i]); NaN where it cannot score."""
+        with compiled.announced(self.progress):
+            return registry.measure(measure)(self.evidence, a, b)
+
+    def decisions_on(self, word: str) -> dict[str, str]:
+        """The editor's decision on each word that is paired with this one."""
+        return decisions_on(self.database, self.header.name, word)
+
+    def _ancestry(self, words: np.ndarray) -> Ancestry:
+        texts = [self.texts[word] for word in words]
+        senses, parents = taxonomy.read_ancestry(self.database, self.header.name, texts)
+        numbered = {self.numbers[text]: concepts for text, concepts in senses.items()}
+        return ancestry(len(self.texts), numbered, parents)

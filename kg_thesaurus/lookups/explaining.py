@@ -1,0 +1,106 @@
+"""Why two words are related: their counts, the contexts they share, and sentences."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kg_thesaurus.lookups.backing import Backing
+from kg_thesaurus.lookups.scoring import or_none, similarity
+from kg_thesaurus.measures import contexts
+
+SHARED_CONTEXTS = 3  # of each view
+# How each of contexts.SLOTS is shown.
+_PATTERNS = ("{} _", "_ {}", "{} * _", "_ * {}", "{} … _", "_ … {}", "near {}", "listed with {}")
+EXAMPLE_TOKENS = 18  # sentences of about this length make the best examples
+
+
+@dataclass(frozen=True)
+class Example:
+    """A sentence of the corpus, and where it is."""
+
+    sentence: str
+    file: str
+    document: str  # its id or line, in a file of many
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The evidence on a pair. `count` is n(a, b), and `expected` what chance would give."""
+
+    word1: str
+    word2: str
+    unit: str  # what the counts count: sentences or documents
+    count1: int | None
+    count2: int | None
+    count: int
+    expected: float | None
+    chi2: float | None
+    similarity: float | None
+    score: float | None
+    decision: str | None
+    contexts: list[str]  # with _ for either word
+    examples: list[Example]
+
+
+def explain(backing: Backing, word: str, other: str, examples: int) -> Explanation:
+    """The evidence on two words, given by their texts, with up to `examples` sentences."""
+    evidence = backing.evidence
+    values = {item.measure: item.value for item in similarity(backing, word, other, None)}
+    a, b = (backing.rows([text]) for text in (word, other))
+    counts = [or_none(evidence.singles[i][0]) for i in (a, b)]
+    by_document = evidence.group and backing.header.settings.get("context") != "sentence"
+    return Explanation(
+        word,
+        other,
+        "documents" if by_document else "sentences",
+        None if counts[0] is None else int(counts[0]),
+        None if counts[1] is None else int(counts[1]),
+        int(evidence.both(a, b)[0]),
+        or_none(evidence.expectation(a, b)[0]),
+        values["chi2"],
+        values["similarity"],
+        values["score"],
+        backing.decisions_on(word).get(other),
+        _contexts(backing, a[0], b[0]) if values["similarity"] is not None else [],
+        _examples(backing, a[0], b[0], examples),
+    )
+
+
+def _contexts(backing: Backing, a: int, b: int) -> list[str]:
+    """The contexts that are most telling of both words."""
+    corpus, evidence = backing.build.corpus, backing.evidence
+    assert corpus is not None
+    rows = [a, b] if evidence.rows is None else evidence.rows[[a, b]]
+    first, second = (evidence.space.profiles[[row]] for row in rows)
+    products = (first * second).tocoo()
+    slots, tokens = np.divmod(products.col, len(corpus.pos))
+    # A rare context that both happen to have is weak evidence.
+    order = np.argsort(-products.data * np.log1p(corpus.counts[tokens]) ** 2, kind="stable")
+    found: dict[int, str] = {}
+    room = [SHARED_CONTEXTS] * len(contexts.VIEW_STARTS)
+    for slot, token in zip(slots[order], tokens[order], strict=True):
+        view = np.searchsorted(contexts.VIEW_STARTS, slot, "right")
+        if token < corpus.size and token not in found and room[view]:
+            found[token] = _PATTERNS[slot].format(corpus.vocabulary.texts[token])
+            room[view] -= 1
+    return list(found.values())
+
+
+def _examples(backing: Backing, a: int, b: int, most: int) -> list[Example]:
+    """Sentences with both words or, failing that, with each."""
+    if not (corpus := backing.build.corpus):
+        return []
+    if backing.evidence.group:
+        holding = [np.unique(corpus.mentions[corpus.mentions[:, 1] == i, 0]) for i in (a, b)]
+    else:
+        holding = [backing.evidence.sentences_with(i) for i in (a, b)]
+
+    def best(sentences: np.ndarray, n: int) -> np.ndarray:
+        lengths = corpus.sentences[sentences + 1] - corpus.sentences[sentences]
+        return sentences[np.argsort(abs(lengths - EXAMPLE_TOKENS), kind="stable")[:n]]
+
+    chosen = best(np.intersect1d(holding[0], holding[1]), most)
+    if not len(chosen):
+        chosen = np.concatenate([best(sentences, min(most, 1)) for sentences in holding])
+    quoted = corpus.quote(np.unique(chosen))
+    return [Example(sentence, file, document.id) for sentence, file, document in quoted]

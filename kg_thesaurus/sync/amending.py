@@ -1,0 +1,97 @@
+"""The syncs that change a stored thesaurus: its communities, taxonomy and dependencies."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.errors import InputError, RefusedError
+from kg_thesaurus.options import Scope, Summary, Target
+
+with deferred():
+    from kg_thesaurus.corpus import dependencies as parsed
+    from kg_thesaurus.corpus import model
+    from kg_thesaurus.graph import store
+    from kg_thesaurus.graph import taxonomy as stored
+    from kg_thesaurus.sources import taxonomies
+    from kg_thesaurus.sync import guards, run
+
+
+def clusters(
+    target: Target | None = None, scope: Scope | None = None, progress: Progress | None = None
+) -> Summary:
+    """Export a subgraph, cluster it, and write the labels back."""
+    with run.begin(target or Target(), progress or Progress(), existing=True) as sync:
+        _require_lists(sync)
+        return sync.recluster(scope or Scope())
+
+
+def taxonomy(
+    source: str | Path,
+    target: Target | None = None,
+    progress: Progress | None = None,
+    *,
+    encoding: str | None = None,
+) -> Summary:
+    """Load WordNet, a SKOS file or a table of child and parent, and link it to the words."""
+
+    progress = progress or Progress()
+    with progress.stage("Reading the taxonomy"):
+        name, concepts = taxonomies.read_taxonomy(source, encoding)
+    guards.note_lookalikes(concepts, progress)
+    with run.begin(target or Target(), progress, existing=True) as sync:
+        _require_lists(sync)
+        if sync.header.taxonomy not in ("", name) and not sync.target.replace:
+            raise RefusedError(
+                f"'{sync.name}' has the taxonomy {sync.header.taxonomy}. Use --replace."
+            )
+        sync.start_writing(taxonomy=name, concepts=0)
+        linked = stored.write_taxonomy(sync.writer, sync.header, sync.words, concepts, progress)
+        sync.update(concepts=len(concepts))
+        progress.note(f"{len(concepts):,} concepts; {linked:,} words are linked to them.")
+        return sync.finish()
+
+
+def dependencies(
+    paths: Sequence[str | Path] = (),
+    target: Target | None = None,
+    progress: Progress | None = None,
+    *,
+    sentences: int = 5000,
+) -> Summary:
+    """Take dependencies from CoNLL-U files or, without any, by parsing a sample of the corpus."""
+
+    progress = progress or Progress()
+    with run.begin(target or Target(), progress, existing=True) as sync:
+        _require_lists(sync)
+        if not sync.header.has_text:
+            raise InputError(f"Dependencies need a corpus, and '{sync.name}' was made from counts.")
+        text = model.Corpus.load(sync.cache.open(sync.header.build))
+        if paths:
+            triples = parsed.from_treebanks([Path(path) for path in paths], progress)
+        else:
+            triples = parsed.from_sample(text, sentences, progress)
+        parsed.save(triples, sync.cache.dependencies, None if paths else sync.header.sources)
+        sync.update(dependencies=sync.build_id(sorted(triples.items())))
+        progress.note(f"{len(triples):,} distinct dependencies are kept, for ck and lin-triples.")
+        return sync.report()
+
+
+def drop(name: str, progress: Progress | None = None) -> int:
+    """Remove a thesaurus. Gives the number of nodes kept, hidden, for what the user attached."""
+
+    progress = progress or Progress(yes=True)
+    with run.begin(Target(name), progress, existing=True) as sync:
+        progress.confirm(f"Drop '{name}', with its {sync.header.words:,} words?")
+        sync.start_writing(build="")
+        sync.cache.clear()
+        return store.drop(sync.writer, progress)
+
+
+def _require_lists(sync: run.Run) -> None:
+    if sync.header.pending or not sync.header.build:
+        raise RefusedError(
+            f"The last sync or drop of '{sync.name}' did not end. Run it again first."
+        )

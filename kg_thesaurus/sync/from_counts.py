@@ -1,0 +1,69 @@
+"""The pipelines from a table of counts, or a search engine's hit counts, to a thesaurus."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.options import Summary, Target
+from kg_thesaurus.sources.lists import read_words
+from kg_thesaurus.sources.search.settings import Search
+
+with deferred():
+    from kg_thesaurus.cache import build as builds
+    from kg_thesaurus.sources import counts as count_tables
+    from kg_thesaurus.sources.search import fetching
+    from kg_thesaurus.sync import communities, guards, ranking, run
+
+
+def counts(
+    path: str | Path,
+    target: Target | None = None,
+    progress: Progress | None = None,
+    *,
+    encoding: str | None = None,
+    documents: float | None = None,
+) -> Summary:
+    """A table of pair counts, long or square, to a thesaurus. `documents` is N, for PMI."""
+    progress = progress or Progress()
+    with progress.stage("Reading counts"):
+        table = count_tables.read_counts(Path(path), encoding)
+    with run.begin(target or Target(), progress) as sync:
+        settings = {"documents": documents} if documents else {}
+        sync.declare("counts", [str(Path(path).resolve())], settings)
+        return _from_table(sync, table._replace(total=documents or table.total))
+
+
+def search(
+    words_file: str | Path,
+    engine: Search,
+    target: Target | None = None,
+    progress: Progress | None = None,
+    *,
+    encoding: str | None = None,
+) -> Summary:
+    """A list of words and a search engine's hit counts to a thesaurus."""
+
+    progress = progress or Progress()
+    words = read_words(Path(words_file), encoding)
+    guards.check_group(len(words))
+    with run.begin(target or Target(), progress) as sync:
+        sync.declare("search", [str(Path(words_file).resolve()), engine.source], engine.question)
+        return _from_table(sync, fetching.fetch_counts(words, engine, progress))
+
+
+def _from_table(sync: run.Run, table: count_tables.CountTable) -> Summary:
+    guards.note_lookalikes(table.words, sync.progress)
+    build = sync.build_id(table.digest())
+    if sync.is_current(build):
+        return sync.recluster()
+
+    with sync.cache.filling(build) as folder, sync.progress.stage("Computing χ²"):
+        draft = ranking.from_table(table, sync.target.measure, builds.Build(folder))
+    sync.check(draft)
+    subgraph = communities.of_draft(draft, sync.target.clustering)
+    sync.store(build, draft, subgraph.cluster(sync.decisions, sync.progress))
+    summary = sync.finish()
+    sync.cache.keep_shards(None)
+    return summary
