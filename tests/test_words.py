@@ -1,10 +1,14 @@
 """From text to words: lemmas, variants, terms and repeats."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 from helpers import INPUTS, documents, words_of
 
+from kg_thesaurus.text import languages, lookup
+from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 from kg_thesaurus.text.sentences import split_sentences
 from kg_thesaurus.text.tokens import tokenise
 
@@ -149,6 +153,42 @@ def test_other_languages_keep_their_surface_forms(build, kgt, name):
     assert kgt("cypher", tags, "-t", name, "--json").rows == [{"tag": "und"}]
 
 
+@pytest.mark.parametrize("tag", ["en-GB", "en-US"])
+def test_a_regional_tag_is_english(build, kgt, name, tag):
+    text = "The mice chase a mouse. A colour, the color and more colours."
+    assert build(text) == build(text, "--language", tag)
+    tags = "MATCH (w:Word {thesaurus: $thesaurus}) RETURN DISTINCT w.language AS tag"
+    assert kgt("cypher", tags, "-t", name, "--json").rows == [{"tag": tag}]
+
+
+@pytest.mark.parametrize(
+    ("tag", "key"), [("en", "color"), ("en-GB", "color"), ("de", "colours"), ("ja", "colours")]
+)
+def test_every_language_keeps_the_protocol(tag, key):
+    language = languages.get(tag)
+    assert language.tag == tag
+    assert language.analyse("colours").key == lookup.key_of("Colours", tag) == key
+    assert lookup.keys_of(["Colours", "走った"], tag, stems=True) == [key, "走る"]
+    assert language.analyse("1,000").pos == PartOfSpeech.NUMBER
+    assert language.analyse("?").pos == PartOfSpeech.FUNCTION
+    assert language.is_function_word("the") and not language.is_function_word("colours")
+
+
+@pytest.mark.parametrize(
+    "modules",
+    [
+        "text.languages text.lookup corpus.settings",
+        "sources.documents sources.inputs sources.lists sources.reviews",
+    ],
+)
+def test_light_modules_load_no_heavy_library(modules):
+    imports = "".join(f"import kg_thesaurus.{module}; " for module in modules.split())
+    script = f"import sys; {imports}print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    heavy = {"numpy", "numba", "scipy", "simplemma", "sudachipy", "openpyxl", "rapidfuzz"}
+    assert heavy.isdisjoint(loaded)
+
+
 def test_boilerplate_makes_no_edges(kgt, name, tmp_path):
     footer = "Subscribe to the newsletter about copper and violin, issue {}."
     pages = [f"{d['text']} {footer.format(n)}" for n, d in enumerate(documents())]
@@ -172,7 +212,7 @@ def test_a_tiny_repeated_corpus_has_no_nan(build, kgt, name):
 
 
 @pytest.mark.parametrize("text", ["alone", "alone\napart"])
-def test_words_without_company(build, kgt, name, text):
+def test_words_that_never_co_occur(build, kgt, name, text):
     assert build(text)["alone"] == 1
     assert kgt("community", "alone", "-t", name, "--json").rows[0]["words"] == ["alone"]
 

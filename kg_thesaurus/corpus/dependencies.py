@@ -13,6 +13,7 @@ from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import parsers
 from kg_thesaurus.sources.treebanks import Token, read_treebanks
+from kg_thesaurus.text import languages
 from kg_thesaurus.text.lookup import keys_of
 from kg_thesaurus.text.normalise import language_of
 
@@ -20,12 +21,16 @@ Counted = Counter[tuple[str, str, str]]  # (head's key, relation, dependent's ke
 _CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}
 
 
-def from_treebanks(paths: Sequence[Path], progress: Progress) -> Counted:
+def from_treebanks(
+    paths: Sequence[Path], progress: Progress, language: str = languages.DEFAULT
+) -> Counted:
+    """Count the triples in CoNLL-U files. `language` is the tag of the corpus they are for."""
     with progress.stage("Reading treebanks"):
-        return _count(read_treebanks(paths))
+        return _count(read_treebanks(paths), language)
 
 
 def from_sample(corpus: Corpus, size: int, progress: Progress) -> Counted:
+    """Parse up to `size` sentences of the corpus, and count their triples."""
     by_language: dict[str, list[str]] = {}
     for sentence in _sample(corpus, size):
         by_language.setdefault(language_of(sentence), []).append(sentence)
@@ -37,7 +42,7 @@ def from_sample(corpus: Corpus, size: int, progress: Progress) -> Counted:
                 for tokens in parsers.parse(sentences, language):
                     parsed.append(tokens)
                     advance(1)
-    return _count(parsed)
+    return _count(parsed, corpus.vocabulary.language)
 
 
 def _sample(corpus: Corpus, size: int) -> Iterator[str]:
@@ -49,7 +54,7 @@ def _sample(corpus: Corpus, size: int) -> Iterator[str]:
     return (sentence for sentence, _, _ in corpus.quote(chosen))
 
 
-def _count(sentences: Iterable[list[Token]]) -> Counted:
+def _count(sentences: Iterable[list[Token]], language: str) -> Counted:
     lemmas: Counted = Counter()
     for tokens in sentences:
         # "cup of tea" and お茶のカップ are told from other modifiers by their particle.
@@ -62,7 +67,7 @@ def _count(sentences: Iterable[list[Token]]) -> Counted:
     if not lemmas:
         raise InputError("No dependency between two content words was found.")
     words = list({word for head, _, dependent in lemmas for word in (head, dependent)})
-    keys = dict(zip(words, keys_of(words), strict=True))
+    keys = dict(zip(words, keys_of(words, language), strict=True))
     triples: Counted = Counter()
     for (head_lemma, relation, dependent), count in lemmas.items():
         triples[keys[head_lemma], relation, keys[dependent]] += count
@@ -70,13 +75,14 @@ def _count(sentences: Iterable[list[Token]]) -> Counted:
 
 
 def save(triples: Counted, path: Path, sources: list[str] | None) -> None:
-    """A parsed sample holds for its `sources` only. A treebank's triples hold for any corpus."""
+    """Write the triples. Give `sources` if they hold for that corpus only, as a sample's do."""
     rows = sorted((*triple, count) for triple, count in triples.items())
     with folders.replacing(path) as scratch:
         scratch.write_text(json.dumps({"sources": sources, "triples": rows}))
 
 
 def load(path: Path, sources: list[str]) -> Counted | None:
+    """The saved triples, or None if there are none or they were made from other `sources`."""
     stored = json.loads(path.read_text()) if path.exists() else None
     if not stored or stored["sources"] not in (None, sources):
         return None
@@ -84,7 +90,7 @@ def load(path: Path, sources: list[str]) -> Counted | None:
 
 
 def numbered(triples: Counted, numbers: Mapping[str, int]) -> np.ndarray:
-    """The rows heads, relations, dependents and counts, for the words that have numbers."""
+    """Four rows (head, relation, dependent, count), for the triples with words in `numbers`."""
     relations: dict[str, int] = {}
     rows = [
         (numbers[head], relations.setdefault(relation, len(relations)), numbers[dependent], count)

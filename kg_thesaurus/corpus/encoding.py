@@ -1,4 +1,4 @@
-"""New text in the words of a corpus."""
+"""Count a corpus's words in new text."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ from kg_thesaurus.text.tokens import Tokeniser
 
 
 def encode(corpus: Corpus, texts: Sequence[str]) -> sparse.csr_array:
-    """Texts by words: occurrences. A multi-word term is taken before its parts."""
+    """A matrix of counts, texts by words. A multi-word term is taken before its parts."""
     tokeniser, lengths = Tokeniser(), []
     for text in texts:
         tokeniser.add(sentences := split_sentences(text))
@@ -35,8 +35,10 @@ def encode(corpus: Corpus, texts: Sequence[str]) -> sparse.csr_array:
     written = [fold(token.rpartition("\t")[2]) for token in types]
     patterns = {(t,): known[form] for t, form in enumerate(written) if form in known}
     for t, token in enumerate(types):
-        if (t,) not in patterns and (word := corpus.numbers.get(lookup.key_of(token))) is not None:
-            patterns[t,] = word
+        if (t,) not in patterns:
+            word = corpus.numbers.get(lookup.key_of(token, words.language))
+            if word is not None:
+                patterns[t,] = word
     opening = np.array([form in prefixes for form in written])
     stream = tokens.tolist()
     for start in np.flatnonzero(opening[tokens]).tolist():

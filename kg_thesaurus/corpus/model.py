@@ -27,9 +27,9 @@ class Vocabulary:
     texts: list[str]
     forms: list[list[str]]  # the spellings seen, the most frequent first
     counts: list[int]  # occurrences, repeated text included
-    language: str  # of the words that are not Japanese
+    language: str  # the tag of the words that are not Japanese
     min_count: int
-    terms: dict[str, str]  # the listed terms' texts by key, in the order that `mentions` uses
+    terms: dict[str, str]  # the user's terms' texts by key, in the order that `mentions` uses
 
 
 @dataclass
@@ -46,17 +46,19 @@ class Corpus:
     documents: np.ndarray  # of stream.DOCUMENT
     pos: np.ndarray  # by token
     counts: np.ndarray  # by token
-    mentions: np.ndarray  # rows of (sentence, listed term), in the text with its repeats
+    mentions: np.ndarray  # rows of (sentence, user's term), in the text with its repeats
     others: list[str]  # the keys of the tokens that are not words
     files: list[str]
     shards: list[str]  # paths
 
     @property
     def size(self) -> int:
+        """The number of words."""
         return len(self.vocabulary.keys)
 
     @cached_property
     def numbers(self) -> dict[str, int]:
+        """Each word's number, by its key."""
         return {key: number for number, key in enumerate(self.vocabulary.keys)}
 
     @cached_property
@@ -65,7 +67,7 @@ class Corpus:
         return np.concatenate([[0], np.cumsum(self.documents["sentences"], dtype=np.int64)])
 
     def term_counts(self, context: str = "document") -> sparse.csr_array:
-        """Documents, or sentences, by listed terms: occurrences."""
+        """A matrix of counts: documents (or sentences) by the user's terms."""
         rows, terms = self.mentions.T
         size = len(self.sentences) - 1
         if context == "document":
@@ -97,6 +99,7 @@ class Corpus:
             yield from ((lines[s - self.first_sentences[number]], file, document) for _, s in group)
 
     def save(self, folder: Path) -> None:
+        """Write the corpus into a folder that exists."""
         for name in ARRAYS:
             np.save(folder / name, getattr(self, name))
         names = [vars(self.vocabulary), self.others, self.files, self.shards]
@@ -104,11 +107,13 @@ class Corpus:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
+        """Read what `save` wrote. The arrays are memory-mapped."""
         vocabulary, others, files, stems = json.loads((folder / "names.json").read_text())
         arrays = {name: mapped(folder, name) for name in ARRAYS}
         return cls(Vocabulary(**vocabulary), others=others, files=files, shards=stems, **arrays)
 
 
 def mapped(folder: Path, name: str) -> np.ndarray:
+    """Memory-map the array `name`.npy in a folder."""
     # Copy-on-write gives kernels one array type to compile for, whether mapped or not.
     return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c"))

@@ -12,22 +12,24 @@ from kg_thesaurus.text.parts_of_speech import Segmentation
 
 @dataclass(frozen=True)
 class WordSettings:
+    """How text becomes words: the least count, the user's word lists and the language."""
+
     min_count: int | None = None  # by default it grows with the corpus
-    terms: Sequence[str] = ()  # the word group, if it is not the whole vocabulary
+    terms: Sequence[str] = ()  # if given, the thesaurus has these words only
     stop_words: Sequence[str] = ()
     protected: Sequence[str] = ()
     variants: Mapping[str, str] = field(default_factory=dict)  # variant -> preferred spelling
     language: str | None = None  # of the text that is not Japanese
     tokenised: bool = False
     phrases: bool = True
-    context: str = "document"  # or sentence: where two listed terms count as seen together
+    context: str = "document"  # or sentence: where two of the `terms` co-occur
 
     def __post_init__(self) -> None:
         if self.min_count is not None and self.min_count < 1:
             raise UsageError(f"The least count must be 1 or more, not {self.min_count}.")
         if self.context not in ("document", "sentence"):
             raise UsageError(f"The context may be document or sentence, not '{self.context}'.")
-        if not re.fullmatch(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})*", self.language or "en"):
+        if self.language and not re.fullmatch(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})*", self.language):
             raise UsageError(f"'{self.language}' is not a language tag, such as en or de.")
 
     def summary(self) -> dict[str, Any]:
@@ -48,4 +50,5 @@ class WordSettings:
 
     @property
     def segmentation(self) -> Segmentation:
+        """How text must be cut into tokens for these settings."""
         return "spaces" if self.tokenised else "short" if self.terms else "words"

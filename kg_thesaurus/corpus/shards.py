@@ -39,6 +39,8 @@ DOCUMENT = np.dtype(
 
 
 class Shard(NamedTuple):
+    """A shard without its tokens: its types, files' digests, documents and sentence lengths."""
+
     types: list[str]
     digests: list[str]
     documents: np.ndarray
@@ -46,18 +48,20 @@ class Shard(NamedTuple):
 
 
 def load_shard(stem: Path) -> Shard:
+    """Read a shard. `stem` is its path without an extension."""
     with np.load(stem.with_suffix(".npz")) as arrays:
         types, digests = json.loads(arrays["names"].tobytes())
         return Shard(types, digests, arrays["documents"], arrays["lengths"])
 
 
 def load_tokens(stem: Path) -> np.ndarray:
+    """A shard's tokens, as numbers into its `types`."""
     with np.load(stem.with_suffix(".npz")) as arrays:
         return arrays["ids"]
 
 
 def load_documents(stem: Path, offsets: Iterable[int]) -> Iterator[Document]:
-    """Each with one sentence a line."""
+    """The shard's documents at these offsets, each with one sentence a line."""
     with stem.with_suffix(".txt").open("rb") as stream:
         for offset in offsets:
             stream.seek(offset)
@@ -67,6 +71,8 @@ def load_documents(stem: Path, offsets: Iterable[int]) -> Iterator[Document]:
 
 @dataclass
 class Analysis:
+    """Each file's shards or error message, by digest, and how many files were newly analysed."""
+
     shards: dict[str, list[str]] = field(default_factory=dict)  # by the digest of a file
     failures: dict[str, str] = field(default_factory=dict)
     analysed: int = 0

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_thesaurus.text import english
+from kg_thesaurus.text.languages import Language
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.matching import Matches
 from kg_thesaurus.text.normalise import JAPANESE
@@ -15,6 +15,8 @@ MOST_FORMS = 16
 
 
 class Form(NamedTuple):
+    """One way in which the corpus writes a word, with its counts."""
+
     word: int
     text: str
     count: int  # type: ignore[assignment]
@@ -23,7 +25,7 @@ class Form(NamedTuple):
 
 
 def single_forms(lexicon: Lexicon, word_of_entry: np.ndarray, counts: np.ndarray) -> Iterator[Form]:
-    """`counts` is by type, outside multi-word terms."""
+    """The forms that are one token. `counts` is by type, outside multi-word terms."""
     words = word_of_entry[lexicon.entry]
     chosen = np.flatnonzero((words >= 0) & (counts > 0))
     texts = (lexicon.written[i] for i in chosen.tolist())
@@ -35,7 +37,10 @@ def single_forms(lexicon: Lexicon, word_of_entry: np.ndarray, counts: np.ndarray
 def phrase_forms(
     lexicon: Lexicon, tokens: np.ndarray, initial: np.ndarray, matches: Matches, words: np.ndarray
 ) -> Iterator[Form]:
-    """`words` and `initial` say, for each match, which word it is and if it starts a sentence."""
+    """The forms that are several tokens.
+
+    `words` and `initial` say, for each match, which word it is and whether it starts a sentence.
+    """
     codes = words.astype(np.uint64)
     for place in range(matches.lengths.max(initial=0)):
         inside = matches.lengths > place
@@ -49,20 +54,21 @@ def phrase_forms(
     for word, start, length, count, inside_count in zip(*rows, counts.tolist(), inner, strict=True):
         if word >= 0:
             types = tokens[start : start + length].tolist()
-            text = joined([lexicon.written[t] for t in types])
+            text = joined([lexicon.written[t] for t in types], lexicon.language)
             yield Form(word, text, count, inside_count, bool(lexicon.is_lemma[types[-1]]))
 
 
-def joined(parts: Sequence[str]) -> str:
+def joined(parts: Sequence[str], language: Language) -> str:
+    """The tokens as one text, with spaces where the language writes them."""
     text = parts[0]
     for part in parts[1:]:
-        close = JAPANESE.match(text[-1]) or JAPANESE.match(part[0]) or part == "'s"
+        close = JAPANESE.match(text[-1]) or JAPANESE.match(part[0]) or part in language.cues.clitics
         text += part if close else f" {part}"
     return text
 
 
 def choose(
-    forms: Iterator[Form], keys: Sequence[str], given: Mapping[str, str], language: str
+    forms: Iterator[Form], keys: Sequence[str], given: Mapping[str, str], language: Language
 ) -> list[list[str]]:
     """Each word's forms, with the one to show first. `given` fixes texts by key."""
     by_word: list[list[Form]] = [[] for _ in keys]
@@ -79,7 +85,7 @@ def choose(
     return spellings
 
 
-def _best(forms: list[Form], language: str) -> str:
+def _best(forms: list[Form], language: Language) -> str:
     """The lemma, unless it is seldom written, in the case that it has inside sentences."""
     form = forms[0]
     if len(forms) > 1:
@@ -93,5 +99,5 @@ def _best(forms: list[Form], language: str) -> str:
 
         form = min(forms, key=order)
     text = form.text
-    unsure = not form.inner and language == "en" and len(text) > 1 and text == text.capitalize()
-    return text.lower() if unsure and english.dictionary_lemma(text.lower().split()[0]) else text
+    unsure = not form.inner and len(text) > 1 and text == text.capitalize()
+    return text.lower() if unsure and language.is_common_word(text.lower().split()[0]) else text

@@ -19,6 +19,8 @@ DOCUMENT = np.dtype([*shards.DOCUMENT.descr, ("shard", "i4"), ("tokens", "i8")])
 
 
 class Stream(NamedTuple):
+    """All the tokens of a corpus, as numbers into `types`, before they become words."""
+
     types: list[str]
     tokens: np.ndarray
     sentences: np.ndarray  # where each starts in `tokens`, and the end
@@ -28,10 +30,12 @@ class Stream(NamedTuple):
 
 
 def starts_of(lengths: np.ndarray) -> np.ndarray:
+    """Where runs of these lengths start when laid end to end, and where the last one ends."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
 def join(files: Sequence[InputFile], index: Mapping[str, list[str]], folder: Path) -> Stream:
+    """Make the stream for `files`. `index` names the shards in `folder` for each digest."""
     copies = defaultdict(list)
     for number, file in enumerate(files):
         copies[file.digest].append(number)

@@ -7,18 +7,19 @@ from kg_thesaurus.measures.contexts import BREAK, COORDINATOR, FRAMES, Cues
 from kg_thesaurus.measures.space import Lexical
 from kg_thesaurus.measures.spelling import spelling_vectors
 from kg_thesaurus.measures.topics import fingerprints
+from kg_thesaurus.text import languages
 from kg_thesaurus.text.normalise import language_of
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
-_FLAGS = {
-    **dict.fromkeys((",", "and", "or", "nor", "/", "、", "や", "・", "と", "及び"), COORDINATOR),
-    **dict.fromkeys(("the", "a", "an", '"', "「", "」"), 0),  # these neither make nor end a list
-}
-
 
 def cues_of(corpus: Corpus) -> Cues:
+    """By token: its role in a coordinated list, and its class as a context of other words."""
+    flag_of: dict[str, int] = {}
+    for language in languages.in_corpus(corpus.vocabulary.language):
+        flag_of |= dict.fromkeys(language.cues.coordinators, COORDINATOR)
+        flag_of |= dict.fromkeys(language.cues.inside_lists, 0)
     flags = np.zeros(len(corpus.pos), np.int8)
-    flags[corpus.size :] = [_FLAGS.get(key, BREAK) for key in corpus.others]
+    flags[corpus.size :] = [flag_of.get(key, BREAK) for key in corpus.others]
     frames = (FRAMES - len(PartOfSpeech) + corpus.pos).astype(np.int8)
     own = min(FRAMES, len(corpus.others)) - len(PartOfSpeech)
     frames[corpus.size : corpus.size + own] = np.arange(own)
@@ -26,6 +27,7 @@ def cues_of(corpus: Corpus) -> Cues:
 
 
 def lexical_of(corpus: Corpus) -> Lexical:
+    """By word: its spelling, fingerprint and count, and whether it is a name or a compound."""
     texts = corpus.vocabulary.texts
     compound = [" " in text or (len(text) > 3 and language_of(text) == "ja") for text in texts]
     names = corpus.pos[: corpus.size] == PartOfSpeech.NAME

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from kg_thesaurus.corpus.listed import Listed, Pattern
 from kg_thesaurus.corpus.rewriting import count_singles
 from kg_thesaurus.corpus.stream import Stream
+from kg_thesaurus.corpus.word_lists import Pattern, WordLists
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.matching import match
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
@@ -18,20 +18,20 @@ class Units:
         stream: Stream,
         repeats: np.ndarray,
         lexicon: Lexicon,
-        listed: Listed,
+        word_lists: WordLists,
         patterns: list[Pattern],
     ) -> None:
         self.matches = matches = match(stream.tokens, stream.sentences, lexicon.entry, patterns)
         self.numbers = numbers = dict(lexicon.numbers)
         keys = ("".join(lexicon.keys[entry] for entry in pattern) for pattern in patterns)
         of_pattern = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int32)
-        for key in listed.preferred.values():
+        for key in word_lists.preferred.values():
             numbers.setdefault(key, len(numbers))
         self.keys, size = list(numbers), len(numbers)
 
         self.preferred = np.arange(size, dtype=np.int32)
-        for variant in listed.preferred.keys() & numbers.keys():
-            self.preferred[numbers[variant]] = numbers[listed.preferred[variant]]
+        for variant in word_lists.preferred.keys() & numbers.keys():
+            self.preferred[numbers[variant]] = numbers[word_lists.preferred[variant]]
         self.of_type = self.preferred[lexicon.entry]
         self.of_match = self.preferred[of_pattern][matches.patterns]
 
@@ -49,12 +49,15 @@ class Units:
             PartOfSpeech.NOUN if names.isdisjoint(p) else PartOfSpeech.NAME for p in patterns
         ]
         self.pos[: len(lexicon.pos)] = lexicon.pos
-        self.pos[[numbers[key] for key in listed.stopped if key in numbers]] = PartOfSpeech.FUNCTION
-        wanted = self.preferred[[numbers[key] for key in listed.texts if key in numbers]]
+        self.pos[[numbers[key] for key in word_lists.stopped if key in numbers]] = (
+            PartOfSpeech.FUNCTION
+        )
+        wanted = self.preferred[[numbers[key] for key in word_lists.texts if key in numbers]]
         self.wanted = wanted[self.counts[wanted] > 0]  # words, however rare
         self.pos[self.wanted[self.pos[self.wanted] > LAST_CONTENT]] = PartOfSpeech.NOUN
 
     def by_frequency(self, chosen: np.ndarray) -> list[int]:
+        """The units that the mask `chosen` marks, the most frequent first, with ties by key."""
         units = np.flatnonzero(chosen).tolist()
         keys = map(self.keys.__getitem__, units)
         return [
@@ -64,4 +67,5 @@ class Units:
 
 
 def sum_by(groups: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
+    """The sum of `values` for each of `size` groups, as integers."""
     return np.bincount(groups, values, size).astype(np.int64)

@@ -5,12 +5,12 @@ from itertools import chain
 import numpy as np
 
 from kg_thesaurus.corpus import spelling
-from kg_thesaurus.corpus.listed import Listed, Pattern
 from kg_thesaurus.corpus.model import Corpus, Vocabulary
 from kg_thesaurus.corpus.rewriting import rewrite
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.corpus.stream import Stream
 from kg_thesaurus.corpus.units import Units, sum_by
+from kg_thesaurus.corpus.word_lists import Pattern, WordLists
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.matching import match
@@ -19,7 +19,9 @@ from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 from kg_thesaurus.text.phrases import find_phrases
 from kg_thesaurus.text.repeats import repeated
 
-MOST_FUNCTION_WORDS = 1000  # kept as contexts of their own; rarer ones share a token by kind
+MOST_FUNCTION_WORDS = (
+    1000  # kept as contexts of their own; rarer ones share a token by part of speech
+)
 LEAST_PHRASE_COUNT = 5
 
 
@@ -29,33 +31,35 @@ def default_min_count(tokens: int) -> int:
 
 
 def build_corpus(stream: Stream, settings: WordSettings) -> Corpus:
-    """The stream's tokens are overwritten."""
+    """Choose the words and rewrite the text in them. This overwrites the stream's tokens."""
     tokens, sentences = stream.tokens, stream.sentences
     if not len(tokens):
         raise InputError("The files have no words.")
-    fixed = {fold(term) for term in settings.protected}
+    protected = {fold(term) for term in settings.protected}
     lexicon = Lexicon(
-        stream.types, tokens, sentences, settings.language, fixed, lemmas=not settings.tokenised
+        stream.types, tokens, sentences, settings.language, protected, lemmas=not settings.tokenised
     )
-    listed = Listed(lexicon, settings)
+    word_lists = WordLists(lexicon, settings)
     numeric = lexicon.type_pos == PartOfSpeech.NUMBER
     repeats = repeated(tokens, sentences, np.where(numeric, 0, lexicon.entry + 1))
     least = settings.min_count or default_min_count(len(tokens) - int(repeats.sum()))
-    mentions = listed.mentions(tokens, sentences)
-    patterns = set(listed.phrases)
+    mentions = word_lists.mentions(tokens, sentences)
+    patterns = set(word_lists.phrases)
     if settings.phrases and not settings.tokenised:
-        patterns.update(_phrases(stream, repeats, lexicon, listed, max(LEAST_PHRASE_COUNT, least)))
-    units = Units(stream, repeats, lexicon, listed, sorted(patterns))
-    vocabulary, word_of = _words(stream, lexicon, listed, units, least)
+        patterns.update(
+            _phrases(stream, repeats, lexicon, word_lists, max(LEAST_PHRASE_COUNT, least))
+        )
+    units = Units(stream, repeats, lexicon, word_lists, sorted(patterns))
+    vocabulary, word_of = _words(stream, lexicon, word_lists, units, least)
 
-    # Tokens are the words, then the frequent function words, then one for each kind of the rest.
+    # Tokens are the words, then the frequent function words, then one for each part of speech.
     size, pos = len(vocabulary.keys), units.pos
     functional = (pos > LAST_CONTENT) & (pos != PartOfSpeech.NUMBER) & (units.evidence >= least)
     others = units.by_frequency(functional)[:MOST_FUNCTION_WORDS]
     token_of = np.where(word_of >= 0, word_of, size + len(others) + pos.astype(np.int32))
     token_of[others] = size + np.arange(len(others))
     own = [units.numbers[key] for key in vocabulary.keys] + others
-    token_kinds = np.concatenate([pos[own], np.array(list(PartOfSpeech), np.int8)])
+    token_pos = np.concatenate([pos[own], np.array(list(PartOfSpeech), np.int8)])
     joined = (
         units.matches.starts,
         units.matches.lengths,
@@ -67,30 +71,30 @@ def build_corpus(stream: Stream, settings: WordSettings) -> Corpus:
         tokens[:length],
         sentences,
         stream.documents,
-        token_kinds,
-        sum_by(token_of, units.evidence, len(token_kinds)),
+        token_pos,
+        sum_by(token_of, units.evidence, len(token_pos)),
         mentions,
-        [units.keys[unit] for unit in others] + [f"<{kind.name.lower()}>" for kind in PartOfSpeech],
+        [units.keys[unit] for unit in others] + [f"<{part.name.lower()}>" for part in PartOfSpeech],
         stream.files,
         stream.shards,
     )
 
 
 def _phrases(
-    stream: Stream, repeats: np.ndarray, lexicon: Lexicon, listed: Listed, least: int
+    stream: Stream, repeats: np.ndarray, lexicon: Lexicon, word_lists: WordLists, least: int
 ) -> list[Pattern]:
     """The terms that are found, less those that longer ones leave too rare."""
-    found = listed.compatible(
+    found = word_lists.compatible(
         find_phrases(stream.tokens, stream.sentences, repeats, lexicon, least)
     )
-    patterns = sorted({*found, *listed.phrases})
+    patterns = sorted({*found, *word_lists.phrases})
     matches = match(stream.tokens, stream.sentences, lexicon.entry, patterns)
     counts = np.bincount(matches.patterns, ~repeats[matches.starts], len(patterns))
     return [pattern for pattern, count in zip(patterns, counts, strict=True) if count >= least]
 
 
 def _words(
-    stream: Stream, lexicon: Lexicon, listed: Listed, units: Units, least: int
+    stream: Stream, lexicon: Lexicon, word_lists: WordLists, units: Units, least: int
 ) -> tuple[Vocabulary, np.ndarray]:
     """The vocabulary, and each unit's word in it, or -1."""
     is_word = (units.pos <= LAST_CONTENT) & (units.evidence >= least)
@@ -106,17 +110,17 @@ def _words(
         spelling.phrase_forms(lexicon, stream.tokens, initial, matches, word_of[units.of_match]),
     )
     keys = [units.keys[unit] for unit in chosen]
-    spellings = spelling.choose(forms, keys, listed.texts, lexicon.language)
+    spellings = spelling.choose(forms, keys, word_lists.texts, lexicon.language)
 
     # Units that are written alike are one word too, whatever the analyser made of them.
     texts: dict[str, int] = {}
     word_of[chosen] = [texts.setdefault(own[0], len(texts)) for own in spellings]
     leaders = np.unique(word_of[chosen], return_index=True)[1].tolist()
     keys, spellings = [keys[i] for i in leaders], [spellings[i] for i in leaders]
-    for variant, key in listed.variants.items():
+    for variant, key in word_lists.variants.items():
         if (word := word_of[units.numbers[key]]) >= 0 and variant not in spellings[word]:
             spellings[word].append(variant)
     counts = sum_by(word_of[is_word], units.counts[is_word], len(keys)).tolist()
     return Vocabulary(
-        keys, list(texts), spellings, counts, lexicon.language, least, listed.terms
+        keys, list(texts), spellings, counts, lexicon.language.tag, least, word_lists.terms
     ), word_of

@@ -11,7 +11,10 @@ Drawing = Callable[[Any, Sequence[Row]], None]
 
 
 def plotter(path: Path, drawing: Drawing) -> Callable[[Sequence[Row], str], None]:
-    """Checks the extra and the path now, before an experiment has taken its time."""
+    """A function that draws rows with `drawing`, under a title, and saves the plot to `path`.
+
+    A missing extra or a bad path is reported now, before the experiment runs.
+    """
     figure = import_extra("matplotlib.figure", "plots").Figure(
         figsize=(7, 4.5), layout="constrained"
     )
@@ -31,6 +34,7 @@ def plotter(path: Path, drawing: Drawing) -> Callable[[Sequence[Row], str], None
 
 
 def cluster_counts(axes: Any, rows: Sequence[Row]) -> None:
+    """Draw the number of clusters that each method found in each gold set."""
     sets = [row for row in rows if row["table"] == "Clusters found" and row["set"].isdecimal()]
     for name in [key for key in sets[0] if key not in ("table", "set")]:
         axes.plot([row["set"] for row in sets], [row[name] for row in sets], "o-", label=name)
@@ -38,15 +42,18 @@ def cluster_counts(axes: Any, rows: Sequence[Row]) -> None:
 
 
 def times(axes: Any, rows: Sequence[Row]) -> None:
+    """Draw the time of Newman's method against the number of words, on log scales."""
     axes.loglog([r["words"] for r in rows], [r["seconds"] for r in rows], "o-", label="Newman")
     axes.set(xlabel="Words", ylabel="Seconds")
 
 
 def coverage(axes: Any, rows: Sequence[Row]) -> None:
+    """Draw, for each measure, the random pairs accepted against the synonym pairs accepted."""
     _curves(axes, rows, "Share of synonym pairs accepted", "Share of random pairs accepted")
 
 
 def precision_recall(axes: Any, rows: Sequence[Row]) -> None:
+    """Draw each measure's precision against its recall."""
     _curves(axes, rows, "Recall", "Precision, averaged over the categories")
 
 

@@ -5,16 +5,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kg_thesaurus._runtime.imports import deferred
+
+with deferred():
+    from scipy import stats
+
 Row = dict[str, Any]
 
 
 class ListScores(NamedTuple):
+    """The scores of one ranked list. `inverse_rank` sums 1 / rank over its gold words."""
+
     precision: float
     recall: float
     inverse_rank: float
 
 
 def score_list(ranked: Sequence[Hashable], gold: Collection[Hashable]) -> ListScores:
+    """Score a ranked list against the words that it should hold."""
     ranks = [rank for rank, word in enumerate(ranked, 1) if word in gold]
     hits = len(ranks)
     return ListScores(hits / max(1, len(ranked)), hits / len(gold), sum(1 / rank for rank in ranks))
@@ -44,8 +52,6 @@ def score_clustering(labels: np.ndarray, gold: np.ndarray) -> dict[str, float]:
 
 
 def spearman(values: np.ndarray, gold: np.ndarray) -> float | None:
-    """NaN ranks below every value. None if either side does not vary."""
-    from scipy.stats import rankdata
-
-    ranks = rankdata(np.nan_to_num(values, nan=-np.inf)), rankdata(gold)
+    """Spearman's rank correlation, with NaN ranked lowest. None if either side is constant."""
+    ranks = stats.rankdata(np.nan_to_num(values, nan=-np.inf)), stats.rankdata(gold)
     return float(np.corrcoef(*ranks)[0, 1]) if all(len(set(r)) > 1 for r in ranks) else None

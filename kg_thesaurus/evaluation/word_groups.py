@@ -16,6 +16,8 @@ GROUP_WORDS, FEWEST_WORDS = 10, 5
 
 
 class GoldSet(NamedTuple):
+    """Words to cluster, the right group of each, and the counts to cluster them by."""
+
     words: np.ndarray  # of the corpus, in an order that tells nothing of their groups
     groups: np.ndarray
     evidence: Evidence  # for these words alone, counted in documents
@@ -24,7 +26,11 @@ class GoldSet(NamedTuple):
 def from_categories(
     documents_of: sparse.csr_array, labels: Sequence[str], nouns: np.ndarray
 ) -> Iterator[GoldSet]:
-    """Gold from one fifth of the documents, and counts from the other four, five times over."""
+    """Five gold sets, whose groups are the nouns most typical of each category by tf-idf.
+
+    Each takes its words from one fifth of the documents, and its counts from the rest.
+    `documents_of` is words by documents, and `labels` has each document's category.
+    """
     names, categories = np.unique(labels, return_inverse=True)
     labelled = names[categories] != ""
     if len(set(names) - {""}) < 2:
@@ -46,7 +52,7 @@ def from_categories(
 def from_groups(
     documents_of: sparse.csr_array, groups: Sequence[Sequence[int]]
 ) -> Iterator[GoldSet]:
-    """Ten random groups, of up to ten words each, ten times over."""
+    """Ten gold sets, each of ten random `groups` cut to ten words at most."""
     usable = [group for group in groups if len(group) >= FEWEST_WORDS]
     if len(usable) < 2:
         raise InputError(f"The gold needs two groups with {FEWEST_WORDS} words of the corpus each.")

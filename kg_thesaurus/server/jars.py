@@ -9,22 +9,31 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from kg_thesaurus._runtime import folders
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import ServerError
 
-LISTS = Path(__file__).with_name("releases")
+with deferred():
+    import requests
+    from jgo import constants
+    from requests import adapters
+
+RELEASES = Path(__file__).with_name("releases")
 
 
 class Jar(NamedTuple):
+    """One file of a Neo4j release."""
+
     sha256: str
     size: int
     path: str  # below the root of a Maven repository
 
 
 def pinned(version: str) -> list[Jar]:
-    listing = LISTS / f"{version}.tsv"
+    """The jars of a Neo4j version that kgt can start."""
+    listing = RELEASES / f"{version}.tsv"
     if not listing.exists():
-        known = ", ".join(sorted(path.stem for path in LISTS.glob("*.tsv")))
+        known = ", ".join(sorted(path.stem for path in RELEASES.glob("*.tsv")))
         raise ServerError(f"kgt cannot start Neo4j {version}. KGT_NEO4J_VERSION may be: {known}.")
     rows = (line.split("\t") for line in listing.read_text().splitlines())
     return [Jar(sha256, int(size), path) for sha256, size, path in rows]
@@ -52,9 +61,7 @@ def fetch(jars: list[Jar], progress: Progress) -> list[Path]:
 def _repository() -> str:
     if mirror := os.environ.get("KGT_MAVEN_URL"):
         return mirror.rstrip("/")
-    from jgo.constants import MAVEN_CENTRAL_URL
-
-    return MAVEN_CENTRAL_URL
+    return constants.MAVEN_CENTRAL_URL
 
 
 def _intact(jar: Jar, file: Path) -> bool:
@@ -62,14 +69,11 @@ def _intact(jar: Jar, file: Path) -> bool:
 
 
 def _download(repository: str, jar: Jar, file: Path) -> int:
-    import requests
-    from requests.adapters import HTTPAdapter, Retry
-
     advice = "Run the command again, or set KGT_MAVEN_URL to a mirror, or NEO4J_URI to a server."
-    retry = Retry(total=3, backoff_factor=0.3, status_forcelist=(429, 500, 502, 503, 504))
+    retry = adapters.Retry(total=3, backoff_factor=0.3, status_forcelist=(429, 500, 502, 503, 504))
     try:
         with requests.Session() as session:
-            session.mount(repository, HTTPAdapter(max_retries=retry))
+            session.mount(repository, adapters.HTTPAdapter(max_retries=retry))
             reply = session.get(f"{repository}/{jar.path}", timeout=(15, 120))
     except requests.RequestException as error:
         cause = type(error).__name__  # the full text may hold a mirror's password

@@ -86,6 +86,7 @@ def launch(folder: Path, previous: Running | None, progress: Progress) -> Runnin
 
 
 def wait_until_ready(folder: Path, server: Running, progress: Progress) -> None:
+    """Wait until the log says that Neo4j has started. Raise ServerError if it does not."""
     deadline = time.monotonic() + START_SECONDS
     with progress.stage("Starting Neo4j"):
         while "Started." not in _log(folder):

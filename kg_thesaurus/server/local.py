@@ -7,26 +7,36 @@ from pathlib import Path
 import psutil
 
 from kg_thesaurus._runtime import folders
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.server.state import Running
+
+with deferred():
+    import filelock
+
+    from kg_thesaurus.server import launch
 
 USER = "neo4j"
 STOP_SECONDS = 60
 
 
 def folder() -> Path:
+    """Where the local server keeps its data, configuration and logs."""
     return folders.home() / "neo4j"
 
 
 def password_file() -> Path:
+    """The file that holds the local server's password."""
     return folder() / "password"
 
 
 def password() -> str:
+    """The local server's password, made at its first start."""
     return password_file().read_text().strip()
 
 
 def running() -> Running | None:
+    """The local server, or None if its process is not alive."""
     server = Running.load(folder())
     return server if server and server.alive() else None
 
@@ -35,8 +45,6 @@ def start(progress: Progress) -> Running:
     """The running server, started first if need be. Safe to call from several processes."""
     if (server := running()) and server.ready:
         return server
-    from kg_thesaurus.server import launch
-
     with _lock():
         if not (server := running()):
             server = launch.launch(folder(), Running.load(folder()), progress)
@@ -68,6 +76,4 @@ def stop(*, force: bool = False) -> bool:
 
 
 def _lock() -> AbstractContextManager[object]:
-    from filelock import FileLock
-
-    return FileLock(folders.private(folder()) / "lock")
+    return filelock.FileLock(folders.private(folder()) / "lock")

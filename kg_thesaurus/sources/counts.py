@@ -1,4 +1,4 @@
-"""Tables of pair counts, long or square."""
+"""Tables of pair counts: one pair a row, or a square matrix."""
 
 import hashlib
 from collections import Counter
@@ -36,12 +36,15 @@ _BLANKS = ("", "-", "–", "—", "−", "―", "－")
 
 
 class CountTable(NamedTuple):
+    """Words with their own counts and their co-occurrence counts."""
+
     words: list[str]
     singles: list[float]  # n(a), or NaN
     pairs: np.ndarray  # rows (a, b, count), each pair once
     total: float = np.nan  # N
 
     def digest(self) -> str:
+        """A hash that changes when any word or count does."""
         rest = repr((self.words, self.singles, self.total)).encode()
         return hashlib.sha1(self.pairs.tobytes() + rest).hexdigest()
 
@@ -54,6 +57,7 @@ class _Cell(NamedTuple):
 
 
 def read_counts(path: Path, encoding: str | None = None) -> CountTable:
+    """Read the counts in a CSV, TSV or Excel file, whichever layout it has."""
     cells: list[_Cell] = []
     seen: list[Row] = []
     for rows in tables.sheets(path, encoding, COLUMNS):
@@ -120,7 +124,10 @@ def _square(path: Path, header: Row, place: int, rows: list[Row]) -> Iterator[_C
     across = set(map(fold, names.values()))
 
     def is_margin(label: str, lines: Iterable[list[str]], elsewhere: set[str]) -> bool:
-        """It is named like one, and ends each line with its largest or is on one side only."""
+        """Whether a row or column holds totals.
+
+        It must be named like one, and either be the largest in each line or be on one side only.
+        """
         sizes = ([numbers.size(cell) for cell in line] for line in lines)
         alone = fold(label) not in elsewhere
         return _is_total(label) and (alone or all(line[-1] == max(line) for line in sizes))
@@ -166,7 +173,7 @@ def _collect(path: Path, cells: list[_Cell]) -> CountTable:
             n = numbers.count(value, points=points)
         except ValueError as error:
             raise InputError(f"{path}, line {line}: {error}.") from error
-        if a == b and not n:  # the paper's diagonal
+        if a == b and not n:  # a 0 on the diagonal means no count
             continue
         earlier, where = found.setdefault((a or b, b), (n, line))
         if earlier != n:

@@ -15,6 +15,7 @@ _MARKUP = re.compile(r":\w+:`[^`]*`|``[^`]*``|`|\[\d+\]_")
 
 
 def write_corpus() -> Path:
+    """Write the demo corpus as JSON Lines in KGT_HOME, and return its path."""
     path = folders.private(folders.home()) / "demo.jsonl"
     with folders.replacing(path) as scratch, scratch.open("w", encoding="utf-8") as output:
         for package in ("numpy", "scipy"):

@@ -33,6 +33,8 @@ _OLD_OFFICE = ("doc", "xls", "ppt", "pptx", "odt", "ods", "rtf")
 
 
 class Document(NamedTuple):
+    """One text, with the id and category that its file gives it."""
+
     text: str
     id: str = ""  # within its file
     category: str = ""
@@ -47,21 +49,24 @@ class Reading:
     text_column: str | None = None
 
     def format_of(self, path: Path) -> str:
+        """The key of READERS for this file."""
         return self.format or FORMATS.get(files.extension(path), "text")
 
     @property
     def columns(self) -> tables.Columns:
+        """The headings to look for in a table or in JSON, with the user's text column."""
         chosen = {"text": (tables.heading(self.text_column),)} if self.text_column else {}
         return {**COLUMNS, **chosen}
 
 
 def read_documents(path: Path, reading: Reading) -> Iterator[Document]:
-    kind = reading.format_of(path)
+    """The documents of one file, in order. Raise InputError if it cannot be read."""
+    file_format = reading.format_of(path)
     if reading.format is None and files.extension(path) in _OLD_OFFICE:
         raise InputError(f"{path}: save it as .docx, .xlsx, PDF or text first.")
-    if kind != "table":
-        files.check_size(path, whole=kind not in ("text", "lines", "jsonl"))
-    return READERS[kind](path, reading)
+    if file_format != "table":
+        files.check_size(path, whole=file_format not in ("text", "lines", "jsonl"))
+    return READERS[file_format](path, reading)
 
 
 def _text(path: Path, reading: Reading) -> Iterator[Document]:

@@ -11,7 +11,11 @@ from pathlib import Path
 from typing import IO, TextIO, cast
 
 from kg_thesaurus._runtime import limits
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import InputError
+
+with deferred():
+    import charset_normalizer
 
 # With more candidates than these, short Japanese files are misread.
 ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
@@ -24,7 +28,7 @@ def extension(path: Path) -> str:
 
 
 def walk(paths: Iterable[Path], extensions: Collection[str]) -> tuple[list[Path], list[Path]]:
-    """The files to read, each once, and what was passed over in folders."""
+    """The files to read, each once, and the hidden or unknown ones skipped in folders."""
     found: dict[Path, None] = {}
     passed: list[Path] = []
     visited: set[Path] = set()
@@ -56,6 +60,7 @@ def walk(paths: Iterable[Path], extensions: Collection[str]) -> tuple[list[Path]
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file, unpacking it if it ends in .gz. A failure to read becomes an InputError."""
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
             yield cast(IO[bytes], stream)
@@ -84,14 +89,14 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[TextIO]:
 
 
 def _encoding(stream: IO[bytes], path: Path) -> str:
-    from charset_normalizer import from_bytes
-
     sample = stream.read(_SAMPLE_BYTES)
     if len(sample) == _SAMPLE_BYTES:  # end on a whole character
         sample = sample.rpartition(b"\n")[0] or sample.rpartition(b" ")[0] or sample
     stream.seek(0)
     # Of the encodings that fit, UTF-8 wins: other text is next to never valid UTF-8 by chance.
-    fits = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    fits = charset_normalizer.from_bytes(
+        sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False
+    )
     match = min(fits, key=lambda fit: "utf_8" not in fit.could_be_from_charset, default=None)
     if match is None:
         raise InputError(f"{path}: it is not text in a usual encoding. Name one with --encoding.")
@@ -99,7 +104,7 @@ def _encoding(stream: IO[bytes], path: Path) -> str:
 
 
 def check_size(path: Path, *, whole: bool) -> None:
-    """Refuse a file that unpacks beyond reason, or is too large to be read `whole`."""
+    """Refuse a gzip bomb, and a file too large for memory if it must be read `whole`."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such file.")
     size = path.stat().st_size

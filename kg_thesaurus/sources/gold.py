@@ -17,15 +17,19 @@ _NAMED = {"category": ("category", "label", "カテゴリ"), "name": ("name", "w
 
 
 class Gold(NamedTuple):
+    """A gold standard: pairs with scores, and groups of words that belong together."""
+
     scored: list[tuple[str, str, float]]
     groups: dict[str, list[str]]  # a plain pair is a group of two
 
     @property
     def words(self) -> set[str]:
+        """Every word in a pair or a group."""
         return {w for row in self.scored for w in row[:2]}.union(*self.groups.values())
 
 
 def read_gold(path: Path, encoding: str | None = None) -> Gold:
+    """Read a table with the columns word1, word2 and perhaps score, or group and word."""
     gold, seen = Gold([], {}), []
     for rows in tables.sheets(path, encoding, _SCORED | _GROUPED):
         head = list(islice(rows, tables.HEAD))
@@ -33,9 +37,8 @@ def read_gold(path: Path, encoding: str | None = None) -> Gold:
         if header := tables.find_header(head, _GROUPED, list(_GROUPED)):
             group = ""
             for _, row in tables.below(path, *header, chain(head, rows), _GROUPED):
-                group = (
-                    fold(row["group"]) or group
-                )  # a sheet may name a group on its first row only
+                # A sheet may name a group on its first row only.
+                group = fold(row["group"]) or group
                 if word := tidy(row["word"]):
                     gold.groups.setdefault(group, []).append(word)
         elif records := pairs.numbered_pairs(path, head, rows, _SCORED):

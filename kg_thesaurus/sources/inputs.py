@@ -18,6 +18,8 @@ STDIN = "-"
 
 
 class InputFile(NamedTuple):
+    """One file of a corpus."""
+
     path: Path
     name: str  # as it is shown
     size: int
@@ -29,7 +31,7 @@ class InputFile(NamedTuple):
 def open_inputs(
     paths: Sequence[str | Path], reading: Reading, progress: Progress
 ) -> Iterator[list[InputFile]]:
-    """Every readable file under `paths`, where - is standard input."""
+    """Every readable file under `paths`. The path `-` is standard input, kept for the block."""
     if reading.format not in (None, *READERS):
         raise UsageError(f"--format may be {', '.join(READERS)}, not '{reading.format}'.")
     with tempfile.TemporaryDirectory() as scratch:
@@ -48,21 +50,21 @@ def open_inputs(
 
 
 def sources(paths: Sequence[str | Path], found: Sequence[InputFile]) -> list[str]:
-    """What a thesaurus remembers. Standard input has no name, so it goes by its content."""
+    """The full paths that a thesaurus records. Standard input is named by its digest."""
     piped = f"standard input {found[-1].digest[:12]}"
     return list({piped if path == STDIN else str(Path(path).resolve()) for path in paths})
 
 
 def enumeration(items: Iterable[object], most: int = 20) -> str:
-    """`(3) a, b, c`."""
+    """Items for a message, with their number: `(3) a, b, c`. Only the first `most` are named."""
     names = list(map(str, items))
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return f"({len(names):,}) {', '.join(names[:most])}{more}"
 
 
 def _describe(path: Path, name: str, reading: Reading) -> InputFile:
-    kind = reading.format_of(path)
-    digest = hashlib.sha1(repr((kind, path.suffix.lower(), reading)).encode())
+    file_format = reading.format_of(path)
+    digest = hashlib.sha1(repr((file_format, path.suffix.lower(), reading)).encode())
     try:
         with path.open("rb") as stream:
             while block := stream.read(1 << 20):
@@ -71,7 +73,7 @@ def _describe(path: Path, name: str, reading: Reading) -> InputFile:
     except OSError:  # the reader will report it with the other files that fail
         digest.update(bytes(path))
         size = 0
-    divisible = kind in ("text", "lines", "jsonl", "table")
+    divisible = file_format in ("text", "lines", "jsonl", "table")
     return InputFile(path, name, size, digest.hexdigest(), divisible)
 
 
@@ -85,5 +87,5 @@ def _spool(folder: Path) -> Path:
     path = path.rename(folder / f"input{packed}")
     with files.open_bytes(path) as stream:
         start = b"".join(stream.read(200).removeprefix(b"\xef\xbb\xbf").split())
-    kind = "jsonl" if start.startswith((b'{"', b'[{"')) else "txt"
-    return path.rename(folder / f"input.{kind}{packed}")
+    suffix = "jsonl" if start.startswith((b'{"', b'[{"')) else "txt"
+    return path.rename(folder / f"input.{suffix}{packed}")

@@ -22,6 +22,7 @@ _VARIANTS = {
 
 
 def checked_word(word: str, place: str) -> str:
+    """The word, tidied. If it is too long, raise an InputError that names its `place`."""
     word = tidy(word)
     if len(word) > limits.WORD_CHARACTERS:
         raise InputError(
@@ -32,7 +33,7 @@ def checked_word(word: str, place: str) -> str:
 
 
 def read_words(path: Path, encoding: str | None = None) -> list[str]:
-    """A word or phrase a line, or a table's column of them; each once, whatever its case."""
+    """Read a word or phrase a line, or a table's column of them. Repeats are dropped."""
     words: dict[str, str] = {}
     for line, cell in _cells(path, encoding):
         if word := checked_word(cell, f"{path}, line {line}"):
@@ -63,7 +64,7 @@ def _cells(path: Path, encoding: str | None) -> Iterator[tuple[int, str]]:
 
 
 def read_variants(path: Path, encoding: str | None = None) -> dict[str, str]:
-    """From each variant to its preferred spelling, through any chain of them."""
+    """Read a table of variants, and map each to its preferred spelling, following chains."""
     rules: dict[str, tuple[str, str, int]] = {}
     for line, row in tables.records(path, _VARIANTS, list(_VARIANTS), encoding):
         variant, preferred = (checked_word(cell, f"{path}, line {line}") for cell in row.values())

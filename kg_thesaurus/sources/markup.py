@@ -6,9 +6,13 @@ import re
 import zipfile
 from pathlib import Path
 
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import InputError, import_extra
 from kg_thesaurus.sources import files
 from kg_thesaurus.text.normalise import JAPANESE_CHARACTERS
+
+with deferred():
+    from selectolax import lexbor
 
 _MARKDOWN_SYNTAX = re.compile(
     r"""\A---\n(?:[\w-]+:.*\n(?:[ -].*\n)*?)+---$     # front matter
@@ -28,13 +32,13 @@ _JAPANESE_WRAP = re.compile(f"(?<=[{JAPANESE_CHARACTERS}、])\n(?=[{JAPANESE_CHA
 
 
 def markdown_text(source: str) -> str:
+    """The prose of Markdown, without code blocks, link targets and front matter."""
     return html.unescape(_MARKDOWN_SYNTAX.sub("", source))
 
 
 def html_text(source: str) -> str:
-    from selectolax.lexbor import LexborHTMLParser
-
-    page = LexborHTMLParser(source)
+    """The prose of a page, one block a line, without scripts, navigation and footers."""
+    page = lexbor.LexborHTMLParser(source)
     page.strip_tags(_NOT_PROSE)
     for block in page.css(_BLOCKS):
         block.insert_before(_PARAGRAPH)
@@ -44,6 +48,7 @@ def html_text(source: str) -> str:
 
 
 def pdf_text(path: Path) -> str:
+    """The text of a PDF's pages. It needs the `office` extra."""
     pdfium = import_extra("pypdfium2", "office")
     try:
         with files.open_bytes(path) as stream, pdfium.PdfDocument(stream.read()) as document:
@@ -54,6 +59,7 @@ def pdf_text(path: Path) -> str:
 
 
 def word_text(path: Path) -> str:
+    """The text of a .docx file, one paragraph a line. It needs the `office` extra."""
     docx = import_extra("docx", "office")
     try:
         with files.open_bytes(path) as stream:

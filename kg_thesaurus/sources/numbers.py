@@ -12,6 +12,7 @@ LARGEST_COUNT = 2**53
 
 
 def is_number(cell: str) -> bool:
+    """Whether a cell is a number, with or without separators of thousands."""
     cell = unicodedata.normalize("NFKC", cell)
     return any(pattern.fullmatch(cell) for pattern in (_PLAIN, _GROUPED, _POINTED))
 

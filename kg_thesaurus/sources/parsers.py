@@ -10,6 +10,7 @@ ENGLISH_MODEL = "en_core_web_sm"
 
 
 def parse(sentences: list[str], language: str) -> Iterator[list[Token]]:
+    """The dependency parse of each sentence: by GiNZA for `ja`, and otherwise by spaCy."""
     for document in _pipeline(language).pipe(sentences, batch_size=64):
         yield list(map(_token, document))
 

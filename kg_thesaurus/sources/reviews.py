@@ -18,14 +18,14 @@ _FORMULA = re.compile(r"'*[-=+@＝＋－＠]")
 
 
 def guarded(word: str) -> str:
-    """For CSV: an apostrophe keeps a spreadsheet from taking the word for a formula."""
+    """The word for a CSV cell, after an apostrophe if a spreadsheet would run it as a formula."""
     return f"'{word}" if _FORMULA.match(word) else word
 
 
 def read_decisions(
     path: Path, default: str | None, encoding: str | None = None
 ) -> list[tuple[str, str, str | None]]:
-    """Rows with a blank decision are passed over.
+    """Read (word1, word2, decision) from a sheet. `clear` gives None; blank rows are skipped.
 
     A sheet with no column of decisions is a list of pairs, which all get the `default`.
     """

@@ -10,9 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kg_thesaurus._runtime import limits
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import files
 from kg_thesaurus.text.normalise import fold
+
+with deferred():
+    import openpyxl
 
 HEAD = 50  # the rows in which a header is looked for
 _SEPARATORS = "\t;,|"
@@ -23,19 +27,25 @@ Columns = Mapping[str, Sequence[str]]
 
 
 class Row(NamedTuple):
+    """A row's cells, with its line number in the file."""
+
     line: int
     cells: list[str]  # stripped, without empty cells at the end
 
     def cell(self, index: int) -> str:
+        """The cell at `index`, or an empty string past the row's end."""
         return self.cells[index] if index < len(self.cells) else ""
 
 
 class Record(NamedTuple):
+    """A row below the header, with its cells named by their columns' roles."""
+
     line: int
     values: dict[str, str]  # by role; empty where the table has no such column
 
 
 def heading(cell: str) -> str:
+    """A header cell as it is compared: folded, without spaces, hyphens or underscores."""
     return re.sub(r"[\s_-]", "", fold(cell))
 
 
@@ -64,6 +74,8 @@ def records(
 
 
 class MissingColumnsError(InputError):
+    """No row of a table names the columns that are required."""
+
     def __init__(
         self, path: Path, head: list[Row], columns: Columns, required: Sequence[str]
     ) -> None:
@@ -76,7 +88,10 @@ class MissingColumnsError(InputError):
 def find_header(
     head: list[Row], columns: Columns, required: Sequence[str]
 ) -> tuple[Row, dict[str, int]] | None:
-    """The first row that names most roles, with the place of each."""
+    """The header row and each role's column, or None if no row names the `required` roles.
+
+    Of several such rows, it is the first that names the most roles.
+    """
     best: tuple[Row, dict[str, int]] | None = None
     widths = Counter(len(row.cells) for row in head)
     for row in head:
@@ -97,6 +112,7 @@ def find_header(
 def below(
     path: Path, header: Row, places: Mapping[str, int], rows: Iterable[Row], columns: Columns
 ) -> Iterator[Record]:
+    """The rows after `header` as records. `places` has each role's column."""
     width = len(header.cells)
     for row in rows:
         if row.line <= header.line or row.cells == header.cells:
@@ -121,11 +137,9 @@ def _filled(numbered: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
 
 
 def _workbook(path: Path) -> Iterator[Iterator[tuple[int, list[str]]]]:
-    from openpyxl import load_workbook
-
     with files.open_bytes(path) as stream:
         try:
-            book = load_workbook(stream, read_only=True, data_only=True)
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
             raise InputError(f"{path}: it is not an Excel workbook ({error}).") from error
         for sheet in book.worksheets:

@@ -22,6 +22,8 @@ _COLUMNS = {
 
 
 class Concept(NamedTuple):
+    """A node of a taxonomy: its labels, and the keys of its broader concepts."""
+
     labels: list[str]  # the preferred one first
     parents: list[str]
 
@@ -66,7 +68,7 @@ def _wordnet(folder: Path) -> Iterator[tuple[str, Concept]]:
                     re.sub(r"\(\w+\)$", "", word).replace("_", " ") for word in fields[4:end:2]
                 ]
                 pointers = (fields[end + 1 + 4 * i :][:3] for i in range(int(fields[end])))
-                above = [f"{to}-{pos}" for kind, to, pos in pointers if kind in ("@", "@i")]
+                above = [f"{to}-{pos}" for symbol, to, pos in pointers if symbol in ("@", "@i")]
                 # WordNet 3.0 itself has two verbs that are each other's hypernym.
                 parents[key] = [up for up in dict.fromkeys(above) if key not in parents.get(up, ())]
                 yield key, Concept(labels, parents[key])
@@ -87,7 +89,7 @@ def _skos(path: Path) -> dict[str, Concept]:
     extended = rdflib.Namespace("http://www.w3.org/2008/05/skos-xl#")
     concepts = {}
     for node in sorted(nodes):
-        ways = (skos[kind] | extended[kind] / extended.literalForm for kind in _LABELS)
+        ways = (skos[name] | extended[name] / extended.literalForm for name in _LABELS)
         labels = (
             tidy(label) for way in ways for label in sorted(map(str, graph.objects(node, way)))
         )

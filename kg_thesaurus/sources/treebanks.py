@@ -9,6 +9,8 @@ from kg_thesaurus.sources import files
 
 
 class Token(NamedTuple):
+    """One word of a parsed sentence."""
+
     lemma: str
     tag: str  # Universal part of speech
     head: int  # its place in the sentence, or -1 for the root
@@ -16,6 +18,7 @@ class Token(NamedTuple):
 
 
 def read_treebanks(paths: Sequence[Path]) -> Iterator[list[Token]]:
+    """The sentences of these CoNLL-U files, and of those in these folders."""
     for path in files.walk(paths, ("conllu", "conll"))[0]:
         files.check_size(path, whole=False)
         with files.open_text(path) as text:

@@ -1,8 +1,25 @@
-"""English function words, lemmas and spelling variants."""
+"""English: function words, lemmas, parts of speech and spelling variants."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
+
+from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus.text.lemmas import (
+    NO_CORPUS,
+    Analysis,
+    CorpusUsage,
+    CueWords,
+    Usage,
+    plain_key,
+    surface_analysis,
+)
+from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
+
+with deferred():
+    from simplemma import strategies
+
+TAG = "en"
 
 
 def _words(text: str) -> frozenset[str]:
@@ -39,9 +56,26 @@ FUNCTION_WORDS = (
     e.g. i.e. eg ie etc vs cf et al mr mrs ms dr
 """)
 )
+CUES = CueWords(
+    function_words=FUNCTION_WORDS,
+    letters=_words("a i"),
+    determiners=DETERMINERS,
+    articles=ARTICLES,
+    coordinators=_words(", and or nor /"),
+    inside_lists=_words('the a an "'),
+    name_links=_words("of"),
+    clitics=_words("'s"),
+    phrase_openers=DETERMINERS | PREPOSITIONS | _words(', ( "'),
+    gerund_endings=("ing",),
+    number=re.compile(r"(?:[a-z]\.)?[\d.,-]*\d(?:st|nd|rd|th|s|m|bn|k|am|pm)?"),
+)
+# A point after one of these does not end a sentence.
+ABBREVIATIONS = _words("Mr Mrs Ms Dr Prof St Mt No vs etc Fig Jr Sr al cf Inc approx")
+CLITIC_PATTERN = "[sS]"  # after an apostrophe, this is a token of its own
+_COMMONEST = ("the", "and", "of", "to", "with")
 _CONTRACTION = re.compile(r"[a-z]+(?:n't|'(?:m|re|ve|ll|d))")
 
-# British spellings meet American ones. The result is only an identity and is never shown.
+# British spellings get the keys of American ones. A key is never shown, so it may be misspelt.
 _SPELLINGS = {"our": "or", "is": "iz", "ys": "yz", "tre": "ter", "ogue": "og", "ence": "ense"}
 _BRITISH = re.compile(
     r"(?<=[a-z]{3})our(?=(?:ite|able|ful|less|hood|ing|er|al)?$)"
@@ -50,11 +84,50 @@ _BRITISH = re.compile(
 )
 
 
+class English:
+    """The `Language` for English: a dictionary's lemmas, corrected by how the corpus uses them."""
+
+    def __init__(self, tag: str = TAG) -> None:
+        self.tag, self.cues = tag, CUES
+
+    def analyse(self, word: str, corpus: CorpusUsage = NO_CORPUS) -> Analysis:
+        """The lemma, key and part of speech of a folded word."""
+        usage = corpus.of(word)
+        surface = surface_analysis(word, usage, self.cues, function=is_function_word(word))
+        if surface.pos > LAST_CONTENT or not corpus.lemmatise:
+            return surface
+        if "-" in word.strip("-") and word not in corpus.protected:  # as if its parts were apart
+            parts = [self.analyse(part, corpus) for part in word.split("-")]
+            key = "".join(part.key for part in parts)
+            lemma = f"{word.rpartition('-')[0]}-{parts[-1].lemma}" if word.endswith("s") else word
+            return Analysis(lemma, word if is_function_word(key) else key, surface.pos)
+        lemma = word if word in corpus.protected else _lemma(word, usage, corpus)
+        return Analysis(lemma, _american(plain_key(lemma)), _part_of_speech(word, lemma, usage))
+
+    def is_function_word(self, folded: str) -> bool:
+        """Whether the word is a function word or a contraction."""
+        return is_function_word(folded)
+
+    def is_common_word(self, folded: str) -> bool:
+        """Whether the dictionary has the word, and not just as a name."""
+        return dictionary_lemma(folded) is not None
+
+
+def recognises(counts: Mapping[str, float]) -> bool:
+    """Whether a text is English, from the counts of its folded words."""
+    if sum(counts.get(word, 0) for word in _COMMONEST) > 0.03 * sum(counts.values()):
+        return True
+    top = sorted(((count, word) for word, count in counts.items()), reverse=True)[:50]
+    known = sum(count for count, word in top if is_function_word(word) or dictionary_lemma(word))
+    return known > 0.85 * sum(count for count, _ in top)
+
+
 def is_function_word(folded: str) -> bool:
+    """Whether the word is in FUNCTION_WORDS, or is a contraction such as "don't"."""
     return folded in FUNCTION_WORDS or ("'" in folded and bool(_CONTRACTION.fullmatch(folded)))
 
 
-def one_spelling(lemma: str) -> str:
+def _american(lemma: str) -> str:
     if "our" in lemma or "is" in lemma or lemma.endswith(("e", "ser")):
         return _BRITISH.sub(lambda match: _SPELLINGS[match[0]], lemma)
     return lemma
@@ -62,12 +135,45 @@ def one_spelling(lemma: str) -> str:
 
 @cache
 def _dictionary() -> Callable[[str], str | None]:
-    from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
-
-    return DEFAULT_DICTIONARY_FACTORY.get_dictionary("en").get
+    return strategies.DEFAULT_DICTIONARY_FACTORY.get_dictionary(TAG).get
 
 
 def dictionary_lemma(folded: str) -> str | None:
     """The lemma of a common word; None for a name or an unknown word."""
     lemma = _dictionary()(folded)
     return lemma if lemma and lemma.islower() else None
+
+
+def _lemma(word: str, usage: Usage, corpus: CorpusUsage) -> str:
+    singular = corpus.of(word[:-1]) if word.endswith("s") else Usage()
+    if usage.is_name:  # Romans and APIs are plurals; Mars and Williams are not
+        countable = singular.is_name and singular.after_article > 0.04 * singular.total
+        return word[:-1] if countable else word
+    if usage.capitalised > 0.4 * usage.inner + 5 and singular.capitalised < 0.25 * singular.inner:
+        return word  # Windows, beside window
+    lemma = dictionary_lemma(word)
+    if lemma is None:
+        regular = len(word) > 3 and not word.endswith(("ss", "us"))
+        return word[:-1] if regular and singular.total >= max(1, usage.total / 2) else word
+    if word.endswith("ing"):  # a painting, paintings
+        plural = corpus.of(word + "s")
+        if usage.after_determiner > 0.25 * usage.total + 1 or plural.total > 0.05 * usage.total:
+            return word
+    elif word.endswith("ves") and usage.after_determiner > 0.15 * usage.total:  # the leaves
+        return next((s for s in (word[:-3] + "f", word[:-3] + "fe") if s in corpus.words), lemma)
+    elif word.endswith("a") and usage.total > 2 * corpus.of(lemma).total:
+        return word  # media, bacteria
+    return word if is_function_word(lemma) else lemma
+
+
+def _part_of_speech(word: str, lemma: str, usage: Usage) -> PartOfSpeech:
+    if usage.is_name:
+        return PartOfSpeech.NAME
+    if word != lemma and not word.endswith("s"):
+        if word.endswith(("er", "est")):
+            return PartOfSpeech.ADJECTIVE
+        if word.endswith(("ed", "ing")) or usage.after_determiner < 0.1 * usage.total:
+            return PartOfSpeech.VERB
+    if word.endswith("ly") and usage.after_determiner < 0.15 * usage.total:
+        return PartOfSpeech.ADVERB
+    return PartOfSpeech.NOUN

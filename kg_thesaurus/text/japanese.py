@@ -1,13 +1,22 @@
-"""Japanese morphemes, from Sudachi. Its synonym groups are never read."""
+"""Japanese: morphemes and their analyses, from Sudachi. Its synonym groups are never read."""
 
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from kg_thesaurus.text.normalise import JAPANESE
+from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus.text.lemmas import NO_CORPUS, Analysis, CorpusUsage, CueWords
+from kg_thesaurus.text.normalise import JAPANESE, fold
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
+from kg_thesaurus.text.surface import SurfaceForms
+
+with deferred():
+    import sudachipy
+
+TAG = "ja"
 
 # Sudachi would cut C++ and Node.js apart, so it sees this mark in place of a run of Latin text.
 # A single letter is left to it, for words like X線 and Tシャツ.
@@ -22,7 +31,7 @@ _FUNCTION_WORDS = """
 こと もの ため いく おる とも
 """
 _FUNCTION = frozenset(_FUNCTION_WORDS.split())
-_KINDS = {
+_POS_BY_MAJOR_TAG = {
     "名詞": PartOfSpeech.NOUN,
     "動詞": PartOfSpeech.VERB,
     "形容詞": PartOfSpeech.ADJECTIVE,
@@ -31,7 +40,7 @@ _KINDS = {
     "接頭辞": PartOfSpeech.PREFIX,
     "接尾辞": PartOfSpeech.SUFFIX,
 }
-_SUBKINDS = {
+_POS_BY_MINOR_TAG = {
     "固有名詞": PartOfSpeech.NAME,
     "数詞": PartOfSpeech.NUMBER,
     "助動詞語幹": PartOfSpeech.FUNCTION,
@@ -40,29 +49,50 @@ _NO_ID = 0x0FFFFFFF
 _LONE_KANA = re.compile("[ぁ-ヿ]")
 
 
-def describe(token: str) -> tuple[PartOfSpeech, str, str]:
-    """The kind, normal spelling and written spelling that a Japanese token stands for."""
-    kind, normal, written = token.split("\t")
-    return PartOfSpeech(int(kind)), normal, written
+class Japanese(SurfaceForms):
+    """The `Language` for Japanese. Words in other scripts keep their surface forms."""
+
+    def __init__(self, tag: str, borrowed: CueWords) -> None:
+        own = replace(
+            borrowed,
+            coordinators=borrowed.coordinators | {"、", "や", "・", "と", "及び"},
+            inside_lists=borrowed.inside_lists | {"「", "」"},
+            name_links=borrowed.name_links | {"・"},
+        )
+        super().__init__(tag, own)
+
+    def analyse(self, word: str, corpus: CorpusUsage = NO_CORPUS) -> Analysis:
+        """The analysis of a morpheme token, or of any other folded word."""
+        return analyse_morpheme(word) if is_morpheme(word) else super().analyse(word, corpus)
+
+    def is_function_word(self, folded: str) -> bool:
+        """Whether the word is a single kana, a formal noun or a light verb."""
+        light = folded in _FUNCTION or bool(_LONE_KANA.fullmatch(folded))
+        return light or super().is_function_word(folded)
+
+
+def analyse_morpheme(token: str) -> Analysis:
+    """Read a morpheme token: its part of speech, normal form and dictionary form, between tabs."""
+    pos, normal, written = token.split("\t")
+    return Analysis(fold(written), fold(normal), PartOfSpeech(int(pos)))
 
 
 def is_morpheme(token: str) -> bool:
+    """Whether the token came from Sudachi, and so carries its own analysis."""
     return "\t" in token
 
 
 @cache
 def _dictionary() -> Any:
-    from sudachipy import Dictionary
-
-    return Dictionary(dict="core")
+    return sudachipy.Dictionary(dict="core")
 
 
-def _kind(morpheme: Any) -> PartOfSpeech:
+def _part_of_speech(morpheme: Any) -> PartOfSpeech:
     major, minor = morpheme.part_of_speech()[:2]
-    kind = _SUBKINDS.get(minor, _KINDS.get(major, PartOfSpeech.FUNCTION))
+    pos = _POS_BY_MINOR_TAG.get(minor, _POS_BY_MAJOR_TAG.get(major, PartOfSpeech.FUNCTION))
     spellings = {morpheme.normalized_form(), written := morpheme.dictionary_form()}
     light = not _FUNCTION.isdisjoint(spellings) or _LONE_KANA.fullmatch(written)
-    return PartOfSpeech.FUNCTION if light and kind <= LAST_CONTENT else kind
+    return PartOfSpeech.FUNCTION if light and pos <= LAST_CONTENT else pos
 
 
 def spans(text: str) -> Iterator[tuple[int, int, bool | None]]:
@@ -71,16 +101,17 @@ def spans(text: str) -> Iterator[tuple[int, int, bool | None]]:
     for low, high in [*(run.span() for run in _LATIN.finditer(text)), (len(text), len(text))]:
         for morpheme in tokenizer.tokenize(text[start:low][:10_000]):
             if morpheme.surface().strip():
-                content = _kind(morpheme) != PartOfSpeech.FUNCTION
+                content = _part_of_speech(morpheme) != PartOfSpeech.FUNCTION
                 yield start + morpheme.begin(), start + morpheme.end(), content
         yield low, high, None
         start = high
 
 
 class Morphemes:
-    """Cuts sentences into pieces and numbers them with `number`, which never returns 0.
+    """Call it with a sentence to get the numbers of its pieces.
 
-    A piece is a morpheme, as `describe` reads it, or a run of other text.
+    A piece is a morpheme token, as `analyse_morpheme` reads it, or a run of other text. `number`
+    gives a piece its number, and must never return 0.
     """
 
     def __init__(self, number: Callable[[str], int], *, short_units: bool) -> None:
@@ -109,9 +140,9 @@ class Morphemes:
         if not JAPANESE.search(surface) and surface not in ("、", "。", "「", "」"):
             return self._number(" ".join(surface.split()))
         normal, written = morpheme.normalized_form(), morpheme.dictionary_form()
-        kind = _kind(morpheme)
-        number = self._number(f"{kind:d}\t{normal}\t{written}")
-        joined = kind == PartOfSpeech.NUMBER or morpheme.word_id() & _NO_ID == _NO_ID
+        pos = _part_of_speech(morpheme)
+        number = self._number(f"{pos:d}\t{normal}\t{written}")
+        joined = pos == PartOfSpeech.NUMBER or morpheme.word_id() & _NO_ID == _NO_ID
         if not (joined or morpheme.is_oov()):  # these have no id of their own
             self._known[morpheme.word_id()] = number
         return number

@@ -4,13 +4,18 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kg_thesaurus.text import japanese
-from kg_thesaurus.text.lemmas import Lemmatiser
+from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus.text import japanese, languages
 from kg_thesaurus.text.normalise import fold, language_of, visible
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
+from kg_thesaurus.text.sentences import split_sentences
+
+with deferred():
+    from rapidfuzz import fuzz, process
+
+    from kg_thesaurus.text import tokens
 
 Spellings = Iterable[tuple[str, Sequence[str]]]  # each word's text and forms, the likeliest first
-_LEMMATISE = Lemmatiser({}, "en", (), lemmas=True)
 
 
 def by_form(spellings: Spellings) -> dict[str, str]:
@@ -20,35 +25,40 @@ def by_form(spellings: Spellings) -> dict[str, str]:
     return forms | {fold(text): text for text, _ in rows}
 
 
-def keys_of(words: Sequence[str], *, stems: bool = False) -> list[str]:
-    """The key that each word or phrase would have in a corpus. This loads dictionaries.
+def keys_of(
+    words: Sequence[str], language: str = languages.DEFAULT, *, stems: bool = False
+) -> list[str]:
+    """The key that each word or phrase would have in a corpus with this language tag.
 
-    With `stems`, Japanese endings are left off, as in 走った and 発表した.
+    This loads dictionaries. With `stems`, Japanese endings are left off, as in 走った and 発表した.
     """
-    from kg_thesaurus.text.sentences import split_sentences
-    from kg_thesaurus.text.tokens import tokenise
-
     lines = [" ".join(split_sentences(word, by_line=True))[:2000] for word in words]
     keys = []
-    for tokens in tokenise(lines):
-        while stems and len(tokens) > 1 and tokens[-1].startswith(f"{PartOfSpeech.FUNCTION:d}\t"):
-            tokens.pop()
-        keys.append("".join(map(key_of, tokens)))
+    for parts in tokens.tokenise(lines):
+        while stems and len(parts) > 1 and _is_ending(parts[-1]):
+            parts.pop()
+        keys.append("".join(key_of(token, language) for token in parts))
     return keys
 
 
-def key_of(token: str) -> str:
+def _is_ending(token: str) -> bool:
+    return (
+        japanese.is_morpheme(token)
+        and japanese.analyse_morpheme(token).pos == PartOfSpeech.FUNCTION
+    )
+
+
+def key_of(token: str, language: str = languages.DEFAULT) -> str:
+    """The key that one token would have in a corpus with this language tag."""
     if japanese.is_morpheme(token):
-        return fold(japanese.describe(token)[1])
-    return _LEMMATISE(fold(token))[1]
+        return japanese.analyse_morpheme(token).key
+    return languages.get(language).analyse(fold(token)).key
 
 
 def near(word: str, spellings: Spellings, most: int = 5) -> list[str]:
-    """Words spelt much like this one."""
-    from rapidfuzz import fuzz, process
-
+    """Up to `most` words whose spelling is close to this one's, the closest first."""
     forms = by_form(spellings)
-    cutoff = 50 if language_of(word) == "ja" else 70
+    cutoff = 50 if language_of(word) == japanese.TAG else 70
     close = process.extract(
         fold(word), list(forms), scorer=fuzz.ratio, score_cutoff=cutoff, limit=20
     )
@@ -56,6 +66,8 @@ def near(word: str, spellings: Spellings, most: int = 5) -> list[str]:
 
 
 class Span(NamedTuple):
+    """Where one token is in a query, in characters."""
+
     start: int
     end: int
     content: bool  # False for a particle or punctuation
@@ -63,10 +75,8 @@ class Span(NamedTuple):
 
 def spans(query: str) -> tuple[str, list[Span]]:
     """The query in NFKC, and where its tokens are. Only Japanese needs a dictionary."""
-    from kg_thesaurus.text import tokens
-
     text = " ".join(unicodedata.normalize("NFKC", visible(query)).replace("’", "'").split())
-    found = japanese.spans(text) if language_of(text) == "ja" else [(0, len(text), None)]
+    found = japanese.spans(text) if language_of(text) == japanese.TAG else [(0, len(text), None)]
     result = []
     for start, end, content in found:
         if content is not None:

@@ -1,4 +1,4 @@
-"""Find listed sequences of entries in a corpus."""
+"""Find given sequences of entries, such as multi-word terms, in a corpus."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,6 +9,8 @@ from kg_thesaurus._runtime.compiled import kernel
 
 
 class Matches(NamedTuple):
+    """By match: its first token, its length in tokens, and the number of its pattern."""
+
     starts: np.ndarray
     lengths: np.ndarray
     patterns: np.ndarray

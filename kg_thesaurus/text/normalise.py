@@ -12,16 +12,17 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def visible(text: str) -> str:
+    """The text without control codes and other characters that print as nothing."""
     return _SURROGATE.sub("\ufffd", _INVISIBLE.sub("", text))
 
 
 def tidy(word: str) -> str:
-    """A listed word as it is shown: composed, with single spaces and nothing invisible."""
+    """A user's word as it is shown: in NFC, with single spaces and nothing invisible."""
     return unicodedata.normalize("NFC", " ".join(visible(word).split()))
 
 
 def fold(word: str) -> str:
-    """What all spellings of a word that differ in case, width or spacing have in common."""
+    """The word in one case, width and spacing, so that spellings can be compared."""
     if word.isascii() and word.isalnum():
         return word.lower()
     folded = unicodedata.normalize("NFKC", visible(word)).casefold()
@@ -29,5 +30,5 @@ def fold(word: str) -> str:
 
 
 def language_of(word: str, otherwise: str = "en") -> str:
-    """Japanese is known by its script."""
+    """The tag `ja` if the word has kana or kanji, and `otherwise` if not."""
     return "ja" if JAPANESE.search(word) else otherwise

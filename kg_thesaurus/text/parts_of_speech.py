@@ -1,15 +1,17 @@
-"""The word classes and the ways of segmentation text that the pipeline tells apart."""
+"""The parts of speech and the ways of segmenting text that the pipeline tells apart."""
 
 from enum import IntEnum
 from typing import Literal
 
-# `short` takes Sudachi's shortest units, so that a listed term is found inside a compound.
+# `short` takes Sudachi's shortest units, so that a user's term is found inside a compound.
 # `spaces` is for text that is tokenised already.
 Segmentation = Literal["words", "short", "spaces"]
 
 
 class PartOfSpeech(IntEnum):
-    NOUN = 0  # in English, any content word that is not one of the next few
+    """A coarse part of speech. Those up to LAST_CONTENT are content words."""
+
+    NOUN = 0  # also any content word whose part of speech is not known
     NAME = 1
     VERB = 2
     ADJECTIVE = 3

@@ -1,4 +1,4 @@
-"""Find multi-word terms: English noun phrases and names, and Japanese noun compounds.
+"""Find multi-word terms: noun phrases and names, and Japanese noun compounds.
 
 A run of words is a term when it is frequent, its parts attract each other, and it stands by itself
 where a noun phrase can.
@@ -6,14 +6,13 @@ where a noun phrase can.
 
 import numpy as np
 
-from kg_thesaurus.text import english
+from kg_thesaurus.text import languages
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 LONGEST = 5
 SAMPLE = 30_000_000  # tokens. Documents are in the order of their hashes, so this is a fair sample
 COHESION = 0.4  # the least normalised PMI across a term's weakest joint
-_LINKS = ("of", "・")  # may stand inside a name
 
 
 def find_phrases(
@@ -23,7 +22,8 @@ def find_phrases(
     sentences = sentences[: np.searchsorted(sentences, SAMPLE) + 1]
     tokens = tokens[: sentences[-1]]
     entries = lexicon.entry[tokens]
-    links = np.isin(np.arange(len(lexicon.keys)), [lexicon.numbers.get(w, -1) for w in _LINKS])
+    linking = [w for own in languages.in_corpus(lexicon.language.tag) for w in own.cues.name_links]
+    links = np.isin(np.arange(len(lexicon.keys)), [lexicon.numbers.get(w, -1) for w in linking])
     inflected = np.isin(
         lexicon.type_pos, (PartOfSpeech.VERB, PartOfSpeech.ADVERB, PartOfSpeech.ADJECTIVE)
     )
@@ -73,7 +73,7 @@ def find_phrases(
 
 
 class _Judge:
-    """Tells, from the company that a run keeps, whether it is a whole noun phrase."""
+    """Tells, from the words around a run, whether it is a whole noun phrase."""
 
     def __init__(
         self,
@@ -87,10 +87,12 @@ class _Judge:
         self.tokens, self.entries, self.initial, self.joins = tokens, entries, initial, joins
         self.links, self.lexicon = links, lexicon
         self.capital = np.array([word[:1].isupper() for word in lexicon.written], bool)
-        self.gerund = np.array([word.endswith("ing") for word in lexicon.written], bool)
+        cues = lexicon.language.cues
+        self.gerund = np.array(
+            [word.endswith(cues.gerund_endings) for word in lexicon.written], bool
+        )
         self.opens = lexicon.pos == PartOfSpeech.FUNCTION
-        if lexicon.language == "en":
-            openers = english.DETERMINERS | english.PREPOSITIONS | {",", "(", '"'}
+        if (openers := cues.phrase_openers) is not None:
             self.opens = np.array([key in openers for key in lexicon.keys]) | lexicon.is_japanese
 
     def is_term(

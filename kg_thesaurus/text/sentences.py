@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from kg_thesaurus.text.languages import ABBREVIATIONS
 from kg_thesaurus.text.normalise import visible
 
 # A longer sentence is cut: counting its pairs is quadratic, and Sudachi takes 49,149 bytes.
 LONGEST = 1000
 
-_ABBREVIATIONS = "Mr Mrs Ms Dr Prof St Mt No vs etc Fig Jr Sr al cf Inc approx"
-_NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in ["[A-Za-z]", *_ABBREVIATIONS.split()])
+_NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in ["[A-Za-z]", *sorted(ABBREVIATIONS)])
 _SPACED_END = re.compile(rf"[.!?।؟](?=[\"')\]”’]* ){_NOT_ABBREVIATED}[\"')\]”’]* ")
 _JAPANESE_END = re.compile(r"[。.!?](?:(?<=。)|(?<=[ぁ-ゖ].))[。.!?]*+(?![」』)])")
 _CUT = re.compile(r".*(?:[\s、,;]|[ぁ-ゖ](?=[^ぁ-ゖ]))", re.DOTALL)

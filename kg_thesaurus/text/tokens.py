@@ -11,6 +11,7 @@ import numpy as np
 
 from kg_thesaurus._runtime import limits
 from kg_thesaurus.text import japanese
+from kg_thesaurus.text.languages import CLITIC_PATTERN
 from kg_thesaurus.text.normalise import JAPANESE
 from kg_thesaurus.text.parts_of_speech import Segmentation
 
@@ -23,11 +24,11 @@ TOKEN = re.compile(
     rf"""(?P<address>(?:https?://|ftp://|www\.)\S+ | [\w.+-]{{1,64}}@[\w-]+\.[\w.-]+)
     | (?:[A-Za-z]\.){{2,}}(?!\w)                          # U.S.
     | [A-Z]{{1,4}}/[A-Z]{{1,4}}\b                         # I/O
-    | '[sS]\b(?<=\w'.)
+    | '{CLITIC_PATTERN}\b(?<=\w'.)
     | \d+(?:,\d{{3}})+(?:\.\d+)?
     | (?:(?<![\w.)\]])\.(?=[A-Za-z]))?                    # .NET
       (?:{_LETTER})+
-      (?:(?:[-&.]|_+|'(?![sS]\b))(?:{_LETTER})+)*         # COVID-19, Node.js, don't
+      (?:(?:[-&.]|_+|'(?!{CLITIC_PATTERN}\b))(?:{_LETTER})+)*         # COVID-19, Node.js, don't
       (?:(?<=[A-Za-z])(?:\+\+?|\#)(?![\w+]))?             # C++, C#
     | (?P<mark>\S)(?P=mark)*""",
     re.VERBOSE,
@@ -35,6 +36,8 @@ TOKEN = re.compile(
 
 
 class Tokens(NamedTuple):
+    """Tokenised sentences, as one array of numbers."""
+
     types: list[str]  # the distinct tokens
     ids: np.ndarray  # int32, into `types`
     lengths: np.ndarray  # int32, the tokens of each sentence
@@ -48,18 +51,21 @@ class Tokeniser:
     """
 
     def __init__(self, segmentation: Segmentation = "words") -> None:
-        self._cutting = segmentation
+        self._segmentation = segmentation
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self._end = self._numbers[_END]
         self._pieces = array("i")
 
     @cached_property
     def _morphemes(self) -> japanese.Morphemes:
-        return japanese.Morphemes(self._numbers.__getitem__, short_units=self._cutting == "short")
+        return japanese.Morphemes(
+            self._numbers.__getitem__, short_units=self._segmentation == "short"
+        )
 
     def add(self, sentences: list[str]) -> None:
+        """Append sentences, as `split_sentences` gives them."""
         text = f" {_END} ".join([*sentences, ""])
-        if self._cutting == "spaces" or text.isascii() or not JAPANESE.search(text):
+        if self._segmentation == "spaces" or text.isascii() or not JAPANESE.search(text):
             self._add_spaced(text)
             return
         for sentence in sentences:
@@ -73,6 +79,7 @@ class Tokeniser:
         self._pieces.fromlist(list(map(self._numbers.__getitem__, text.split())))
 
     def finish(self) -> Tokens:
+        """The tokens of all the sentences that were added."""
         types: defaultdict[str, int] = defaultdict(count().__next__)
         parts = [self._parts(piece) for piece in self._numbers]
         flat = np.array([types[token] for tokens in parts for token in tokens], np.int32)
@@ -87,7 +94,7 @@ class Tokeniser:
     def _parts(self, piece: str) -> list[str]:
         if piece == _END:
             return []
-        if piece.isalpha() or self._cutting == "spaces" or japanese.is_morpheme(piece):
+        if piece.isalpha() or self._segmentation == "spaces" or japanese.is_morpheme(piece):
             tokens = [piece]
         elif piece[-1:] in (",", ".") and piece[:-1].isalpha():
             tokens = [piece[:-1], piece[-1]]

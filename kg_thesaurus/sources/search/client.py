@@ -23,11 +23,13 @@ LARGEST_REPLY = 50_000_000
 Result = TypeVar("Result")
 
 
-class PassingError(EngineError):
+class TransientError(EngineError):
     """A fault that may be gone at the next try."""
 
 
 class Client:
+    """An HTTP session for one search. Use it in a `with` block, which keeps secrets out of logs."""
+
     def __init__(self, search: Search) -> None:
         self.search, self.rate = search, search.rate
         self.key = os.environ.get("KGT_SEARCH_KEY", "").strip()
@@ -51,11 +53,11 @@ class Client:
         self.session.close()
 
     def ask(self, read: Callable[[Any], Result], method: str, url: str, **options: Any) -> Result:
-        """Send until `read` accepts the reply's JSON, or raises an error that is not passing."""
+        """Send a request and return `read` of the reply's JSON. A TransientError is retried."""
         for attempt in range(ATTEMPTS):
             try:
                 return read(self._send(method, url, options))
-            except PassingError as error:
+            except TransientError as error:
                 cause = self._scrub(str(error))
             except EngineError as error:
                 raise type(error)(self._scrub(str(error))) from None
@@ -83,19 +85,19 @@ class Client:
                 while chunk := reply.raw.read1(1 << 16, decode_content=True):
                     body += chunk
                     if time.monotonic() > deadline or len(body) > LARGEST_REPLY:
-                        raise PassingError("The engine's reply did not end.")
+                        raise TransientError("The engine's reply did not end.")
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            raise PassingError(f"The engine did not answer ({type(error).__name__}).") from None
+            raise TransientError(f"The engine did not answer ({type(error).__name__}).") from None
         self._asked_pause = _seconds(reply.headers.get("Retry-After", "0"))
         if not reply.ok:
-            passing = reply.status_code in (408, 429) or reply.status_code >= 500
+            transient = reply.status_code in (408, 429) or reply.status_code >= 500
             detail = " ".join(self._scrub(body.decode(errors="replace")).split())[:400]
             message = f"The engine answered HTTP {reply.status_code}: {detail}"
-            raise PassingError(message) if passing else EngineError(message)
+            raise TransientError(message) if transient else EngineError(message)
         try:
             return json.loads(body)
         except ValueError:
-            raise PassingError("The engine's reply is not whole JSON. Check --url.") from None
+            raise TransientError("The engine's reply is not whole JSON. Check --url.") from None
 
     def _scrub(self, message: str) -> str:
         for secret in filter(None, (self.key, self.password)):

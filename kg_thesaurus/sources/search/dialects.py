@@ -1,4 +1,4 @@
-"""Engines that answer one query with one count. They differ only in these data."""
+"""Engines that answer one query with one count. A `Dialect` holds what differs among them."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,7 +10,7 @@ from urllib.parse import quote, urlsplit
 import numpy as np
 
 from kg_thesaurus.errors import EngineError, UsageError
-from kg_thesaurus.sources.search.client import Client, PassingError
+from kg_thesaurus.sources.search.client import Client, TransientError
 from kg_thesaurus.sources.search.engine import Found, Plan, at, exact
 from kg_thesaurus.sources.search.settings import Search
 
@@ -21,6 +21,8 @@ _WIKIMEDIA = re.compile(
 
 @dataclass(frozen=True)
 class Dialect:
+    """How to write a query for one engine, and how to read its reply."""
+
     count: str  # the path of the count in a reply
     parameters: Mapping[str, str] = field(default_factory=dict)  # with {query}, {key} or {contact}
     endpoint: str = ""  # added to an address that does not end in it
@@ -33,10 +35,10 @@ class Dialect:
     longest: int = 10_000  # characters in a query
     rate: float | None = 1
     rate_with_key: float | None = 1
-    passing: Sequence[str] = ()  # paths that show a fault worth another try
+    transient: Sequence[str] = ()  # paths that show a fault worth another try
     inexact: Sequence[str] = ()  # paths that show a count which another try will not mend
-    rewritten: Sequence[str] = ()  # paths that show a changed query: only a count of 0 holds
-    required: Mapping[str, object] = field(default_factory=dict)  # values, if the paths are there
+    rewritten: Sequence[str] = ()  # paths that show a changed query: then only 0 is trusted
+    required: Mapping[str, object] = field(default_factory=dict)  # what these paths must hold
 
 
 _MEDIAWIKI = Dialect(
@@ -59,7 +61,7 @@ _MEDIAWIKI = Dialect(
     longest=300,
     rate=3,  # Wikimedia allows 200 a minute to a client that names its operator
     rate_with_key=3,
-    passing=("error", "warnings.search"),
+    transient=("error", "warnings.search"),
     inexact=("query.searchinfo.approximate_totalhits", "query.searchinfo.rewrittenquery"),
 )
 DIALECTS = {
@@ -75,7 +77,7 @@ DIALECTS = {
         blanked="",
         rate=None,
         rate_with_key=None,
-        passing=("error", "responseHeader.partialResults"),
+        transient=("error", "responseHeader.partialResults"),
         inexact=("responseHeader.segmentTerminatedEarly",),
         required={"response.numFoundExact": True},
     ),
@@ -96,7 +98,7 @@ DIALECTS = {
         blanked='"*[]',
         rate=3,
         rate_with_key=10,
-        passing=("error", "esearchresult.ERROR"),
+        transient=("error", "esearchresult.ERROR"),
         inexact=("esearchresult.errorlist.fieldsnotfound",),
         rewritten=(
             "esearchresult.warninglist.quotedphrasesnotfound",
@@ -106,16 +108,18 @@ DIALECTS = {
     ),
     "json": Dialect(
         count="",
-        passing=("error", "timed_out", "partial", "incomplete_results", "_shards.failed"),
+        transient=("error", "timed_out", "partial", "incomplete_results", "_shards.failed"),
         inexact=("approx", "approximate"),
     ),
 }
 
 
 class QueryEngine:
+    """An `Engine` that sends one request for each word or pair."""
+
     def __init__(self, search: Search, client: Client) -> None:
         self.search, self.client, self.dialect = search, client, DIALECTS[search.engine]
-        if search.count_path:  # beside a total, Elasticsearch and its like say if it is a bound
+        if search.count_path:  # some engines say beside a total whether it is only a bound
             relation = f"{search.count_path.rpartition('.')[0]}.relation"
             self.dialect = replace(self.dialect, count=search.count_path, required={relation: "eq"})
         client.rate = search.rate or (
@@ -127,9 +131,12 @@ class QueryEngine:
             raise UsageError("The URL has {key}, but KGT_SEARCH_KEY is not set.")
 
     def singles(self, words: Sequence[str]) -> Plan:
+        """Plan a request for each word."""
         return Plan(len(words), (self._ask(word, word) for word in words))
 
     def pairs(self, words: Sequence[str], missing: np.ndarray) -> Plan:
+        """Plan a request for each pair that `missing` marks."""
+
         def answers() -> Iterator[Found]:
             for i, word in enumerate(words):
                 others = compress(words[:i], missing[i])
@@ -138,6 +145,7 @@ class QueryEngine:
         return Plan(int(missing.sum()) // 2, answers())
 
     def query(self, *words: str) -> str:
+        """The query for documents that hold all these words, and the search's `spice`."""
         dialect = self.dialect
         table = {ord(c): " " for c in dialect.blanked} | {ord(c): f"\\{c}" for c in dialect.escaped}
         name = self.search.field or dialect.usual_field
@@ -161,10 +169,10 @@ class QueryEngine:
         }
 
         def read(reply: Any) -> int:
-            for path in (*dialect.passing, *dialect.inexact):
+            for path in (*dialect.transient, *dialect.inexact):
                 if shown := at(reply, path):
-                    kind = PassingError if path in dialect.passing else EngineError
-                    raise kind(f"For {query}, the engine reports {path}: {shown}.")
+                    error = TransientError if path in dialect.transient else EngineError
+                    raise error(f"For {query}, the engine reports {path}: {shown}.")
             count = exact(at(reply, dialect.count), query)
             for path, value in dialect.required.items():
                 if at(reply, path) not in (None, value):

@@ -1,4 +1,4 @@
-"""What every engine offers."""
+"""The interface of a search engine, and helpers for reading its replies."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -13,15 +13,20 @@ Found = dict[tuple[str, str], int]
 
 
 class Plan(NamedTuple):
+    """How many requests a job needs, and their answers, which are fetched lazily."""
+
     requests: int
     answers: Iterator[Found]  # each request is sent as its answer is drawn
 
 
 class Engine(Protocol):
-    def singles(self, words: Sequence[str]) -> Plan: ...
+    """A source of hit counts."""
+
+    def singles(self, words: Sequence[str]) -> Plan:
+        """Plan the requests for each word's own count."""
 
     def pairs(self, words: Sequence[str], missing: np.ndarray) -> Plan:
-        """`missing` is a symmetric matrix of flags, by word."""
+        """Plan the requests for the pairs that `missing`, a symmetric matrix by word, marks."""
 
 
 def at(reply: Any, path: str) -> Any:
@@ -35,7 +40,7 @@ def at(reply: Any, path: str) -> Any:
 
 
 def exact(value: Any, what: str) -> int:
-    """A count, from a number or from digits. Nothing else is taken for one, and never for 0."""
+    """A reply's value as a count. A missing or malformed one raises EngineError; it is never 0."""
     try:
         return numbers.count(str(value))
     except ValueError:

@@ -23,6 +23,7 @@ USUAL_SECONDS = 0.05  # for one request, where no rate limit sets the pace
 
 
 def fetch_counts(words: Sequence[str], search: Search, progress: Progress) -> CountTable:
+    """The hit counts of the words and of all their pairs, from the cache or the engine."""
     words = sorted(words)
     name = hashlib.sha1(repr((search.source, search.question)).encode()).hexdigest()[:16]
     path = folders.private(folders.home() / "hits") / f"{name}.sqlite"

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from kg_thesaurus.errors import EngineError
-from kg_thesaurus.sources.search.client import Client, PassingError
+from kg_thesaurus.sources.search.client import Client, TransientError
 from kg_thesaurus.sources.search.engine import Found, Plan, at, exact
 from kg_thesaurus.sources.search.settings import Search
 
@@ -16,22 +16,26 @@ _TOO_MANY = ("max_adjacency_matrix_filters", "filters is too large", "too_many_"
 
 
 class MatrixEngine:
+    """An `Engine` that counts many words or pairs at once, with aggregations."""
+
     def __init__(self, search: Search, client: Client) -> None:
         self.search, self.client, self.filters = search, client, FILTERS
         if client.key:
             client.session.headers["Authorization"] = f"ApiKey {client.key}"
 
     def singles(self, words: Sequence[str]) -> Plan:
+        """Plan a request for each block of words."""
         blocks = [words[i : i + FILTERS] for i in range(0, len(words), FILTERS)]
         return Plan(len(blocks), (self._row(None, block) for block in blocks))
 
     def pairs(self, words: Sequence[str], missing: np.ndarray) -> Plan:
+        """Plan a request for each two blocks of words that have a `missing` pair."""
         return Plan(
             sum(1 for _ in self._tiles(missing.copy())), self._answers(words, missing.copy())
         )
 
     def _tiles(self, missing: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Two blocks of words at a time, less the words that lack no pair within the two."""
+        """The words of each request, from two blocks, and the pairs it must count."""
         open_words, half = np.flatnonzero(missing.any(axis=1)), self.filters // 2
         blocks = [open_words[i : i + half] for i in range(0, len(open_words), half)]
         for tile in combinations(blocks, 2) if len(blocks) > 1 else [blocks] * len(blocks):
@@ -76,7 +80,7 @@ class MatrixEngine:
             counts = {at(b, "key"): exact(at(b, "doc_count"), "a pair") for b in buckets}
             # Empty buckets are left out. Each of these words had hits, so its own must be there.
             if any(f"w{i}" not in counts for i in range(len(words))):
-                raise PassingError("The reply lacks a word that had hits. Try --refresh.")
+                raise TransientError("The reply lacks a word that had hits. Try --refresh.")
             return {
                 (words[i], words[j]): counts.get("&".join(sorted((f"w{i}", f"w{j}"))), 0)
                 for i, j in np.argwhere(np.triu(wanted)).tolist()
@@ -84,13 +88,15 @@ class MatrixEngine:
 
         return self._ask("adjacency_matrix", words, [], read)
 
-    def _ask(self, kind: str, words: Sequence[str], required: list[str], read: Any) -> Found:
+    def _ask(self, aggregation: str, words: Sequence[str], required: list[str], read: Any) -> Found:
         body = {
             "size": 0,
             "track_total_hits": True,
             "query": {"bool": {"filter": list(map(self.phrase, [*required, *self.search.spice]))}},
             "aggs": {
-                "n": {kind: {"filters": {f"w{i}": self.phrase(w) for i, w in enumerate(words)}}}
+                "n": {
+                    aggregation: {"filters": {f"w{i}": self.phrase(w) for i, w in enumerate(words)}}
+                }
             },
         }
         url = self.search.address.removesuffix("/_search") + "/_search"
@@ -98,6 +104,7 @@ class MatrixEngine:
         return self.client.ask(lambda reply: read(_complete(reply)), "POST", url, **options)
 
     def phrase(self, word: str) -> dict[str, Any]:
+        """The query clause for documents that hold this word or phrase."""
         fields = {"fields": self.search.field.split(",")} if self.search.field else {}
         return {"multi_match": {"query": word, "type": "phrase", **fields}}
 
@@ -111,7 +118,7 @@ def _complete(reply: Any) -> Any:
     whole = at(reply, "_shards.successful") == shards and at(reply, "timed_out") is False
     lost = any(at(reply, f"_clusters.{how}") for how in ("skipped", "partial", "failed"))
     if not whole or lost or at(reply, "_shards.failed"):
-        raise PassingError("Only part of the index answered.")
+        raise TransientError("Only part of the index answered.")
     if at(reply, "hits.total.relation") != "eq":
         raise EngineError("The engine gave only a bound, although it was asked for exact totals.")
     return reply

@@ -14,6 +14,8 @@ _SECRET_NAME = re.compile(r"(^|[_-]|api|access|auth)(key|token)$|secret|passw", 
 
 @dataclass(frozen=True)
 class Search:
+    """Which engine to ask for hit counts, and how. Secrets come from the environment."""
+
     engine: str
     url: str | None = None
     field: str | None = None
@@ -48,15 +50,17 @@ class Search:
 
     @property
     def address(self) -> str:
+        """The URL to ask: the user's, or the engine's usual one."""
         usual = {"wikipedia": f"https://{self.language}.wikipedia.org/w/api.php", "pubmed": _PUBMED}
         return (self.url or usual.get(self.engine, "")).rstrip("/")
 
     @property
     def source(self) -> str:
+        """The engine and its address, as a thesaurus records them."""
         return f"{self.engine} {self.address}"
 
     @property
     def question(self) -> dict[str, Any]:
-        """Besides the source, all that a count depends on."""
+        """The settings, besides the source, that change a count."""
         given = {"field": self.field, "count_path": self.count_path, "spice": sorted(self.spice)}
         return {name: value for name, value in given.items() if value}

@@ -1,4 +1,4 @@
-"""The words that a user lists, and how they bear on the multi-word terms that are found."""
+"""The user's word lists, and how they limit the multi-word terms that are found."""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,8 +13,12 @@ from kg_thesaurus.text.tokens import tokenise
 Pattern = tuple[int, ...]  # of entries
 
 
-class Listed:
-    """The user's terms, protected terms, variants and stop words, in the corpus's own keys."""
+class WordLists:
+    """The user's terms, protected terms, variants and stop words, in the corpus's own keys.
+
+    `texts` has the spelling to show for a key, `preferred` maps a variant's key to its preferred
+    word's, and `stopped` has the stop words' keys. `phrases` has every multi-word item's pattern.
+    """
 
     def __init__(self, lexicon: Lexicon, settings: WordSettings) -> None:
         self.lexicon = lexicon
@@ -44,7 +48,7 @@ class Listed:
         return {tuple(map(numbers.__getitem__, w)) for w in ways if all(k in numbers for k in w)}
 
     def mentions(self, tokens: np.ndarray, sentences: np.ndarray) -> np.ndarray:
-        """Every occurrence of a term, even inside a longer one, as a search engine would see it."""
+        """Rows of (sentence, term) for each use of a user's term, even inside a longer one."""
         first = {key: number for number, key in enumerate(self.terms)}
         owners: dict[Pattern, int] = {}
         for term, parts in self.parts.items():
@@ -59,7 +63,7 @@ class Listed:
         return np.column_stack([sentence, terms]).astype(np.int32)
 
     def compatible(self, found: Sequence[Pattern]) -> list[Pattern]:
-        """A term that kgt finds must not swallow one that the user listed."""
+        """The `found` patterns that would not swallow a word from the user's lists."""
         keys = (*self.texts, *self.preferred, *self.stopped)
         reserved = {self.lexicon.numbers.get(key) for key in keys}
         reserved.update(entry for pattern in self.phrases for entry in (pattern[0], pattern[-1]))
