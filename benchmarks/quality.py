@@ -1,12 +1,11 @@
 """Lists, pair scores, communities and senses against gensim, Leiden and Chinese Whispers.
 
-Words and pairs are split in two by a checksum. The weights were tuned on the even half, and this
-reports the odd half. Words that the thesaurus lacks are misses for every method.
+It uses the whole testing side of `measures/tuning.py`. Words that the thesaurus lacks are misses
+for every method.
 """
 
 import random
 import sys
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -21,28 +20,15 @@ from kg_thesaurus.evaluation.own_gold import partners
 from kg_thesaurus.evaluation.scores import score_clustering, spearman
 from kg_thesaurus.graph.lists import Related
 from kg_thesaurus.graph.words import resolve
+from kg_thesaurus.measures.tuning import TESTING
 from kg_thesaurus.sources.gold import Gold, read_gold
+from kg_thesaurus.sources.taxonomies import read_taxonomy
 
-LANGUAGES = {
-    "en": (
-        ["en_simplewiki"],
-        ["en_roget1911", "en_battig"],
-        ["en_men", "en_mturk771", "en_ws353_rel"],
-    ),
-    "ja": (
-        ["ja_kyoto_wiki", "ja_livedoor", "ja_wiki_qa", "ja_wikinews"],
-        ["ja_wlsp_paragraphs", "ja_sudachi_synonyms"],
-        ["ja_jwsd_noun"],
-    ),
-}
 RESOLUTIONS = (1, 2, 4, 8, 16, 32, 64)
 
 Vectors = dict[str, np.ndarray]  # by model
+Groups = dict[str, list[set[str]]]  # by word: the sets of words that are right for it
 Lists = dict[str, list[Related]]
-
-
-def held_out(text: str) -> bool:
-    return zlib.crc32(text.encode()) % 2 == 1
 
 
 def load(source: Thesaurus, name: str) -> tuple[Gold, dict[str, str]]:
@@ -51,10 +37,31 @@ def load(source: Thesaurus, name: str) -> tuple[Gold, dict[str, str]]:
 
 
 def lists_row(source: Thesaurus, name: str, vectors: Vectors) -> Row:
-    standard, known = load(source, name)
-    numbers, texts = source.reasoner().numbers, source.reasoner().texts
-    groups = {w: own for w, own in partners(standard, known).items() if held_out(w)}
-    present = sorted(groups.keys() & known.values())
+    return precision_row(source, name, partners(*load(source, name)), vectors)
+
+
+def taxonomy_row(source: Thesaurus, name: str, vectors: Vectors) -> Row:
+    """A word's gold is its synonyms, hypernyms, hyponyms and sisters, in any of its senses."""
+    concepts = read_taxonomy(name)[1]
+    known = resolve(
+        source.database, source.header, {w for c in concepts.values() for w in c.labels}
+    )
+    words = {key: {known.get(w, w) for w in concept.labels} for key, concept in concepts.items()}
+    below = defaultdict(set)
+    for key, concept in concepts.items():
+        for parent in concept.parents:
+            below[parent] |= words[key]
+    groups = defaultdict(list)
+    for key, concept in concepts.items():
+        related = [side[each] for side in (words, below) for each in (key, *concept.parents)]
+        for word in words[key]:
+            groups[word] += related
+    return precision_row(source, name, groups, vectors)
+
+
+def precision_row(source: Thesaurus, name: str, groups: Groups, vectors: Vectors) -> Row:
+    numbers, texts = source.backing().numbers, source.backing().texts
+    present = sorted(groups.keys() & numbers.keys())
 
     def precision(lists: Iterable[tuple[str, list[str]]]) -> float:
         hits = (any(w in group for group in groups[word]) for word, ws in lists for w in ws)
@@ -77,14 +84,14 @@ def lists_row(source: Thesaurus, name: str, vectors: Vectors) -> Row:
 
 def pairs_row(source: Thesaurus, name: str, vectors: Vectors) -> list[Row]:
     standard, known = load(source, name)
-    reasoner = source.reasoner()
-    rows = [row for row in standard.scored if held_out(f"{row[0]} {row[1]}")]
-    a, b = np.array([[reasoner.numbers.get(known.get(w), -1) for w in row[:2]] for row in rows]).T
+    backing = source.backing()
+    rows = standard.scored
+    a, b = np.array([[backing.numbers.get(known.get(w), -1) for w in row[:2]] for row in rows]).T
     have, wanted = (a >= 0) & (b >= 0), np.array([row[2] for row in rows])
     scores = {
         model: (matrix[a[have]] * matrix[b[have]]).sum(1) for model, matrix in vectors.items()
     }
-    scores |= {by: reasoner.values(by, a[have], b[have]) for by in ("similarity", "score")}
+    scores |= {by: backing.values(by, a[have], b[have]) for by in ("similarity", "score")}
     row, covered = (
         {"gold": name, "pairs": len(rows), "coverage": have.mean()},
         {"gold": "  covered only"},
@@ -97,7 +104,7 @@ def pairs_row(source: Thesaurus, name: str, vectors: Vectors) -> list[Row]:
 
 
 def communities_rows(source: Thesaurus, lists: Lists) -> list[Row]:
-    numbers = source.reasoner().numbers
+    numbers = source.backing().numbers
     edges = np.array(
         [(numbers[w], numbers[r.word], r.score) for w, rs in lists.items() for r in rs]
     )
@@ -123,20 +130,18 @@ def communities_rows(source: Thesaurus, lists: Lists) -> list[Row]:
         {"figure": "top-level modularity", "kgt": ours, "Leiden": theirs},
         {"figure": "words in a leaf of 3 to 60", "kgt": ((sizes >= 3) & (sizes <= 60)).mean()},
     ]
-    for name in ("en_battig", "en_ap") if source.name == "en" else ():
+    for name in TESTING["en"].groups if source.name == "en" else ():
         standard, known = load(source, name)
         single = {w: id(own[0]) for w, own in partners(standard, known).items() if len(own) == 1}
-        for part, chosen in (("odd half", held_out), ("all", bool)):
-            words = [word for word in single if word in numbers and chosen(word)]
-            ids, truth = (
-                [numbers[w] for w in words],
-                np.unique([single[w] for w in words], return_inverse=True)[1],
-            )
-            best = [
-                max(score_clustering(x[ids], truth)["word F"] for x in xs)
-                for xs in (levels, leiden)
-            ]
-            rows.append({"figure": f"{name} F, {part}", "kgt": best[0], "Leiden": best[1]})
+        words = [word for word in single if word in numbers]
+        ids, truth = (
+            [numbers[w] for w in words],
+            np.unique([single[w] for w in words], return_inverse=True)[1],
+        )
+        best = [
+            max(score_clustering(x[ids], truth)["word F"] for x in xs) for xs in (levels, leiden)
+        ]
+        rows.append({"figure": f"{name} F", "kgt": best[0], "Leiden": best[1]})
     return rows
 
 
@@ -155,9 +160,9 @@ def chinese_whispers(words: list[str], lists: Lists) -> np.ndarray:
     return labels
 
 
-def senses_rows(source: Thesaurus, lists: Lists) -> list[Row]:
+def senses_rows(source: Thesaurus, name: str, lists: Lists) -> list[Row]:
     """B-cubed F over the words of a list, if three, that are substitutes in just one sense."""
-    standard, known = load(source, "en_twsi_senses")
+    standard, known = load(source, name)
     inventory = defaultdict(lambda: defaultdict(set))
     for group, words in standard.groups.items():
         target, sense = group.split("@@")
@@ -165,7 +170,7 @@ def senses_rows(source: Thesaurus, lists: Lists) -> list[Row]:
             inventory[target][known.get(word)].add(sense)
     scores = defaultdict(list)
     for target, senses in inventory.items():
-        items = lists.get(target, []) if held_out(target) else []
+        items = lists.get(target, [])
         judged = [i for i, item in enumerate(items) if len(senses.get(item.word, ())) == 1]
         if len(judged) >= 3:
             truth = np.array([int(min(senses[items[i].word])) for i in judged])
@@ -183,18 +188,21 @@ def senses_rows(source: Thesaurus, lists: Lists) -> list[Row]:
 
 def main() -> None:
     with server():
-        for language in sys.argv[1:] or LANGUAGES:
-            corpora, grouped, scored = LANGUAGES[language]
-            kgt("sync", "corpus", *map(corpus, corpora), "-t", language)
+        for language in sys.argv[1:] or TESTING:
+            data = TESTING[language]
+            kgt("sync", "corpus", *map(corpus, data.corpora), "-t", language)
             with Thesaurus.open(language) as source:
-                text = source.reasoner().whole_corpus()
+                text = source.backing().whole_corpus()
                 lists = source.related_many(text.vocabulary.texts, 1000)
                 report(f"Communities, {language}", communities_rows(source, lists))
-                if language == "en":
-                    report("Senses on TWSI, B-cubed F in %", senses_rows(source, lists))
+                for name in data.senses:
+                    report(f"Senses on {name}, B-cubed F in %", senses_rows(source, name, lists))
                 vectors = {model: peers.train(text, model) for model in peers.MODELS}
-                report("Precision at 10, in %", [lists_row(source, g, vectors) for g in grouped])
-                report("Spearman", [row for g in scored for row in pairs_row(source, g, vectors)])
+                rows = [lists_row(source, name, vectors) for name in data.groups]
+                rows += [taxonomy_row(source, name, vectors) for name in data.taxonomies]
+                report("Precision at 10, in %", rows)
+                rows = [row for name in data.pairs for row in pairs_row(source, name, vectors)]
+                report("Spearman", rows)
 
 
 if __name__ == "__main__":

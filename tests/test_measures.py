@@ -134,13 +134,13 @@ class Direct:
 
     def cooccurrence(self, name, a, b):
         def pr(x, w):
-            f, total = self.cooccurring(w)[x], self.company(w).total()
+            f, total = self.cooccurring(w)[x], self.cooccurring(w).total()
             depends = name == "ck" and any(key[::2] == (w, x) for key in self.f)
             return 2 * f / (f + total) if depends else f / total
 
-        if not self.cooccurring(a) or not self.company(b):
+        if not self.cooccurring(a) or not self.cooccurring(b):
             return NAN
-        both = self.cooccurring(a).keys() & self.company(b).keys()
+        both = self.cooccurring(a).keys() & self.cooccurring(b).keys()
         return sum(
             (pr(x, a) + pr(x, b)) / 2 * (self.idf(x) if name == "cooccur1" else 1) for x in both
         )

@@ -6,12 +6,19 @@ from typing import Any, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 from kg_thesaurus._runtime.progress import Progress
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a function with numba on its first call. It may take only arrays and numbers."""
     return cast(Callable[..., Any], numba.njit(cache=True, nogil=True)(function))
+
+
+def formula(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Let kernels call a function on numbers, while Python calls it uncompiled on arrays."""
+    return cast(Callable[..., Any], register_jitable(function))
 
 
 class _Announcer(event.Listener):

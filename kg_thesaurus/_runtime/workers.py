@@ -6,23 +6,30 @@ order of the tasks, so neither changes a result.
 
 import gc
 import os
+import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import KgtError, ServerError, import_extra
+
+with deferred():
+    import loky  # unlike multiprocessing, it needs no __main__ guard
+    import psutil
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-_SELDOM = (200_000, 20, 100)
+_GC_THRESHOLDS = (200_000, 20, 100)
 
 
 @contextmanager
 def fewer_collections() -> Iterator[None]:
-    """A sync makes millions of objects and few cycles, so the collector mostly just slows it."""
+    """Run the garbage collector less often: a sync makes millions of objects but few cycles."""
     usual = gc.get_threshold()
-    gc.set_threshold(*_SELDOM)
+    gc.set_threshold(*_GC_THRESHOLDS)
     try:
         yield
     finally:
@@ -30,18 +37,19 @@ def fewer_collections() -> Iterator[None]:
 
 
 def cores() -> int:
+    """The number of cores that this process may use."""
     usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
     return len(usable) if usable else os.cpu_count() or 1
 
 
 class Workers:
-    """The local pool."""
+    """Runs tasks on `count` threads or processes of this machine; by default, one a core."""
 
     def __init__(self, count: int | None = None) -> None:
         self.count = count or cores()
 
     def threads(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-        """For compiled work on arrays in this process's memory."""
+        """Run tasks on threads. For compiled work on arrays in this process's memory."""
         pool = ThreadPoolExecutor(self.count)
         try:
             yield from pool.map(work, tasks)
@@ -51,16 +59,14 @@ class Workers:
     def analyse(
         self, work: Callable[[Task], Result], tasks: Sequence[Task], meanwhile: Callable[[], object]
     ) -> Iterator[Result]:
-        """For work in Python on files, which each worker reads itself.
+        """Run tasks in other processes. For Python work on files that each worker reads itself.
 
-        `meanwhile` is called here if this process would otherwise only wait.
+        `meanwhile` is called in this process if it would otherwise only wait.
         """
         if min(self.count, len(tasks)) < 2:
             yield from map(work, tasks)
             return
-        from loky import ProcessPoolExecutor  # unlike multiprocessing, needs no __main__ guard
-
-        pool = ProcessPoolExecutor(
+        pool = loky.ProcessPoolExecutor(
             min(self.count, len(tasks)), initializer=_follow, initargs=(os.getpid(),)
         )
         try:
@@ -73,7 +79,7 @@ class Workers:
             pool.shutdown(kill_workers=True)
 
     def tally(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-        """For compiled work on a corpus's cached arrays, which each worker maps itself."""
+        """Run compiled tasks that map a corpus's cached arrays: on threads, or on the cluster."""
         return self.threads(work, tasks)
 
 
@@ -96,6 +102,7 @@ class _Cluster(Workers):
 
 @contextmanager
 def open_workers(count: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
+    """Local workers or, given its scheduler's address, those of a Dask cluster."""
     if scheduler is None:
         yield Workers(count)
         return
@@ -111,16 +118,12 @@ def open_workers(count: int | None = None, scheduler: str | None = None) -> Iter
 
 def _follow(parent: int) -> None:
     """In a worker: leave Ctrl-C to the parent, and end with it even if it is killed."""
-    import signal
-    import threading
-
-    import psutil
 
     def wait() -> None:
         while psutil.pid_exists(parent) and os.getppid() == parent:
             threading.Event().wait(0.5)
         os._exit(1)
 
-    gc.set_threshold(*_SELDOM)
+    gc.set_threshold(*_GC_THRESHOLDS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

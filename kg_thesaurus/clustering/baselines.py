@@ -3,7 +3,12 @@
 import numpy as np
 from scipy import sparse
 
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.clustering.refinement import renumbered
+
+with deferred():
+    from scipy.cluster import hierarchy
+    from scipy.spatial import distance
 
 
 def cut_to_density(matrix: sparse.csr_array, density: float) -> sparse.csr_array:
@@ -16,13 +21,10 @@ def cut_to_density(matrix: sparse.csr_array, density: float) -> sparse.csr_array
 
 def linkage(matrix: sparse.csr_array, method: str, clusters: int) -> np.ndarray:
     """Labels by average, single or complete linkage. A missing edge is a weight of 0."""
-    from scipy.cluster import hierarchy
-    from scipy.spatial.distance import squareform
-
     n = matrix.shape[0]
     if clusters >= n:
         return np.arange(n, dtype=np.int32)
-    weights = squareform(matrix.toarray(), checks=False)
+    weights = distance.squareform(matrix.toarray(), checks=False)
     tree = hierarchy.linkage(weights.max() - weights, method)
     tree[:, 2] = np.arange(n - 1)  # so that tied merges cannot leave too few clusters
     return renumbered(hierarchy.fcluster(tree, clusters, "maxclust"))

@@ -16,6 +16,8 @@ NO_MATRIX = np.empty((0, 0))
 
 @dataclass(frozen=True)
 class Clustering:
+    """The result of `newman`: the clusters, their modularity, and the merges that made them."""
+
     labels: np.ndarray  # each node's cluster, numbered in the order of their lowest members
     modularity: float
     merges: np.ndarray  # rows (i, j), i < j: the clusters whose lowest members are i and j merged
@@ -48,7 +50,10 @@ def newman(adjacency: Any, clusters: int | None = None) -> Clustering:
 
 
 def modularity(matrix: Any, labels: np.ndarray) -> float:
-    """Q; 0 for a graph without edges."""
+    """Newman's Q: the share of edge weight inside clusters, less the share expected by chance.
+
+    It is 0 for a graph without edges.
+    """
     degrees = np.bincount(labels, np.asarray(matrix.sum(axis=1)).ravel())
     if not (total := degrees.sum()):
         return 0.0
@@ -92,6 +97,7 @@ def _checked(adjacency: Any) -> Any:
 
 @kernel
 def _skew(matrix: np.ndarray) -> float:
+    """The largest difference between a cell and its mirror."""
     gap, n = 0.0, len(matrix)
     for block in range(0, n, 32):  # in strips, for the cache
         for j in range(block, n):

@@ -24,6 +24,7 @@ Arrays = tuple[np.ndarray, ...]
 
 @kernel
 def root(parent: np.ndarray, node: int) -> int:
+    """The cluster that a node is now in, by union-find with path halving."""
     while parent[node] != node:
         parent[node] = parent[parent[node]]
         node = parent[node]
@@ -76,6 +77,7 @@ def _best(
     total: float,
     scaled: bool,
 ) -> tuple[float, Any]:
+    """The highest gain of merging cluster i with a neighbour, and that neighbour or -1."""
     best, partner = -np.inf, np.int64(-1)
     for k in range(len(targets)):
         j = targets[k]

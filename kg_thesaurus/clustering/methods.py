@@ -17,6 +17,7 @@ def prepare(matrix: sparse.csr_array, options: ClusterOptions) -> sparse.csr_arr
 
 
 def cluster(matrix: sparse.csr_array, options: ClusterOptions) -> list[tree.Path]:
+    """Cluster a symmetric matrix of weights. Gives each node's community at every level."""
     if options.linkage and options.clusters:
         if (size := matrix.shape[0]) > limits.DENSE_WORDS:
             raise RefusedError(f"Linkage takes up to {limits.DENSE_WORDS:,} words, not {size:,}.")

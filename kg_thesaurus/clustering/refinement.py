@@ -13,7 +13,7 @@ from kg_thesaurus.clustering.greedy import NO_MATRIX, arrays, newman
 from kg_thesaurus.clustering.merging import Arrays, labels_after, merge
 
 CYCLES = 4
-HUB = 5000  # neighbours
+HUB = 5000  # a node with this many neighbours is a hub
 WORTHWHILE = 1e-3  # the least gain in Q for which another cycle is run
 
 
@@ -21,18 +21,20 @@ def refined_newman(
     matrix: sparse.csr_array,
     clusters: int | None = None,
     *,
-    pulls: np.ndarray | None = None,
+    null_model: np.ndarray | None = None,
     thorough: bool = False,
 ) -> np.ndarray:
-    """Labels, numbered by lowest member. `thorough` also refines the exact greedy result.
+    """Cluster a symmetric matrix of weights. Gives labels, numbered by their lowest member.
 
-    With `pulls`, chance gives two nodes a tie of the product of theirs, not modularity's.
+    `clusters` fixes their number. `thorough` also refines the exact greedy result, and keeps the
+    better. `null_model` has a value for each node: the weight expected between i and j is then
+    null_model[i] · null_model[j], instead of modularity's d_i · d_j / 2m.
     """
     graph = arrays(matrix)
     if not matrix.data.any():
         return np.arange(matrix.shape[0], dtype=np.int32)
-    degrees = matrix.sum(axis=1).astype(np.float64) if pulls is None else pulls
-    total = degrees.sum() if pulls is None else 1.0
+    degrees = matrix.sum(axis=1).astype(np.float64) if null_model is None else null_model
+    total = degrees.sum() if null_model is None else 1.0
     if clusters is None and (up := _onto_hubs(matrix)) is not None:
         coarse, weights = _contract(graph, up, np.argsort(up)), np.bincount(up, degrees)
         merges = merge(coarse, NO_MATRIX, weights, total, 0, True)
@@ -60,6 +62,7 @@ def _onto_hubs(matrix: sparse.csr_array) -> np.ndarray | None:
 
 
 def renumbered(labels: np.ndarray) -> np.ndarray:
+    """The same clusters, numbered from 0 in the order of their lowest members."""
     _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first)).astype(np.int32)[inverse]
 
@@ -72,6 +75,7 @@ def within(matrix: sparse.csr_array, labels: np.ndarray) -> sparse.csr_array:
 def _cycles(
     graph: Arrays, degrees: np.ndarray, total: float, merges: np.ndarray, free: bool
 ) -> tuple[float, np.ndarray]:
+    """Refine the result of `merges` until Q stops rising. Gives Q and the labels."""
     n = len(degrees)
     labels, quality, inside = labels_after(merges, n), -1.0, graph
     for cycle in range(CYCLES):
@@ -94,7 +98,7 @@ def _descend(
     labels: np.ndarray,
     free: bool,
 ) -> np.ndarray:
-    """Each rung of the ladder has half the nodes of the one below."""
+    """Replay `merges` as graphs of half the size each, and move nodes from the coarsest down."""
     n = len(degrees)
     rungs = [(graph, degrees, np.arange(n, dtype=np.int32))]
     done = 0
@@ -154,7 +158,7 @@ def _move(graph: Arrays, degrees: np.ndarray, total: float, labels: np.ndarray, 
     """Move nodes while any gains. Unless `free`, the number of clusters stays as it is."""
     indptr, indices, weights = graph
     n = len(labels)
-    mass, sizes, pull = np.zeros(n), np.zeros(n, np.int64), np.zeros(n)
+    mass, sizes, links = np.zeros(n), np.zeros(n, np.int64), np.zeros(n)
     for i in range(n):
         mass[labels[i]] += degrees[i]
         sizes[labels[i]] += 1
@@ -169,14 +173,14 @@ def _move(graph: Arrays, degrees: np.ndarray, total: float, labels: np.ndarray, 
         if sizes[own] == 1 and not free:
             continue
         for k in range(indptr[i], indptr[i + 1]):
-            pull[labels[indices[k]]] += weights[k]
-        best, gain = own, pull[own] - share * (mass[own] - degrees[i]) + 1e-9 * degrees[i]
+            links[labels[indices[k]]] += weights[k]
+        best, gain = own, links[own] - share * (mass[own] - degrees[i]) + 1e-9 * degrees[i]
         for k in range(indptr[i], indptr[i + 1]):
             other = labels[indices[k]]
-            if other != own and pull[other] - share * mass[other] > gain:
-                best, gain = other, pull[other] - share * mass[other]
+            if other != own and links[other] - share * mass[other] > gain:
+                best, gain = other, links[other] - share * mass[other]
         for k in range(indptr[i], indptr[i + 1]):
-            pull[labels[indices[k]]] = 0
+            links[labels[indices[k]]] = 0
         if gain < 0 and free and sizes[own] > 1:
             best = unused.pop()
         if best == own:

@@ -10,7 +10,7 @@ from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.clustering.merging import labels_after, merge
 
-RESOLUTION = 0.5  # clusters merge while they have this share of the ties that chance would give
+RESOLUTION = 0.5  # clusters merge while they have this share of the weight expected between them
 SAME_TOPIC = 0.2  # the cosine between two clusters' topics above which they are one sense
 GOOD_SCORE, GOOD_WORDS = 0.07, 3  # a sense has this many neighbours with such a score
 ROWS = 512  # in one task
@@ -34,6 +34,7 @@ def find_senses(
 def _senses(
     others: np.ndarray, scores: np.ndarray, topics: np.ndarray, low: int, senses: np.ndarray
 ) -> None:
+    """Fill `senses`, whose row i is for word `low + i`, by clustering each word's neighbours."""
     place = np.full(len(others), -1, np.int32)
     for row in range(len(senses)):
         word, n = low + row, 0
@@ -54,11 +55,11 @@ def _senses(
         if n >= 2 * GOOD_WORDS and scores[word, 2 * GOOD_WORDS - 1] >= GOOD_SCORE:
             no_rows = (np.zeros(n + 1, np.int64), np.zeros(0, np.int32), np.zeros(0))
             merges = merge(no_rows, ties, degrees, degrees.sum() / RESOLUTION, np.int64(0), n > 0)
-            _name(labels_after(merges, n), others[word], scores[word], topics, senses[row])
+            _assign_senses(labels_after(merges, n), others[word], scores[word], topics, senses[row])
 
 
 @kernel
-def _name(
+def _assign_senses(
     labels: np.ndarray,
     others: np.ndarray,
     scores: np.ndarray,

@@ -11,9 +11,9 @@ from kg_thesaurus.clustering.greedy import modularity
 from kg_thesaurus.clustering.refinement import refined_newman, renumbered, within
 
 LARGEST, SMALLEST = 40, 3  # a community with more words is divided, into parts of at least so many
-SHARPNESS = 3  # inside a community all words are related and the strong ties tell: a power
+SHARPNESS = 3  # below the top level, weights are raised to this power to favour strong edges
 RESOLUTIONS = (4, 12)  # of the second and third levels, over the whole graph
-THOROUGH_WORDS = 2000
+THOROUGH_WORDS = 2000  # up to this size, the exact greedy result is refined too
 DENSE_SHARE, FEWEST_TO_DIVIDE, CLEAR = 0.15, 15, 0.25  # see _distinct
 LABEL_WORDS = 3
 
@@ -21,14 +21,16 @@ Path = tuple[object, ...]  # a word's community at each level, from the top
 
 
 class Branch(NamedTuple):
+    """One community of the tree."""
+
     members: np.ndarray
     level: int  # 1 at the top
     parent: int  # its place in the list, or -1
-    names: np.ndarray  # the members that tell most about it
+    names: np.ndarray  # the members that make its label
 
 
 def grow(matrix: sparse.csr_array, clusters: int | None) -> list[Path]:
-    """Each word's path. With `clusters`, that many communities and no deeper levels."""
+    """Build the tree, and give each word's path. With `clusters`, one level of that many."""
     size = matrix.shape[0]
     labels = refined_newman(matrix, clusters, thorough=size <= THOROUGH_WORDS)
     if clusters:
@@ -63,7 +65,7 @@ def _distinct(matrix: sparse.csr_array, members: np.ndarray) -> list[np.ndarray]
 def _levels(matrix: sparse.csr_array, labels: np.ndarray) -> list[np.ndarray]:
     """From the top level's labels on. All the large communities of a level are divided in one run.
 
-    The first levels take chance from the whole graph, so that their communities are equally fine
+    The first levels use the whole graph's null model, so that their communities are equally fine
     wherever they lie. Deeper ones take each community as a graph of its own.
     """
     levels, whole = [labels], matrix.sum(axis=1)
@@ -79,8 +81,8 @@ def _levels(matrix: sparse.csr_array, labels: np.ndarray) -> list[np.ndarray]:
         total = np.bincount(parents, degrees)[parents]
         if not own:
             total = np.maximum(total, whole.sum() / RESOLUTIONS[depth])
-        pulls = degrees / np.sqrt(total + 1e-300)
-        parts = _without_scraps(matrix, refined_newman(matrix, pulls=pulls), parents)
+        null_model = degrees / np.sqrt(total + 1e-300)
+        parts = _absorb_small(matrix, refined_newman(matrix, null_model=null_model), parents)
         labels = labels.copy()
         labels[words] = labels.max() + 1 + parts
         levels.append(labels)
@@ -89,27 +91,29 @@ def _levels(matrix: sparse.csr_array, labels: np.ndarray) -> list[np.ndarray]:
     return levels
 
 
-def _without_scraps(matrix: sparse.csr_array, parts: np.ndarray, parents: np.ndarray) -> np.ndarray:
+def _absorb_small(matrix: sparse.csr_array, parts: np.ndarray, parents: np.ndarray) -> np.ndarray:
     """A part that is too small joins the one it is most tied to, or else its largest sibling."""
     sizes = np.bincount(parts)
     members = sparse.csr_array((np.ones(len(parts)), (parts, np.arange(len(parts)))))
-    scraps = np.flatnonzero(sizes < SMALLEST)
-    ties = members[scraps] @ matrix @ (members.T * (sizes >= SMALLEST))
+    small = np.flatnonzero(sizes < SMALLEST)
+    ties = members[small] @ matrix @ (members.T * (sizes >= SMALLEST))
     ties.sort_indices()
     largest, order = np.empty(parents.max() + 1, np.int32), np.argsort(sizes[parts], kind="stable")
     largest[parents[order]] = parts[order]
     homes = np.empty(len(sizes), np.int32)
     homes[parts] = np.where(sizes[parts] < SMALLEST, largest[parents], parts)
-    if len(scraps):
+    if len(small):
         tied = ties.sum(axis=1) > 0
-        homes[scraps[tied]] = ties.argmax(axis=1)[tied]
+        homes[small[tied]] = ties.argmax(axis=1)[tied]
     return renumbered(homes[parts])
 
 
 def branches(paths: Sequence[Path], matrix: sparse.csr_array, counts: np.ndarray) -> list[Branch]:
     """The communities that the paths describe, parents first. An only child is its parent."""
     found: list[Branch] = []
-    taken: set[frozenset[int]] = set()  # a community would often be named as one above it is
+    taken: set[frozenset[int]] = (
+        set()
+    )  # labels in use, so that a child does not repeat its parent's
     place = np.full(len(paths), -1)
     rows = np.repeat(np.arange(len(paths)), np.diff(matrix.indptr))
     strength = np.bincount(rows, matrix.data, len(paths)) + 1e-12
@@ -119,12 +123,12 @@ def branches(paths: Sequence[Path], matrix: sparse.csr_array, counts: np.ndarray
         inside = np.bincount(
             rows, matrix.data * (labels[rows] == labels[matrix.indices]), len(paths)
         )
-        # A telling word is well known, and has many strong ties, most of them inside.
-        telling = (inside**2 / strength + 1e-12) * np.log(2 + counts) ** 2
+        # A good label is frequent, and has many strong edges, most of them inside.
+        merit = (inside**2 / strength + 1e-12) * np.log(2 + counts) ** 2
         for members in groups(labels):
             parent = int(place[members[0]])
             if parent < 0 or len(members) < len(found[parent].members):
-                best = members[np.argsort(-telling[members], kind="stable")[: LABEL_WORDS + 1]]
+                best = members[np.argsort(-merit[members], kind="stable")[: LABEL_WORDS + 1]]
                 names = best[:LABEL_WORDS]
                 if frozenset(names.tolist()) in taken and len(best) > LABEL_WORDS:
                     names = np.delete(best, LABEL_WORDS - 1)

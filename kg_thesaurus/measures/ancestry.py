@@ -12,7 +12,11 @@ from kg_thesaurus.measures.evidence import Ancestry
 def ancestry(
     size: int, senses: Mapping[int, Sequence[str]], parents: Mapping[str, Sequence[str]]
 ) -> Ancestry:
-    """`senses` has the concepts of some of `size` words. Depth is by the longest way up."""
+    """Find the ancestors of each word, and the depth of each concept.
+
+    `senses` has the concepts of some of the `size` words, and `parents` those above each concept.
+    Depth is counted along the longest way to a root.
+    """
     depths: dict[str, int] = {}
     for concept in TopologicalSorter(parents).static_order():
         depths[concept] = 1 + max(map(depths.__getitem__, parents.get(concept, ())), default=0)

@@ -5,7 +5,10 @@ Each function takes arrays with one item for each pair, and gives NaN where it c
 
 import numpy as np
 
+from kg_thesaurus._runtime.compiled import formula
+
 Array = np.ndarray
+DISCOUNT_COUNT, DISCOUNT_POWER = 2, 4
 
 
 def ratio(top: Array, bottom: Array) -> Array:
@@ -19,18 +22,30 @@ def expected(sum_a: Array, sum_b: Array, total: float) -> Array:
     return ratio(sum_a * sum_b, np.asarray(total))
 
 
+@formula
+def unchecked_chi2(both: Array, expectation: Array) -> Array:
+    """(n − E)² / E where n > E, else 0. E must not be 0. Kernels call this on single numbers."""
+    return np.maximum(both - expectation, 0) ** 2 / expectation
+
+
+@formula
+def discount(both: Array) -> Array:
+    """(n / (n + 2))⁴, the share of √χ² that a pair seen n times keeps: 1% at 1, 85% at 50."""
+    return (both / (both + DISCOUNT_COUNT)) ** DISCOUNT_POWER
+
+
 def chi2(both: Array, expectation: Array) -> Array:
-    """(n − E)² / E where n > E, else 0. This is not the 2×2 test."""
-    return ratio(np.maximum(both - expectation, 0) ** 2, expectation)
+    """The paper's χ² of counts n against expected counts E. This is not the 2×2 test."""
+    return unchecked_chi2(both, np.where(expectation > 0, expectation, np.nan))
 
 
 def strength(both: Array, chi_squared: Array, total: float) -> Array:
     """χ² on a scale from 0 to 1, discounted where the pair was seldom seen.
 
-    √(χ²/S) is (n − E) / √(S(a)·S(b)). By itself it is highest for two words that were seen
-    once, together; the discount leaves such a pair 1% of it, and a pair seen 50 times 85%.
+    √(χ²/S) is (n − E) / √(S(a)·S(b)). Without the discount it would be highest for two words that
+    were seen once, together.
     """
-    return np.sqrt(ratio(chi_squared, np.asarray(total))) * (both / (both + 2)) ** 4
+    return np.sqrt(ratio(chi_squared, np.asarray(total))) * discount(both)
 
 
 def pmi(both: Array, a: Array, b: Array, documents: float) -> Array:
@@ -45,8 +60,10 @@ def t_test(both: Array, a: Array, b: Array, documents: float) -> Array:
 
 
 def dice(both: Array, a: Array, b: Array, documents: float) -> Array:
+    """2·n(a,b) / (n(a) + n(b))."""
     return ratio(2 * both, a + b)
 
 
 def jaccard(both: Array, a: Array, b: Array, documents: float) -> Array:
+    """n(a,b) / (n(a) + n(b) − n(a,b))."""
     return ratio(both, a + b - both)

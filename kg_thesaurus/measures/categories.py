@@ -12,8 +12,8 @@ from kg_thesaurus.measures.registry import Measure
 PAPER_WORDS = 5
 RELATED_WORDS = 50
 ROUNDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6)  # the share of a category's documents that each learns from
-ANCHOR = 0.3  # how much the name goes on counting beside what was learnt
-LONE_SHARE = 0.1  # of the corpus, that a category without rivals is taken to cover at most
+ANCHOR = 0.3  # the weight of the name's own vector, beside 1 for the learnt one
+LONE_SHARE = 0.1  # the most of the corpus that a category can claim when it is the only one
 
 Names = Sequence[Sequence[int]]  # the words of each category's name
 
@@ -26,8 +26,8 @@ def paper_scores(
     A category is the five words most often seen with its name, and a document its five words of
     highest idf. The score is the sum of the 25 similarities.
     """
-    company = (evidence.cooccurring(np.array(name)).sum(axis=0) for name in names)
-    stand_ins = [np.argsort(-counts, kind="stable")[:PAPER_WORDS] for counts in company]
+    cooccurrences = (evidence.cooccurring(np.array(name)).sum(axis=0) for name in names)
+    stand_ins = [np.argsort(-counts, kind="stable")[:PAPER_WORDS] for counts in cooccurrences]
     rarest = _row_best(documents.sign() * evidence.idf, PAPER_WORDS)
     words = np.unique(rarest.indices)
     a = np.repeat(np.concatenate(stand_ins), len(words))

@@ -13,32 +13,39 @@ SLOTS = (
     *("just before", "just after", "two before", "two after"),  # of any token
     *("before", "after"),  # the two nearest words on each side
     "near",  # the five nearest
-    "listed with",  # in "A and B", "A, B" or "AやB"
+    "coordination",  # in "A and B", "A, B" or "AやB"
     "topic",  # `near` again, of frequent words only. Dense vectors are made from this alone
 )
-BEFORE, NEAR, LISTED, TOPIC = map(SLOTS.index, ("before", "near", "listed with", "topic"))
+BEFORE, NEAR, COORDINATION, TOPIC = map(SLOTS.index, ("before", "near", "coordination", "topic"))
 TOPIC_WORDS = 10_000
 # Slots are normalised in views, each cut to its best contexts and given a share of the profile.
-VIEW_STARTS = np.array([0, BEFORE, NEAR, LISTED, TOPIC, len(SLOTS)])
+VIEW_STARTS = np.array([0, BEFORE, NEAR, COORDINATION, TOPIC, len(SLOTS)])
+COORDINATION_VIEW = VIEW_STARTS.tolist().index(COORDINATION)
 VIEW_KEPT = np.array([200, 200, 150, 50, 600])
 VIEW_SHARES = np.array([0.23, 0.33, 0.1, 0.34, 1.0])
-WINDOW = np.array([1.0, 1.0, 1.0, 0.6, 0.6])
+WINDOW = np.array([1.0, 1.0, 1.0, 0.6, 0.6])  # the weights of the nearest words, by distance
+SECOND_WORD_LOSS = 0.5  # in `before` and `after`, the second word counts this much less
+COORDINATION_GAP = 4  # two coordinated words have fewer tokens than this between them
 MOST_OCCURRENCES = 20_000  # of one word; more change its profile very little
 SMOOTHING = 0.75  # keeps rare contexts from having the highest PMI (Levy, Goldberg and Dagan 2015)
 FRAMES = 48  # the classes of adjacent token that make a word's grammatical frame
 
-COORDINATOR, BREAK = 1, 2  # a token that makes a list of the words around it, and one that ends it
+COORDINATOR, BREAK = 1, 2  # flags: a token such as "and", and one that ends a coordination
 
 
 class Cues(NamedTuple):
-    """By token."""
+    """The grammatical role of each token of the vocabulary."""
 
-    flags: np.ndarray
-    frames: np.ndarray  # below FRAMES: a frequent function word, or else the token's kind
+    flags: np.ndarray  # COORDINATOR and BREAK
+    frames: np.ndarray  # below FRAMES: a frequent function word, or else its part of speech
 
 
 def profile_block(text: Text, cues: Cues, low: int, high: int) -> tuple[Any, ...]:
-    """For a range of words: their profiles, their topic rows, and the counts of their frames."""
+    """Count and weigh the contexts of the words from `low` up to `high`.
+
+    Gives three arrays with a row for each word: its profile (sparse, by context), its topic row
+    (sparse, by frequent word), and the counts of its frames (2 sides by FRAMES + 1).
+    """
     smoothed = np.maximum(text.counts, 1) ** SMOOTHING
     surprise = np.log([smoothed.sum() / smoothed, smoothed[: text.size].sum() / smoothed])
     starts, columns, values, frames = _profiles(text, cues, low, high, surprise.astype(np.float32))
@@ -52,6 +59,10 @@ def profile_block(text: Text, cues: Cues, low: int, high: int) -> tuple[Any, ...
 def _profiles(
     text: Text, cues: Cues, low: int, high: int, surprise: np.ndarray
 ) -> tuple[np.ndarray, ...]:
+    """The words' weighted contexts as CSR (indptr, indices, data), and their frame counts.
+
+    `surprise` is −log p(context), with shape (2, tokens): among all tokens, and among words.
+    """
     starts, positions, within = occurrences(text, low, high)
     width = len(text.counts)
     # The counts of one word's contexts, the tokens met in each slot, and how many those are.
@@ -80,6 +91,7 @@ def _count(
     seen: tuple[np.ndarray, ...],
     frames: np.ndarray,
 ) -> None:
+    """Add the contexts around one word's `positions` to `seen`, and its frames to `frames`."""
     tokens, sentences, size = text.tokens, text.sentences, text.size
     flags, frame_of = cues
     counts, touched, sizes = seen
@@ -105,9 +117,10 @@ def _count(
                     if token < TOPIC_WORDS:
                         see(TOPIC, token, WINDOW[words])
                     if words < 2:
-                        see(BEFORE + side, token, 1.0 - 0.5 * words)
-                    if words == 0 and cue & COORDINATOR and not cue & BREAK and distance < 4:
-                        see(LISTED, token, 1.0)
+                        see(BEFORE + side, token, 1.0 - SECOND_WORD_LOSS * words)
+                    adjacent = words == 0 and distance < COORDINATION_GAP
+                    if adjacent and cue & COORDINATOR and not cue & BREAK:
+                        see(COORDINATION, token, 1.0)
                 words += token < size
                 distance += 1
                 i += step
@@ -121,7 +134,7 @@ def _weigh(
     columns: np.ndarray,
     values: np.ndarray,
 ) -> int:
-    """Write the best contexts of a view, and clear its counts. Gives how many they are."""
+    """Write a view's best contexts and their scaled PMI, clear its counts, and say how many."""
     counts, touched, sizes = seen
     first, last = VIEW_STARTS[view], VIEW_STARTS[view + 1]
     found = np.empty(sizes[first:last].sum(), np.int32)

@@ -3,14 +3,19 @@
 import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus.measures.association import discount, unchecked_chi2
 from kg_thesaurus.measures.occurrences import Text, occurrences, offer
 
-STRONGEST = 10  # partners kept for each word by χ², and as many by the evidence for them
+STRONGEST = 10  # partners kept for each word by χ², and as many by discounted χ²
 
 
 @kernel
 def margins(text: Text) -> np.ndarray:
-    """Two rows. S(a): the other distinct words, over the sentences that hold a. And n(a)."""
+    """Each word's totals, with shape (2, words).
+
+    Row 0 is S(a), the sum of n(a, b) over all other words b. Row 1 is n(a), the number of sentences
+    that hold a.
+    """
     tokens, sentences = text.tokens, text.sentences
     sums, last = np.zeros((2, text.size)), np.full(text.size, -1)
     words = np.empty(text.size + 1, np.int32)
@@ -30,10 +35,12 @@ def margins(text: Text) -> np.ndarray:
 def partners(
     text: Text, sums: np.ndarray, low: int, wanted: np.ndarray, least: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For the words from `low` on, one for each row of `wanted`: partners and n(a, b).
+    """Count the sentences that each word shares with its candidates, and add its best by χ².
 
-    The partners are the `wanted` ones, then the strongest among those seen `least` times.
-    -1 fills the gaps.
+    Row i of `wanted` has the candidates of word `low + i`, and `sums` is S(a). Gives the partners
+    and n(a, b), both with shape (len(wanted), wanted.shape[1] + 2 * STRONGEST). A row has the
+    candidates, then the best by χ² and by discounted χ² among the words seen with it at least
+    `least` times. -1 fills the gaps.
     """
     tokens, sentences, size, total = text.tokens, text.sentences, text.size, sums.sum()
     starts, _, within = occurrences(text, low, low + len(wanted))
@@ -57,9 +64,8 @@ def partners(
         for k in range(n):
             other, both = touched[k], tally[touched[k], 0]
             if both >= least and other != size and other != low + row:
-                chance = sums[low + row] * sums[other] / total
-                chi2 = max(both - chance, 0) ** 2 / chance
-                for which, value in enumerate((chi2, chi2 * (both / (both + 2)) ** 8)):
+                chi2 = unchecked_chi2(both, sums[low + row] * sums[other] / total)
+                for which, value in enumerate((chi2, chi2 * discount(both) ** 2)):
                     if value > best[which, -1]:
                         offer(best[which], chosen[which], value, other)
         for k in range(words.shape[1]):

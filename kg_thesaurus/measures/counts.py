@@ -10,6 +10,8 @@ from scipy import sparse
 
 @dataclass(frozen=True)
 class Counts:
+    """In how many documents each word of a group occurs, alone and with each other word."""
+
     pairs: sparse.csr_array  # n(a, b): symmetric, with an empty diagonal
     singles: np.ndarray  # n(a); NaN where it is not known
     total: float  # N, the number of documents; NaN where it is not known

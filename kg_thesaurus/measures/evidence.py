@@ -30,6 +30,8 @@ class Triples(NamedTuple):
 
 
 class Ancestry(NamedTuple):
+    """Where words stand in a taxonomy."""
+
     links: sparse.csr_array  # words by concepts: 1 + the fewest links up to each ancestor
     depths: np.ndarray  # by concept; 1 at a root
 
@@ -43,7 +45,12 @@ def _lacking(need: str) -> Callable[..., NoReturn]:
 
 @dataclass
 class Evidence:
-    """Words are numbered as in `group` if there is one, and otherwise as in `text`."""
+    """The counts and vectors of one thesaurus, as the measures read them.
+
+    It has the counts of a word group, the text of a corpus, or both. Words are numbered as in
+    `group` if there is one, and otherwise as in `text`. Asking for a part that it lacks raises
+    UnavailableError.
+    """
 
     group: Counts | None = None
     text: Text | None = None
@@ -56,14 +63,17 @@ class Evidence:
 
     @cached_property
     def corpus(self) -> Text:
+        """The corpus's tokens."""
         return self.text if self.text else _lacking("a corpus")()
 
     @cached_property
     def space(self) -> Space:
+        """The words' vectors."""
         return self.load_space()
 
     @cached_property
     def triples(self) -> Triples:
+        """The dependencies between words."""
         return self.load_triples()
 
     @cached_property
@@ -87,12 +97,13 @@ class Evidence:
 
     @cached_property
     def idf(self) -> np.ndarray:
+        """Each word's inverse document frequency, ln(documents / documents with the word)."""
         holding = np.diff(self.documents_of.indptr)
         return np.log(self.documents_of.shape[1] / np.maximum(holding, 1))
 
     @cached_property
     def sums(self) -> np.ndarray:
-        """S(a)."""
+        """S(a) for each word: the sum of n(a, b) over all other words."""
         return self.group.pairs.sum(axis=1) if self.group else self._margins[0]
 
     @cached_property
@@ -101,12 +112,12 @@ class Evidence:
 
     @cached_property
     def singles(self) -> np.ndarray:
-        """n(a)."""
+        """n(a) for each word: the documents or sentences that hold it."""
         return self.group.singles if self.group else self._margins[1]
 
     @property
     def total(self) -> float:
-        """N."""
+        """N: the number of the group's documents, or of the corpus's sentences."""
         return self.group.total if self.group else len(self.corpus.sentences) - 1
 
     def both(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -119,9 +130,11 @@ class Evidence:
         return shared(self.sentences_of, a, b, Term.PRODUCT) * (a != b)
 
     def sentences_with(self, word: int) -> np.ndarray:
+        """The numbers of the sentences that hold a word, in order."""
         return np.unique(occurrences(self.corpus, word, word + 1)[2])
 
     def expectation(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """E for each pair: the n(a, b) that chance alone would give."""
         return association.expected(self.sums[a], self.sums[b], self.sums.sum())
 
     def cooccurring(self, words: np.ndarray) -> sparse.csr_array:

@@ -15,20 +15,22 @@ from kg_thesaurus.measures.occurrences import offer
 from kg_thesaurus.measures.rows import arrays
 from kg_thesaurus.measures.space import Space
 
-FREQUENT = 12_000
-BY_VECTOR, BY_CONTEXT = 30, 24
+FREQUENT = 12_000  # the words that every word is compared with
+BY_VECTOR, BY_CONTEXT = 30, 24  # the candidates found in each way
 UNCOMMON = 200  # a context that more words have is not followed
 # Rough stand-ins for the weights of `similarity`, which then judges every candidate.
-FRAME_WEIGHT, FREQUENCY_WEIGHT, SPELLING_WEIGHT = 0.8, 0.02, 0.05
+FRAME_WEIGHT, FREQUENCY_WEIGHT, HUBNESS_WEIGHT, SPELLING_WEIGHT = 0.8, 0.02, 0.5, 0.05
 ROWS = 256  # in one task
 
 
 def candidates(space: Space, workers: Workers) -> np.ndarray:
-    """A row of other words for each word; -1 fills the gaps."""
+    """Each word's likely neighbours, with shape (words, BY_VECTOR + BY_CONTEXT); -1 fills gaps."""
     size = len(space.topics)
     dense = np.hstack([space.topics, space.frames * np.float32(FRAME_WEIGHT**0.5)])
     frequent = np.ascontiguousarray(dense[:FREQUENT].T)
-    bias = (FREQUENCY_WEIGHT * space.fame - 0.5 * space.crowding).astype(np.float32)
+    bias = (FREQUENCY_WEIGHT * space.log_frequency - HUBNESS_WEIGHT * space.hubness).astype(
+        np.float32
+    )
     spelling = space.spelling * np.float32(SPELLING_WEIGHT**0.5)
     sparse_parts = [(arrays(m), _postings(m)) for m in (space.profiles, spelling)]
 
@@ -47,7 +49,7 @@ def _postings(matrix: sparse.csr_array) -> tuple[np.ndarray, ...]:
 
 @kernel
 def _transpose(rows: tuple[np.ndarray, ...], spread: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The words of each uncommon column."""
+    """An inverted index, as CSR, of the columns that 2 to UNCOMMON words have (`spread`)."""
     starts, columns, values = rows
     heads = np.zeros(len(spread) + 1, np.int64)
     heads[1:] = np.cumsum(spread * ((spread > 1) & (spread <= UNCOMMON)))
@@ -64,6 +66,7 @@ def _transpose(rows: tuple[np.ndarray, ...], spread: np.ndarray) -> tuple[np.nda
 
 @kernel
 def _nearest(products: np.ndarray, bias: np.ndarray, low: int, found: np.ndarray) -> None:
+    """Fill each row of `found` with the columns of highest product plus bias, but not itself."""
     for row in range(len(products)):
         best, line = np.full(found.shape[1], -np.inf, np.float32), products[row]
         for other in range(len(line)):
@@ -74,6 +77,7 @@ def _nearest(products: np.ndarray, bias: np.ndarray, low: int, found: np.ndarray
 
 @kernel
 def _sharing(parts: Any, low: int, size: int, found: np.ndarray) -> None:
+    """Fill the rest of each row of `found` with the words that share most uncommon columns."""
     sums, touched = np.zeros(size, np.float32), np.empty(size + 1, np.uint32)
     for row in range(len(found)):
         n, word = 0, low + row

@@ -13,6 +13,7 @@ from kg_thesaurus._runtime.compiled import kernel
 
 MOST_BLOCKS = 32  # each block scans the whole stream
 BLOCK_TOKENS = 250_000
+WORD_COST = 50  # the fixed work for a word, as a number of occurrences
 
 
 class Text(NamedTuple):
@@ -26,7 +27,7 @@ class Text(NamedTuple):
 
 def blocks(text: Text) -> list[tuple[int, int]]:
     """Ranges of words with about as many occurrences each."""
-    mass = np.cumsum(text.counts[: text.size] + 50)
+    mass = np.cumsum(text.counts[: text.size] + WORD_COST)
     number = min(MOST_BLOCKS, 1 + int(mass[-1]) // BLOCK_TOKENS)
     ends = np.unique([*np.searchsorted(mass, mass[-1] * np.arange(1, number) / number), text.size])
     return [
@@ -36,7 +37,11 @@ def blocks(text: Text) -> list[tuple[int, int]]:
 
 @kernel
 def occurrences(text: Text, low: int, high: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For the words from `low` to `high`: where each one's rows start, positions and sentences."""
+    """Index the occurrences of the words from `low` up to `high`.
+
+    Gives (starts, positions, sentences). Word `low + i` has the items from starts[i] up to starts[i
+    + 1] of the other two: its places in the stream, and the sentences that hold them.
+    """
     tokens, sentences = text.tokens, text.sentences
     starts = np.zeros(high - low + 1, np.int64)
     for row in range(high - low):
@@ -56,7 +61,10 @@ def occurrences(text: Text, low: int, high: int) -> tuple[np.ndarray, np.ndarray
 
 @kernel
 def offer(values: np.ndarray, items: np.ndarray, value: float, item: int) -> None:
-    """Put an item that beats the last into a list sorted from the best. Ties keep their order."""
+    """Insert an item into a top-k list sorted from the best, dropping the last.
+
+    The caller checks that `value` beats the last one. Ties keep their order.
+    """
     place = len(values) - 1
     while place and values[place - 1] < value:
         values[place], items[place] = values[place - 1], items[place - 1]

@@ -22,6 +22,8 @@ Formula = Callable[[Evidence, Array, Array], Array]
 
 
 class Measure(NamedTuple):
+    """A named formula. Call it with the evidence and two arrays of words, (a[i], b[i])."""
+
     name: str
     formula: Formula
     is_distance: bool = False
@@ -114,6 +116,7 @@ def _where_filled(matrix: sparse.csr_array, a: Array, b: Array, values: Array) -
 
 
 def cosine(vectors: sparse.csr_array, a: Array, b: Array) -> Array:
+    """The cosine of the rows a[i] and b[i]."""
     norms = np.sqrt(vectors.power(2).sum(axis=1))
     return ratio(shared(vectors, a, b, Term.PRODUCT), norms[a] * norms[b])
 
@@ -164,7 +167,7 @@ def _lin_triples(evidence: Evidence, a: Array, b: Array) -> Array:
 
 
 def _cooccurrence(*, idf: bool = False, dependencies: bool = False) -> Formula:
-    """Nagamatsu and Tanaka: Σ over the shared company x of (Pr(x|a) + Pr(x|b)) / 2."""
+    """Nagamatsu and Tanaka: Σ (Pr(x|a) + Pr(x|b)) / 2 over the x that co-occur with both."""
 
     def measure(evidence: Evidence, a: Array, b: Array) -> Array:
         words, places = np.unique(np.concatenate([a, b]), return_inverse=True)
@@ -229,6 +232,7 @@ ON_COUNTS = ("score", "chi2", "pmi", "jaccard", "dice", "t-test")  # in a word g
 
 
 def measure(name: str) -> Measure:
+    """The measure with this name. UsageError lists the names if there is none."""
     if found := MEASURES.get(name.lower().replace("_", "-")):
         return found
     raise UsageError(f"There is no measure '{name}'. There are: {', '.join(MEASURES)}.")

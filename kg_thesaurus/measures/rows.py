@@ -18,18 +18,22 @@ class Term(IntEnum):
 
 
 def shared(matrix: sparse.csr_array, a: np.ndarray, b: np.ndarray, term: Term) -> np.ndarray:
-    """For the pairs of rows (a[i], b[i]). Values are above 0. It is fastest with `a` sorted."""
+    """For each pair of rows (a[i], b[i]), add up `term` over the columns that both have.
+
+    The matrix's values must be above 0. It is fastest with `a` sorted.
+    """
     return _shared(
         arrays(matrix), matrix.shape[1], a.astype(np.int32), b.astype(np.int32), int(term)
     )
 
 
 def cells(matrix: sparse.csr_array, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The values matrix[a[i], b[i]]."""
     return np.asarray(matrix[a, b], np.float64) if len(a) else np.zeros(0)
 
 
 def arrays(matrix: sparse.csr_array) -> tuple[np.ndarray, ...]:
-    """Unsigned columns spare a kernel the check for negative indices."""
+    """(indptr, indices, data) for a kernel. Unsigned indices spare it the check for negatives."""
     columns = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
     return matrix.indptr.astype(np.int64, copy=False), columns, matrix.data
 
@@ -66,7 +70,7 @@ def _shared(
 
 @kernel
 def dots(vectors: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """The same for products of dense rows."""
+    """The dot product of each pair of dense rows, (a[i], b[i])."""
     sums = np.empty(len(a))
     for i in range(len(a)):
         sums[i] = np.dot(vectors[a[i]], vectors[b[i]])

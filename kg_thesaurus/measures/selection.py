@@ -10,7 +10,7 @@ from kg_thesaurus.measures.evidence import Evidence
 from kg_thesaurus.measures.registry import Measure
 from kg_thesaurus.measures.space import Cooccurrence
 
-# A list has the best by score, and what else it takes for --by and for senses to show theirs.
+# A word's list keeps its best candidates by each stored measure, and the best of each sense.
 BY_SCORE, BY_SIMILARITY, BY_CHI2, BY_SENSE = 15, 10, 10, 4
 # A pair that χ² does not support needs this similarity, and this share of the word's third best.
 LEAST_SIMILARITY, LEAST_SHARE = 0.02, 0.2
@@ -35,7 +35,11 @@ def rank(
     measure: Measure,
     workers: Workers,
 ) -> Ranked:
-    """`others` has gaps of -1, and repeats. `both` is n(a, b), which counts from `least` on."""
+    """Score each word's candidates, and sort them from the best.
+
+    `others` is words by candidates; it may have repeats, and -1 marks a gap. `both` is n(a, b) in
+    the same shape. χ² supports a pair only if it was seen at least `least` times.
+    """
     order = np.argsort(others, axis=1)
     others, both = np.take_along_axis(others, order, 1), np.take_along_axis(both, order, 1)
     real = np.diff(others, prepend=-1) > 0

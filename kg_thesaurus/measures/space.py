@@ -1,6 +1,7 @@
-"""`similarity`, how alike two words are used, and `score`, which adds how they occur together.
+"""The vectors that describe each word, and the named features of a pair that come from them.
 
-docs/methods.md explains each term. The weights were tuned on one half of each gold set.
+`weights.py` combines the features into `similarity`, how alike two words are used, and `score`,
+which adds how they occur together. docs/methods.md explains each feature.
 """
 
 from dataclasses import dataclass
@@ -12,25 +13,25 @@ from scipy import sparse
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.measures import association, contexts, topics
 from kg_thesaurus.measures.rows import Term, cells, dots, shared
+from kg_thesaurus.measures.weights import Features, Quotient, shipped_weights
 
-# Evidence of likeness, added up.
-PROFILE, TOPIC, SPELLING, LISTED, CROWDING = 0.55, 0.56, 0.85, 0.22, 0.55
-# Factors on that sum, as logarithms.
-FRAME, FREQUENCY, NAME, COMPOUND = 2.2, 0.06, 0.08, 0.11
-# What occurring together adds in `score`.
-CHI2, STRENGTH, PMI = 0.14, 0.3, 0.005
-# Without evidence, two everyday words are likelier to be related than rare names and compounds.
-PRIOR = 0.015
-
-# Words that share only grammar keep little; the rest comes with this much topic or spelling.
-GRAMMAR_ALONE, SOME_TOPIC = 0.1, 0.25
-SOFTNESS = 0.03  # below this the sum bends towards 0 instead of passing it
-CROWD_SAMPLE, USUAL_CROWDING = 1500, 0.15
+CHI2_HALF_COUNT = 1  # a pair seen this often keeps half of its log χ²
+PMI_SMOOTHING = 0.5  # added to the expected count
+# The prior favours everyday words over rare words, names and compounds. These are its logarithm's
+# terms for each word, and its offset for the pair.
+PRIOR_FREQUENCY, PRIOR_NAME, PRIOR_COMPOUND, PRIOR_OFFSET = 0.4, 1.3, 1.0, 0.7
+FREQUENCY_POWER = 0.2  # a word's row counts in the SVD by this power of its frequency
+WELL_KNOWN = 1.5  # the log of a well-known word's frequency over the median frequency
+HUBNESS_SAMPLE = 1500  # the words that each word is compared with
+MEDIAN_HUBNESS = 0.15  # every corpus's hubness is shifted to this median
+ROWS = 1024  # in one task
 
 
 class Cooccurrence(NamedTuple):
+    """How often each pair of words shares a sentence, and how often it would by chance."""
+
     both: np.ndarray  # n(a, b)
-    expectation: np.ndarray
+    expectation: np.ndarray  # E
     total: float  # S
 
 
@@ -46,53 +47,64 @@ class Lexical(NamedTuple):
 
 @dataclass(frozen=True)
 class Space:
-    """Each field has a row for each word."""
+    """The vectors and traits of a vocabulary. Each field has a row for each word.
 
-    profiles: sparse.csr_array  # see contexts.py
-    listed: sparse.csr_array  # by word too: how much the two are listed with each other
-    spelling: sparse.csr_array
-    topics: np.ndarray  # dense, from the words nearby
-    frames: np.ndarray  # dense, from the grammar on each side
-    crowding: np.ndarray  # a word in a crowd is near to anything
-    fame: np.ndarray  # log frequency, about 0 for a well-known word
+    The methods take pairs of words as two arrays of row numbers, (a[i], b[i]).
+    """
+
+    profiles: sparse.csr_array  # words by contexts: positive PMI
+    coordination: sparse.csr_array  # words by words: how strongly they appear as "A and B"
+    spelling: sparse.csr_array  # words by kanji and runs of letters
+    topics: np.ndarray  # unit vectors, from the words nearby
+    frames: np.ndarray  # unit vectors, from the grammar on each side
+    hubness: np.ndarray  # how near the word's topic is to that of words in general
+    log_frequency: np.ndarray  # about 0 for a well-known word
     is_name: np.ndarray
     is_compound: np.ndarray
 
     def similarity(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """From 0 to 1, for the pairs (a[i], b[i]). It is symmetric."""
-        topic, spelling = dots(self.topics, a, b), shared(self.spelling, a, b, Term.PRODUCT)
-        evidence = (
-            PROFILE * np.sqrt(shared(self.profiles, a, b, Term.PRODUCT))
-            + TOPIC * topic
-            + SPELLING * spelling
-            + LISTED * cells(self.listed, a, b)
-            - CROWDING * (self.crowding[a] + self.crowding[b]) / 2
-        )
-        factor = np.exp(
-            FRAME * (dots(self.frames, a, b) - 1)
-            + FREQUENCY * (self.fame[a] + self.fame[b])
-            - NAME * (self.is_name[a] != self.is_name[b])
-            - COMPOUND * (self.is_compound[a] != self.is_compound[b])
-        )
-        factor *= np.interp(topic + spelling, (0, SOME_TOPIC), (GRAMMAR_ALONE, 1))
-        return np.tanh(SOFTNESS * np.logaddexp(0, evidence / SOFTNESS) * factor)
+        """How alike the two words are used, from 0 to 1. It is symmetric."""
+        return shipped_weights().similarity(self.similarity_features(a, b))
 
     def score(
         self, a: np.ndarray, b: np.ndarray, similarity: np.ndarray, together: Cooccurrence
     ) -> np.ndarray:
-        """From 0 to 1, given the pairs' similarity and counts."""
+        """How related the two words are, from 0 to 1, given their similarity and counts."""
+        return shipped_weights().score(similarity, self.association_features(a, b, together))
+
+    def similarity_features(self, a: np.ndarray, b: np.ndarray) -> Features:
+        """The features that `similarity` weighs, by name."""
+        return {
+            "profile": np.sqrt(shared(self.profiles, a, b, Term.PRODUCT)),
+            "topic": dots(self.topics, a, b),
+            "spelling": shared(self.spelling, a, b, Term.PRODUCT),
+            "coordination": cells(self.coordination, a, b),
+            "hubness": (self.hubness[a] + self.hubness[b]) / 2,
+            "frame_distance": 1 - dots(self.frames, a, b),
+            "log_frequency": self.log_frequency[a] + self.log_frequency[b],
+            "name_mismatch": self.is_name[a] != self.is_name[b],
+            "compound_mismatch": self.is_compound[a] != self.is_compound[b],
+        }
+
+    def association_features(
+        self, a: np.ndarray, b: np.ndarray, together: Cooccurrence
+    ) -> Features:
+        """The features that `score` adds to the similarity, by name."""
         both, expectation, total = together
         chi2 = np.nan_to_num(association.chi2(both, expectation))
-        total, trust = max(total, np.e), both / (both + 1)
-        plain_a, plain_b = (
-            0.4 * self.fame[i] - 1.3 * self.is_name[i] - self.is_compound[i] for i in (a, b)
-        )
-        return np.tanh(
-            np.arctanh(np.minimum(similarity, 1 - 1e-9))
-            + CHI2 * trust * np.log1p(chi2) / np.log(total)
-            + STRENGTH * np.sqrt(association.strength(both, chi2, total))
-            + PMI * np.log1p(both / (np.nan_to_num(expectation) + 0.5))
-            + PRIOR * np.exp(np.minimum(plain_a + plain_b + 0.7, 0))
+        total = max(total, np.e)
+        return {
+            "log_chi2": Quotient(both / (both + CHI2_HALF_COUNT), np.log1p(chi2), np.log(total)),
+            "strength": np.sqrt(association.strength(both, chi2, total)),
+            "pmi": np.log1p(both / (np.nan_to_num(expectation) + PMI_SMOOTHING)),
+            "prior": np.exp(np.minimum(self._log_prior(a) + self._log_prior(b) + PRIOR_OFFSET, 0)),
+        }
+
+    def _log_prior(self, words: np.ndarray) -> np.ndarray:
+        return (
+            PRIOR_FREQUENCY * self.log_frequency[words]
+            - PRIOR_NAME * self.is_name[words]
+            - PRIOR_COMPOUND * self.is_compound[words]
         )
 
 
@@ -103,28 +115,39 @@ def build_space(
     lexical: Lexical,
     workers: Workers,
 ) -> Space:
-    """From the three results of `contexts.profile_block`, for all words."""
+    """Make the Space from the three results of `contexts.profile_block`, stacked for all words."""
     size, counts = len(frames), np.maximum(lexical.counts, 1).astype(np.float32)
-    nearby.data *= np.repeat(counts**0.2, np.diff(nearby.indptr))  # frequent words are surer
+    nearby.data *= np.repeat(counts**FREQUENCY_POWER, np.diff(nearby.indptr))
     vectors = topics.embed(nearby, lexical.fingerprints[: nearby.shape[1]], workers)
-    sample = vectors[np.lexsort(lexical.fingerprints.T[:4])[:CROWD_SAMPLE]].T.copy()
+    return Space(
+        profiles=profiles,
+        coordination=_coordination(profiles),
+        spelling=lexical.spelling,
+        topics=vectors,
+        frames=topics.unit_rows(np.sqrt(frames.reshape(size, -1))),
+        hubness=_hubness(vectors, lexical.fingerprints, workers),
+        log_frequency=np.log(counts / np.median(counts)) - WELL_KNOWN,
+        is_name=lexical.is_name,
+        is_compound=lexical.is_compound,
+    )
 
-    def crowding(low: int) -> np.ndarray:
-        squares = np.square(np.maximum(vectors[low : low + 1024] @ sample, 0))
+
+def _coordination(profiles: sparse.csr_array) -> sparse.csr_array:
+    """The geometric mean of each word's weight in the other's coordination contexts."""
+    first = contexts.COORDINATION * profiles.shape[1] // contexts.TOPIC
+    one_way = profiles[:, first : first + profiles.shape[0]]
+    one_way.sort_indices()
+    share = np.float32(contexts.VIEW_SHARES[contexts.COORDINATION_VIEW])
+    return sparse.csr_array((one_way * one_way.T / share).sqrt())
+
+
+def _hubness(vectors: np.ndarray, fingerprints: np.ndarray, workers: Workers) -> np.ndarray:
+    """The fourth-power mean of each word's positive cosines with a fixed sample of words."""
+    sample = vectors[np.lexsort(fingerprints.T[:4])[:HUBNESS_SAMPLE]].T.copy()
+
+    def block(low: int) -> np.ndarray:
+        squares = np.square(np.maximum(vectors[low : low + ROWS] @ sample, 0))
         return (np.einsum("ij,ij->i", squares, squares) / sample.shape[1]) ** 0.25
 
-    crowds = np.concatenate(list(workers.threads(crowding, range(0, size, 1024))))
-    first = contexts.LISTED * profiles.shape[1] // contexts.TOPIC
-    listed = profiles[:, first : first + size]
-    listed.sort_indices()
-    return Space(
-        profiles,
-        sparse.csr_array((listed * listed.T / np.float32(contexts.VIEW_SHARES[3])).sqrt()),
-        lexical.spelling,
-        vectors,
-        topics.unit_rows(np.sqrt(frames.reshape(size, -1))),
-        crowds - np.median(crowds) + USUAL_CROWDING,
-        np.log(counts / np.median(counts)) - 1.5,
-        lexical.is_name,
-        lexical.is_compound,
-    )
+    means = np.concatenate(list(workers.threads(block, range(0, len(vectors), ROWS))))
+    return means - np.median(means) + MEDIAN_HUBNESS

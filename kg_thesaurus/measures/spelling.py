@@ -11,7 +11,11 @@ KANA_SHARE, LETTER_SHARE = 0.3, 0.12  # of the weight that kanji have
 
 
 def spelling_vectors(texts: Sequence[str]) -> sparse.csr_array:
-    """Kanji, and again a last one, which is a compound's head; or else runs of letters."""
+    """A sparse row for each word, of the parts of its spelling weighted by their rarity.
+
+    The parts are its kanji, with a final one counted again as the head of a compound. A word
+    without kanji has its character n-grams instead, at a lower weight.
+    """
     numbers: dict[str, int] = {}
     columns: list[int] = []
     starts, shares = [0], []

@@ -13,6 +13,7 @@ SPECTRUM = 0.3  # singular values are raised to this, so that the weaker directi
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    """The rows scaled to length 1, as float32. A row of zeros stays so."""
     norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
     return (vectors / np.maximum(norms, 1e-12)).astype(np.float32, copy=False)
 

@@ -1,0 +1,192 @@
+"""Fit the weights of `similarity` and `score` to gold sets, and write them as JSON.
+
+    python scripts/fit_ranking.py
+    python scripts/fit_ranking.py --corpus TEXT --gold GROUPS.tsv PAIRS.tsv --output weights.json
+
+By default it reads the tuning side of `measures/tuning.py` and replaces the shipped weights. It
+refuses the testing side. Each corpus is synced to a thesaurus of its own, and its features are
+computed once. A coordinate search from the shipped weights then raises the geometric mean of the
+figures: discounted precision at 10 for groups of words, and Spearman's ρ for scored pairs.
+"""
+
+import argparse
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from kg_thesaurus import Thesaurus, sync
+from kg_thesaurus._runtime.workers import Workers
+from kg_thesaurus.evaluation.own_gold import partners
+from kg_thesaurus.evaluation.scores import spearman
+from kg_thesaurus.graph.words import resolve
+from kg_thesaurus.measures import cooccurrence, neighbours, tuning
+from kg_thesaurus.measures.evidence import Evidence
+from kg_thesaurus.measures.space import Cooccurrence
+from kg_thesaurus.measures.weights import Features, Weights, shipped_weights
+from kg_thesaurus.sources.gold import read_gold
+
+ROOT = Path(__file__).resolve().parents[1]
+DATA = Path(os.environ.get("KGT_DATA", ROOT.parent / "shared" / "data"))
+SHIPPED = ROOT / "kg_thesaurus" / "measures" / "weights.json"
+
+MOST_WORDS = 1500  # sampled from each gold set of groups, for each corpus
+FEWEST_ITEMS = 10  # words or pairs of a gold set that a corpus must have
+LEAST_COUNT = 2  # sentences that a word shares with a candidate found by χ²
+TOP = 10
+STEPS = (0.4, 0.2, 0.1)  # one round each, as a share of a weight's size
+MOST_MOVES = 12  # of one weight in one direction, in a round
+LEAST_SIZE = 0.02  # lets a weight of 0 move
+LEAST_GAIN = 2e-4  # in the objective; less is taken for noise
+LEAST_FIGURE = 1e-6  # keeps the logarithm finite
+# Ranks do not depend on the scale of the values, but the thresholds for edges and senses do.
+SCALE_PENALTY = 1.0
+
+
+@dataclass(frozen=True)
+class Task:
+    """One gold set on one corpus: the features of some pairs, and the right answers."""
+
+    name: str
+    features: Features
+    truth: np.ndarray  # by pair: its gold score, or whether its words share a group
+    slots: np.ndarray | None = None  # for groups, words by candidates: where the pairs belong
+
+    def values(self, weights: Weights) -> tuple[np.ndarray, np.ndarray]:
+        """Each pair's similarity and score."""
+        similarity = weights.similarity(self.features)
+        return similarity, weights.score(similarity, self.features)
+
+    def figure(self, values: np.ndarray) -> float:
+        """How well the values rank the pairs. 1 is perfect."""
+        if self.slots is None:
+            return spearman(values, self.truth) or 0.0
+        table, hits = np.full(self.slots.shape, -np.inf), np.zeros(self.slots.shape)
+        table[self.slots], hits[self.slots] = values, self.truth
+        best = np.take_along_axis(hits, np.argsort(-table, axis=1)[:, :TOP], 1)
+        return float(np.average(best.mean(axis=0), weights=1 / np.log2(2 + np.arange(TOP))))
+
+
+def features_of(evidence: Evidence, a: np.ndarray, b: np.ndarray, both: np.ndarray) -> Features:
+    """Every feature of the pairs (a[i], b[i]), which share `both` sentences."""
+    together = Cooccurrence(both, evidence.expectation(a, b), evidence.sums.sum())
+    space = evidence.space
+    return {**space.similarity_features(a, b), **space.association_features(a, b, together)}
+
+
+def tasks_of(corpus: Path, golds: Sequence[Path], prefix: str) -> Iterator[Task]:
+    """Sync a corpus, and make a task of each gold set that it covers."""
+    name = prefix + stem(corpus)
+    sync.corpus([corpus], target=sync.Target(name))
+    with Thesaurus.open(name) as source:
+        backing = source.backing()
+        evidence, numbers, texts = backing.evidence, backing.numbers, backing.texts
+        wanted = neighbours.candidates(evidence.space, Workers())
+        candidates, counts = cooccurrence.partners(
+            evidence.corpus, evidence.sums, 0, wanted, LEAST_COUNT
+        )
+        for path in golds:
+            gold, title = read_gold(path), f"{stem(path)} on {stem(corpus)}"
+            known = resolve(source.database, source.header, gold.words)
+            scored = [row for row in gold.scored if row[0] in known and row[1] in known]
+            if len(scored) >= FEWEST_ITEMS:
+                a, b = np.array([[numbers[known[word]] for word in row[:2]] for row in scored]).T
+                features = features_of(evidence, a, b, evidence.both(a, b))
+                yield Task(title, features, np.array([row[2] for row in scored]))
+            groups = partners(gold, known)
+            words = np.array(sorted(numbers[word] for word in groups.keys() & known.values()))
+            if len(words) >= FEWEST_ITEMS:
+                words = np.random.default_rng(0).permutation(words)[:MOST_WORDS]
+                order = np.argsort(candidates[words], axis=1)
+                others = np.take_along_axis(candidates[words], order, 1)
+                slots = np.diff(others, prepend=-1) > 0  # neither a gap nor a repeat
+                a, b = words[np.nonzero(slots)[0]], others[slots]
+                both = np.take_along_axis(counts[words], order, 1)[slots]
+                related = {word: set().union(*groups[texts[word]]) for word in words}
+                truth = np.array([texts[j] in related[i] for i, j in zip(a, b, strict=True)])
+                yield Task(title, features_of(evidence, a, b, both), truth, slots)
+
+
+def fit(tasks: Sequence[Task], start: Weights) -> Weights:
+    """Move one weight at a time, in shrinking steps, for as long as that helps."""
+    scales = [[values.mean() for values in task.values(start)] for task in tasks]
+
+    def objective(weights: Weights) -> float:
+        terms = [
+            np.log(max(task.figure(values), LEAST_FIGURE))
+            - SCALE_PENALTY * np.log(values.mean() / scale) ** 2
+            for task, own in zip(tasks, scales, strict=True)
+            for values, scale in zip(task.values(weights), own, strict=True)
+        ]
+        return float(np.mean(terms))
+
+    best, highest = start, objective(start)
+    names = [(part, name) for part, weights in asdict(start).items() for name in weights]
+    for step, (part, name), sign in product(STEPS, names, (1, -1)):
+        for _ in range(MOST_MOVES):
+            trial = moved(best, part, name, sign * step)
+            if not (value := objective(trial)) > highest + LEAST_GAIN:
+                break
+            best, highest = trial, value
+    return best
+
+
+def moved(weights: Weights, part: str, name: str, step: float) -> Weights:
+    """The weights with one of them changed by `step` times its size."""
+    own = getattr(weights, part)
+    weight = round(own[name] + step * max(abs(own[name]), LEAST_SIZE), 4)
+    if part == "association":  # so that a score is never negative
+        weight = max(weight, 0.0)
+    return replace(weights, **{part: own | {name: weight}})
+
+
+def stem(path: Path) -> str:
+    """A file's name without any extension."""
+    return path.name.partition(".")[0]
+
+
+def tuning_files() -> dict[Path, list[Path]]:
+    """Each tuning corpus, with the tuning gold of its language."""
+    return {
+        DATA / "corpora" / f"{corpus}.jsonl.gz": [
+            DATA / "gold" / f"{name}.tsv" for name in (*data.groups, *data.pairs)
+        ]
+        for data in tuning.TUNING.values()
+        for corpus in data.corpora
+    }
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Fit the weights, write them, and print each figure before and after."""
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--corpus", type=Path, nargs="+", default=[], help="files or folders")
+    parser.add_argument("--gold", type=Path, nargs="+", default=[], help="groups or scored pairs")
+    parser.add_argument("--output", type=Path, default=SHIPPED, help="the JSON file to write")
+    parser.add_argument("--prefix", default="fit_", help="of the names of the thesauri it makes")
+    options = parser.parse_args(arguments)
+    if bool(options.corpus) != bool(options.gold):
+        parser.error("Give --corpus and --gold together, or neither.")
+    if kept := tuning.names(tuning.TESTING) & set(map(stem, options.corpus + options.gold)):
+        parser.error(f"These are kept for testing: {', '.join(sorted(kept))}.")
+    files = dict.fromkeys(options.corpus, options.gold) or tuning_files()
+    for path in {options.output.parent, *files}.union(*files.values()):
+        if not path.exists():
+            parser.error(f"{path} does not exist.")
+    tasks = [t for corpus, golds in files.items() for t in tasks_of(corpus, golds, options.prefix)]
+    if not tasks:
+        parser.error(f"No corpus has {FEWEST_ITEMS} words or pairs of any gold set.")
+    fitted = fit(tasks, shipped_weights())
+    options.output.write_text(fitted.to_json(), encoding="utf-8")
+    for task in tasks:
+        before, after = (task.figure(task.values(w)[1]) for w in (shipped_weights(), fitted))
+        print(f"{task.name}: {before:.4f} → {after:.4f}")
+    print(f"Wrote {options.output}.")
+
+
+if __name__ == "__main__":
+    main()
