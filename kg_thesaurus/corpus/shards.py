@@ -133,18 +133,6 @@ def analyse(
     return result
 
 
-def prune(folder: Path, digests: set[str]) -> None:
-    """Delete the shards that hold none of these files."""
-    index = folder / "index.json"
-    kept = {d: stems for d, stems in json.loads(index.read_text()).items() if d in digests}
-    with folders.replacing(index) as scratch:
-        scratch.write_text(json.dumps(kept))
-    stems = {index.stem}.union(*kept.values())
-    for path in folder.iterdir():
-        if path.stem not in stems:
-            path.unlink()
-
-
 def _shares(files: list[InputFile], workers: int) -> Iterator[tuple[list[InputFile], int, int]]:
     share = max(TASK_BYTES, sum(file.size for file in files) // (4 * workers))
     batch: list[InputFile] = []

@@ -48,6 +48,7 @@ def decide(database: Database, header: Header, decisions: Sequence[Decision]) ->
 
 def undo(database: Database, name: str) -> int:
     """Take back the last step, and return the number of pairs put back."""
+
     def work(transaction: neo4j.ManagedTransaction) -> int:
         entry = transaction.run(
             queries.text("internal/journal_pop"), prefix=_journal(name)

@@ -40,9 +40,13 @@ def resolve(
         found.update((word, forms[folded]) for word, folded in rest.items() if folded in forms)
     unknown = [word for word in rest if word not in found]
     if unknown and dictionaries and header.has_text:
-        by_key(dict(zip(unknown, lookup.keys_of(unknown), strict=True)))
+        by_key(dict(zip(unknown, lookup.keys_of(unknown, header.language), strict=True)))
         if unknown := [w for w in unknown if w not in found and language_of(w) == "ja"]:
-            by_key(dict(zip(unknown, lookup.keys_of(unknown, stems=True), strict=True)))
+            by_key(
+                dict(
+                    zip(unknown, lookup.keys_of(unknown, header.language, stems=True), strict=True)
+                )
+            )
     return found
 
 

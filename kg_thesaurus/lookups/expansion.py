@@ -12,7 +12,7 @@ from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lists import Related, read_lists
 from kg_thesaurus.graph.words import resolve
-from kg_thesaurus.text import english, lookup
+from kg_thesaurus.text import languages, lookup
 from kg_thesaurus.text.normalise import fold
 
 LONGEST_TERM = 6  # tokens
@@ -71,7 +71,8 @@ def _terms(database: Database, header: Header, query: str) -> dict[str, str | No
     while i < len(spans):
         j = max((j for j in range(i, len(spans)) if runs.get((i, j)) in known), default=i)
         if runs[i, j] in known or (
-            spans[i].content and not english.is_function_word(fold(runs[i, j]))
+            spans[i].content
+            and not languages.get(header.language).is_function_word(fold(runs[i, j]))
         ):
             terms[runs[i, j]] = known.get(runs[i, j])
         i = j + 1

@@ -70,7 +70,9 @@ def dependencies(
             raise InputError(f"Dependencies need a corpus, and '{sync.name}' was made from counts.")
         text = model.Corpus.load(sync.cache.open(sync.header.build))
         if paths:
-            triples = parsed.from_treebanks([Path(path) for path in paths], progress)
+            triples = parsed.from_treebanks(
+                [Path(path) for path in paths], progress, sync.header.language
+            )
         else:
             triples = parsed.from_sample(text, sentences, progress)
         parsed.save(triples, sync.cache.dependencies, None if paths else sync.header.sources)
