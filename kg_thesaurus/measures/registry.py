@@ -29,6 +29,7 @@ class Measure(NamedTuple):
     is_distance: bool = False
 
     def __call__(self, evidence: Evidence, a: Array, b: Array) -> Array:
+        """The value of each pair (a[i], b[i])."""
         order = np.argsort(a, kind="stable")
         values = np.empty(len(a))
         try:
@@ -38,7 +39,7 @@ class Measure(NamedTuple):
         return values
 
     def closeness(self, evidence: Evidence, a: Array, b: Array) -> Array:
-        """Higher is closer, whatever the measure."""
+        """The values, turned so that higher is closer, whatever the measure."""
         values = self(evidence, a, b)
         return 1 / (1 + values) if self.is_distance else values
 

@@ -125,6 +125,7 @@ class Morphemes:
         self._runs: deque[str] = deque()
 
     def __call__(self, sentence: str) -> list[int]:
+        """The numbers of the pieces of one sentence."""
         self._runs = deque(_LATIN.findall(sentence))
         if self._runs:
             sentence = _LATIN.sub(_MARK, sentence)
