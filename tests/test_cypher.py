@@ -11,7 +11,6 @@ from helpers import PAPER, THEMES, write_corpus
 from kg_thesaurus import Thesaurus, sync
 from kg_thesaurus.graph import queries
 from kg_thesaurus.server import local
-from kg_thesaurus.sync import restoring
 
 METAL = set(THEMES["metal"].split())
 # `decisions` and `path` read the few curated relationships by their type's index.
@@ -171,7 +170,7 @@ def test_a_backup_goes_to_another_server_and_every_write_works_there(source, tmp
         with Thesaurus.open("library") as original:
             original.export("backup", tmp_path / "backup.gz")
     assert os.environ["KGT_HOME"] == here
-    restoring.restore(tmp_path / "backup.gz", sync.Target("copy"))
+    sync.restore(tmp_path / "backup.gz", sync.Target("copy"))
     with Thesaurus.open("copy") as copy:
         assert copy.related("zinc", 99) == source.related("zinc", 99)
         copy.reject("zinc", "plum")
