@@ -6,10 +6,10 @@ MATCH (w)-[:IN_COMMUNITY]->(c:Kgt) WHERE c.id = w.community
 MATCH (c)<-[member:IN_COMMUNITY]-(a) WHERE member.kgt > 0
 MATCH (a)-[r:RELATED_TO|ACCEPTED]-(b)
 WHERE (type(r) = 'ACCEPTED' OR (startNode(r) = a AND r.rank <= $breadth AND r.kgt > 0))
-  AND b.community <> w.community
+  AND a.retired IS NULL AND b.retired IS NULL AND b.community <> w.community
 WITH a, b, max(CASE type(r) WHEN 'ACCEPTED' THEN 1.0 ELSE r.score END) AS score
 ORDER BY score DESC, a.text, b.text
-WITH a, b, score WHERE NOT EXISTS { (a)-[:REJECTED]-(b) }
+WITH a, b, score WHERE NOT EXISTS { (a)-[no:REJECTED WHERE coalesce(no.relation, 'related') = 'related']-(b) }
 WITH a, b, score LIMIT $limit
 RETURN a.text AS word, b.text AS other, score,
-  head([(b)-[:IN_COMMUNITY]->(far) WHERE far.id = b.community | far.label]) AS community
+  head([(b)-[:IN_COMMUNITY]->(far) WHERE far.id = b.community | coalesce(far.name, far.label)]) AS community

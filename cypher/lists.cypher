@@ -8,4 +8,5 @@ RETURN word, w.community AS community,
   [(w)-[r:RELATED_TO]->(o) WHERE r.kgt > 0
     | [r.rank, o.text, r.score, r.chi2, r.count, r.similarity, r.sense, r.kgt]] AS edges,
   [(w)-[d:ACCEPTED|REJECTED]-(o:Kgt {thesaurus: $thesaurus}) WHERE o.retired IS NULL
+    AND (type(d) = 'ACCEPTED' OR coalesce(d.relation, 'related') = 'related')
     | [o.text, type(d), d.synonym]] AS decisions

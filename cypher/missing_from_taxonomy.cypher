@@ -2,9 +2,9 @@
 // :param {thesaurus: "demo", word: "matrix", limit: 10}
 MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word})
 USING INDEX SEEK w:Kgt(thesaurus, text) WHERE w.retired IS NULL
-WITH w, [(w)-[:REJECTED]-(o) | o] AS rejected
+WITH w, [(w)-[no:REJECTED WHERE coalesce(no.relation, 'related') = 'related']-(o) | o] AS rejected
 CALL (w) {
-  MATCH (w)-[r:RELATED_TO]->(o) WHERE r.kgt > 0 RETURN o, r.score AS score
+  MATCH (w)-[r:RELATED_TO]->(o) WHERE r.kgt > 0 AND o.retired IS NULL RETURN o, r.score AS score
   UNION ALL
   MATCH (w)-[:ACCEPTED]-(o:Kgt {thesaurus: $thesaurus}) WHERE o.retired IS NULL
   RETURN o, 1.0 AS score

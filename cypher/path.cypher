@@ -6,13 +6,13 @@ USING INDEX SEEK a:Kgt(thesaurus, text) WHERE a.retired IS NULL
 MATCH (b:Word:Kgt {thesaurus: $thesaurus, text: $other})
 USING INDEX SEEK b:Kgt(thesaurus, text) WHERE b.retired IS NULL AND b <> a
 WITH a, b, COLLECT {
-  MATCH (x)-[:REJECTED]->(y) WHERE x.thesaurus = $thesaurus
+  MATCH (x)-[no:REJECTED WHERE coalesce(no.relation, 'related') = 'related']->(y) WHERE x.thesaurus = $thesaurus
   MATCH (x)-[r:RELATED_TO|ACCEPTED]-(y) RETURN r
 } AS barred
 CALL (a, b, barred) {
   MATCH chain = allShortestPaths((a)-[:RELATED_TO|ACCEPTED*..12]-(b))
-  WHERE all(r IN relationships(chain) WHERE NOT r IN barred AND (r.kgt > 0 OR (
-    type(r) = 'ACCEPTED' AND startNode(r).retired IS NULL AND endNode(r).retired IS NULL)))
+  WHERE all(r IN relationships(chain) WHERE NOT r IN barred AND (r.kgt > 0 OR type(r) = 'ACCEPTED')
+    AND startNode(r).retired IS NULL AND endNode(r).retired IS NULL)
   RETURN chain
   UNION ALL
   WITH a, b, barred WHERE EXISTS { (a)-[:RELATED_TO]-(b) }

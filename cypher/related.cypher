@@ -2,14 +2,14 @@
 // :param {thesaurus: "demo", word: "matrix", limit: 10}
 MATCH (w:Word:Kgt {thesaurus: $thesaurus, text: $word})
 USING INDEX SEEK w:Kgt(thesaurus, text) WHERE w.retired IS NULL
-WITH w, [(w)-[:ACCEPTED]-(o) | o] AS accepted, [(w)-[:REJECTED]-(o) | o] AS rejected
+WITH w, [(w)-[:ACCEPTED]-(o) | o] AS accepted, [(w)-[no:REJECTED WHERE coalesce(no.relation, 'related') = 'related']-(o) | o] AS rejected
 CALL (w, accepted) {
-  MATCH (w)-[r:RELATED_TO]->(o) WHERE r.kgt > 0 AND NOT o IN accepted
+  MATCH (w)-[r:RELATED_TO]->(o) WHERE r.kgt > 0 AND o.retired IS NULL AND NOT o IN accepted
   RETURN o, r, r.rank AS rank, r.score AS score
   UNION ALL
   UNWIND accepted AS o
   WITH DISTINCT o WHERE o.thesaurus = $thesaurus AND o.retired IS NULL
-  OPTIONAL MATCH (w)-[r:RELATED_TO]->(o) WHERE r.kgt > 0
+  OPTIONAL MATCH (w)-[r:RELATED_TO]->(o) WHERE r.kgt > 0 AND o.retired IS NULL
   RETURN o, r, 0 AS rank, 1.0 AS score
 }
 WITH o, r, rank, score WHERE NOT o IN rejected

@@ -4,10 +4,10 @@ MATCH (a:Word:Kgt {thesaurus: $thesaurus, text: $word})
 USING INDEX SEEK a:Kgt(thesaurus, text) WHERE a.retired IS NULL
 MATCH (b:Word:Kgt {thesaurus: $thesaurus, text: $other})
 USING INDEX SEEK b:Kgt(thesaurus, text) WHERE b.retired IS NULL
-WITH a, b, [(a)-[:REJECTED]-(o) | o] + [(b)-[:REJECTED]-(o) | o] AS rejected
+WITH a, b, [(a)-[no:REJECTED WHERE coalesce(no.relation, 'related') = 'related']-(o) | o] + [(b)-[no:REJECTED WHERE coalesce(no.relation, 'related') = 'related']-(o) | o] AS rejected
 UNWIND [a, b] AS w
 CALL (w) {
-  MATCH (w)-[r:RELATED_TO]->(o) WHERE r.kgt > 0 RETURN o, r.score AS score
+  MATCH (w)-[r:RELATED_TO]->(o) WHERE r.kgt > 0 AND o.retired IS NULL RETURN o, r.score AS score
   UNION ALL
   MATCH (w)-[:ACCEPTED]-(o:Kgt {thesaurus: $thesaurus}) RETURN o, 1.0 AS score
 }

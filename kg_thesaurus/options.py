@@ -56,6 +56,7 @@ class Target:
     replace: bool = False  # allow other sources, and the loss of most words
     clustering: ClusterOptions = field(default_factory=ClusterOptions)
     measure: str = "score"  # what ranks the lists
+    clear: tuple[str, ...] = ()  # remembered settings to forget, such as stop_words, or all
 
 
 @dataclass
@@ -70,6 +71,7 @@ class Summary:
     modularity: float = 0.0
     lists_written: int = 0
     files_analysed: int = 0
+    gone: list[str] = field(default_factory=list)  # the words that left
     kept: int = 0  # words that left, but stay hidden for what the user attached to them
     example: str = ""  # a word worth looking up
     seconds: dict[str, float] = field(default_factory=dict)

@@ -10,18 +10,20 @@ from typing import IO, Any, Self
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.curation.editor import Editor
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph import cypher
 from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.graph.header import FORMAT, INTERRUPTED, Header, choose_header
+from kg_thesaurus.graph.edits import TermEdits
+from kg_thesaurus.graph.header import INTERRUPTED, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
+from kg_thesaurus.sources.inputs import Paths
 from kg_thesaurus.text.normalise import tidy
 
 with deferred():
     from kg_thesaurus.exports import formats
-    from kg_thesaurus.graph import curation, lease, migrations
     from kg_thesaurus.lookups import backing as backings
     from kg_thesaurus.lookups import classifying, expansion, explaining, scoring
     from kg_thesaurus.sources import documents
@@ -48,6 +50,7 @@ class Community:
     level: int
     size: int
     words: list[str]
+    name: str | None = None  # the editor's
     parent: str | None = None  # its id, in the tree
     within: list[str] | None = None  # the labels of those above it, when it is looked up alone
 
@@ -60,20 +63,23 @@ class Step:
     score: float | None  # of the edge from the word before
 
 
-class Thesaurus:
+class Thesaurus(Editor):
     """A stored thesaurus. Words may be given in any of their forms.
 
     >>> with Thesaurus.open("demo") as thesaurus:  # doctest: +SKIP
     ...     thesaurus.related("matrix")
     """
 
-    def __init__(self, database: Database, header: Header, progress: Progress) -> None:
-        self.database, self.header, self.progress = database, header, progress
-        self.name = header.name
+    def __init__(
+        self, database: Database, header: Header, progress: Progress, author: str | None = None
+    ) -> None:
+        super().__init__(database, header, progress, author)
         self._backing: backings.Backing | None = None
 
     @classmethod
-    def open(cls, name: str | None = None, progress: Progress | None = None) -> Self:
+    def open(
+        cls, name: str | None = None, progress: Progress | None = None, *, author: str | None = None
+    ) -> Self:
         """Connect to a thesaurus. Without a name, it is `default`, or the only one."""
         progress = progress or Progress()
         database = Database.connect(progress)
@@ -88,7 +94,7 @@ class Thesaurus:
         except BaseException:
             database.close()
             raise
-        return cls(database, header, progress)
+        return cls(database, header, progress, author)
 
     def close(self) -> None:
         """Close the connection to Neo4j."""
@@ -189,7 +195,7 @@ class Thesaurus:
     def classify(
         self,
         categories: Sequence[str],
-        paths: Sequence[str | Path] = (),
+        paths: Paths = (),
         *,
         measure: str | None = None,
         reading: documents.Reading | None = None,
@@ -207,7 +213,7 @@ class Thesaurus:
     def retrieve(
         self,
         category: str,
-        paths: Sequence[str | Path] = (),
+        paths: Paths = (),
         n: int = 10,
         *,
         measure: str | None = None,
@@ -232,30 +238,6 @@ class Thesaurus:
         """Run Cypher, or a query of the library by its name. $thesaurus is set."""
         return cypher.run(self.database, self.name, query, parameters, write=write)
 
-    def accept(self, word: str, other: str, *, synonym: bool = False) -> None:
-        """Put two words at the top of each other's lists."""
-        self.decide([(word, other, "synonym" if synonym else "accept")])
-
-    def reject(self, word: str, other: str) -> None:
-        """Take two words out of each other's lists."""
-        self.decide([(word, other, "reject")])
-
-    def decide(self, decisions: Iterable[tuple[str, str, str | None]]) -> int:
-        """Rows of (word, word, accept | synonym | reject | None), as one step. Counts changes."""
-
-        self._migrate()
-        return curation.decide(self.database, self.header, list(decisions))
-
-    def undo(self) -> int:
-        """Take back the last step of curation. Gives the number of pairs put back."""
-
-        return curation.undo(self.database, self.name)
-
-    def _migrate(self) -> None:
-        if self.header.format < FORMAT:
-            with lease.writing(self.database, self.name) as writer:
-                self.header = migrations.migrate(writer, choose_header(self.database, self.name))
-
     def _read(self, query: str, **parameters: Any) -> list[dict[str, Any]]:
         return self.database.read(query, thesaurus=self.name, **parameters)
 
@@ -278,8 +260,11 @@ class Thesaurus:
 
     def backing(self, alpha: float = 2.0) -> backings.Backing:
         """The counts behind the build that is stored now, which may be newer than `header`."""
-
-        header = choose_header(self.database, self.name)
-        if not self._backing or (self._backing.header, self._backing.alpha) != (header, alpha):
-            self._backing = backings.Backing(self.database, header, alpha, self.progress)
-        return self._backing
+        state = (
+            choose_header(self.database, self.name),
+            TermEdits.read(self.database, self.name),
+            alpha,
+        )
+        if not (old := self._backing) or (old.header, old.edits, old.alpha) != state:
+            self._backing = old = backings.Backing(self.database, *state, self.progress)
+        return old

@@ -71,18 +71,22 @@ def dump(database, name):
         database,
         """MATCH (n:Kgt) WHERE n.kgt STARTS WITH $prefix AND NOT n.kgt CONTAINS '/undo/'
         RETURN n.kgt, labels(n), properties(n),
-          [(n)-[r]->(o) | [type(r), coalesce(o.kgt, o.id), properties(r)]]""",
+          [(n)-[r:!UNDONE]->(o) | [type(r), coalesce(o.kgt, o.id), properties(r)]]""",
         prefix=f"{name}/",
     )
     graph = {}
     for key, labels, properties, links in nodes:
         own = {k: v for k, v in properties.items() if k not in _NOT_COMPARED}
-        ends = [(kind, to.removeprefix(f"{name}/"), sorted(p.items())) for kind, to, p in links]
+        ends = [(kind, to.removeprefix(f"{name}/"), _untimed(p)) for kind, to, p in links]
         graph[key.removeprefix(f"{name}/")] = (sorted(labels), own, sorted(ends))
     return graph
 
 
 _NOT_COMPARED = ("kgt", "thesaurus", "name", "sources", "build")
+
+
+def _untimed(properties):
+    return sorted(item for item in properties.items() if item[0] != "at")
 
 
 def words_of(result):

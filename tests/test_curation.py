@@ -23,7 +23,7 @@ def test_decisions_outlive_syncs_and_reach_lookups_and_exports(kgt, synced, corp
         corpus, themes={theme: words for theme, words in THEMES.items() if theme != "fruit"}
     )
     kgt("sync", "corpus", corpus, "-t", synced)
-    assert "plum" not in related(kgt, synced, "zinc")
+    assert related(kgt, synced, "zinc")[0] == "plum"  # although the text no longer has it
     write_corpus(corpus, seed=5)
     kgt("sync", "corpus", corpus, "-t", synced)
 
@@ -55,7 +55,7 @@ def test_undo(kgt, synced, database):
     kgt("reject", "iron", "zinc", "-t", synced)
     assert decisions(kgt, synced) == {("iron", "zinc", "reject")}
     kgt("undo", "-t", synced)
-    assert decisions(kgt, synced) == {("iron", "zinc", "synonym")}
+    assert decisions(kgt, synced) == {("zinc", "iron", "synonym")}
     assert query(
         database, "MATCH ({thesaurus: $name})-[d:ACCEPTED]->() RETURN d.why", name=synced
     ) == [["mine"]]

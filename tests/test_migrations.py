@@ -51,3 +51,23 @@ def test_a_killed_migration_is_resumed(kgt, name, database):
         assert kgt("related", "プリンタ", "-t", name, "--json").rows[0]["decision"] == "synonym"
     kgt("sync", "clusters", "-t", name)
     assert len(points) > 2 and dump(database, name) == dump(database, f"{name}-calm")
+
+
+@pytest.mark.parametrize("way", ["graph", "backup"])
+def test_decisions_that_format_1_lost_come_back(kgt, name, database, way, tmp_path):
+    if way == "graph":
+        load(database, "graph-1-curated.json", name)
+    else:
+        assert kgt("restore", FORMATS / "backup-1-curated.jsonl", "-t", name).status == 0
+    assert kgt("accept", "boat", "pear", "-t", name).status == 0
+    rows = kgt("cypher", "decisions", "-t", name, "--json").rows
+    assert len(rows) == 5 and all(row["live"] for row in rows)
+    assert kgt("related", "plum", "-t", name, "--json").rows[0]["decision"] == "synonym"
+    if way == "graph":  # its journal is whole too
+        assert [kgt("undo", "-t", name).status for _ in range(6)] == [0] * 5 + [1]
+        assert kgt("decisions", "-t", name, "--json").rows == []
+
+    (tmp_path / "a.txt").write_text("The drums exist near a river. A boat, a pear and zinc.")
+    command = ["sync", "corpus", tmp_path / "a.txt", "--replace", "-t", name]
+    assert "--clear stop-words" in kgt(*command).err
+    assert kgt(*command, "--clear", "stop-words").status == 0

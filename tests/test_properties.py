@@ -55,7 +55,7 @@ def test_any_series_of_syncs_equals_a_fresh_one(name, tmp_path, database, series
             write_counts(tmp_path / "c.csv", seed, size),
             sync.ClusterOptions(plain=plain),
         )
-        sync.counts(path, sync.Target(name, True, clustering))
+        sync.counts(path, sync.Target(name, True, clustering, clear=("all",)))
     sync.counts(path, sync.Target(f"{name}-fresh", True, clustering))
     assert dump(database, name) == dump(database, f"{name}-fresh")
     sync.drop(f"{name}-fresh")

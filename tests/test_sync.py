@@ -45,7 +45,7 @@ def test_clustering_the_export_equals_clustering_in_a_sync(kgt, synced, corpus, 
     before = dump(database, synced)
     kgt("sync", "clusters", "--clusters", 20, "-t", synced)
     assert dump(database, synced) != before
-    kgt("sync", "clusters", "-t", synced)
+    kgt("sync", "clusters", "--clear", "clusters", "-t", synced)
     assert dump(database, synced) == before
 
 

@@ -22,7 +22,18 @@ def build(kgt, name, tmp_path):
             (tmp_path / "text.txt").write_text(source, encoding="utf-8")
             source = tmp_path / "text.txt"
         assert kgt(
-            "sync", "corpus", source, "--min-count", 1, "--replace", "-t", name, "--json", *options
+            "sync",
+            "corpus",
+            source,
+            "--min-count",
+            1,
+            "--replace",
+            "--clear",
+            "all",
+            "-t",
+            name,
+            "--json",
+            *options,
         ).rows
         found = "MATCH (w:Word {thesaurus: $thesaurus}) RETURN w.text AS text, w.count AS count"
         return {

@@ -1,9 +1,10 @@
 """Where kgt keeps its files, and how it writes one."""
 
 import os
+import shutil
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -31,9 +32,14 @@ def private(folder: Path) -> Path:
 
 @contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
-    """Yield a scratch file that takes the place of `path` only if the block finishes."""
+    """Yield a scratch file that takes the place of `path` only if the block finishes.
+
+    It has the permissions of the file that it replaces, or else `mode`.
+    """
     scratch = path.with_name(f".{os.getpid()}-{threading.get_native_id()}-{path.name}")
     scratch.touch(mode)
+    with suppress(FileNotFoundError):
+        shutil.copymode(path, scratch)
     try:
         yield scratch
         scratch.replace(path)

@@ -1,75 +1,184 @@
-"""kgt accept, reject, review and undo."""
+"""The commands that store an editor's decisions."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
-from kg_thesaurus.cli.shared import Encoding, Name, opened
+from kg_thesaurus.cli.shared import Author, Encoding, Json, Name, Word, Yes, opened
 from kg_thesaurus.errors import UsageError
-from kg_thesaurus.sources.reviews import read_decisions
+
+with deferred():
+    from kg_thesaurus.curation import editor
+
+if TYPE_CHECKING:
+    from kg_thesaurus.thesaurus import Thesaurus
 
 app = Typer()
+term = Typer(
+    help="Add, remove, rename or merge terms. It outlives every sync.", no_args_is_help=True
+)
 Pair = Annotated[list[str] | None, Argument(metavar="[A B]", help="Two words.")]
+Terms = Annotated[list[str], Argument(metavar="TERM...", help="Put a phrase in quotes.")]
 Sheet = Annotated[
     Path | None,
     Option("--file", metavar="FILE", help="A sheet of word1 and word2. A decision column wins."),
+]
+Relation = Annotated[
+    str | None,
+    Option(
+        "--as",
+        metavar="RELATION",
+        help="related, synonym, opposite; or broader, narrower (B is); or abbreviation, "
+        "variant (A is).",
+    ),
 ]
 
 
 @app.command()
 def accept(
     words: Pair = None,
-    synonym: Annotated[bool, Option("--synonym", help="They mean the same.")] = False,
+    relation: Relation = None,
+    synonym: Annotated[bool, Option("--synonym", help="The same as --as synonym.")] = False,
     file: Sheet = None,
+    author: Author = None,
     thesaurus: Name = None,
+    yes: Yes = False,
+    json: Json = False,
 ) -> None:
-    """Put two words at the top of each other's lists. This outlives every sync."""
-    _decide(thesaurus, words, file, "synonym" if synonym else "accept")
+    """Put two words at the top of each other's lists. This outlives every sync.
+
+    Example: kgt accept oak tree --as broader
+    """
+    if synonym and relation not in (None, "synonym"):
+        raise UsageError("Give either --synonym or --as.")
+    label = editor.label_of(True, relation or "synonym" * synonym)
+    store(thesaurus, author, json, _on_pairs(words, file, label), yes=yes)
 
 
 @app.command()
-def reject(words: Pair = None, file: Sheet = None, thesaurus: Name = None) -> None:
-    """Take two words out of each other's lists. This outlives every sync."""
-    _decide(thesaurus, words, file, "reject")
+def reject(
+    words: Pair = None,
+    relation: Relation = None,
+    file: Sheet = None,
+    author: Author = None,
+    thesaurus: Name = None,
+    yes: Yes = False,
+    json: Json = False,
+) -> None:
+    """Take two words out of each other's lists or, with --as, deny only that relation."""
+    store(
+        thesaurus, author, json, _on_pairs(words, file, editor.label_of(False, relation)), yes=yes
+    )
 
 
 @app.command()
 def review(
     file: Annotated[Path, Argument(help="A sheet from `kgt export review`, with decisions.")],
     encoding: Encoding = None,
+    author: Author = None,
     thesaurus: Name = None,
+    yes: Yes = False,
+    json: Json = False,
 ) -> None:
-    """Store the decisions in a sheet: accept, reject, synonym or clear."""
-    _decide(thesaurus, None, file, None, encoding)
+    """Store the decisions in a sheet, on pairs, terms and communities."""
+    store(thesaurus, author, json, lambda source: source.review(file, encoding=encoding), yes=yes)
+
+
+@app.command("import")
+def import_(
+    file: Annotated[
+        Path, Argument(help="A Solr synonyms file, or SKOS (.ttl, .rdf and the like).")
+    ],
+    encoding: Encoding = None,
+    author: Author = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Store another thesaurus as decisions, adding the terms that it needs."""
+    store(thesaurus, author, json, lambda source: source.import_vocabulary(file, encoding=encoding))
 
 
 @app.command()
-def undo(words: Pair = None, thesaurus: Name = None) -> None:
-    """Take back the last accept, reject or review; or, given two words, the decision on them."""
-    if words:
-        _decide(thesaurus, words, None, None)
-        return
-    with opened(thesaurus) as source:
-        output.say(
-            f"Pairs put back in '{source.name}', in {source.database.place}: {source.undo()}."
-        )
-
-
-def _decide(
-    name: str | None,
-    words: list[str] | None,
-    file: Path | None,
-    decision: str | None,
-    encoding: str | None = None,
+def undo(
+    words: Pair = None, author: Author = None, thesaurus: Name = None, json: Json = False
 ) -> None:
+    """Take back your last step of curation; or, given two words, the decision on them."""
+    work = _on_pairs(words, None, "clear") if words else lambda source: source.undo()
+    store(thesaurus, author, json, work, undoable=bool(words))
 
+
+@app.command()
+def decisions(thesaurus: Name = None, json: Json = False) -> None:
+    """Every decision, with its author and time."""
+    with opened(thesaurus) as source:
+        output.show(source.decisions(), json, empty="Nothing has been decided yet.")
+
+
+@term.command()
+def add(terms: Terms, author: Author = None, thesaurus: Name = None, json: Json = False) -> None:
+    """Add terms, even ones that are not in the text. They stay however rare they are."""
+    store(thesaurus, author, json, lambda source: source.add_term(*terms))
+
+
+@term.command()
+def remove(terms: Terms, author: Author = None, thesaurus: Name = None, json: Json = False) -> None:
+    """Take terms out of the thesaurus. `kgt term add` brings one back."""
+    store(thesaurus, author, json, lambda source: source.remove_term(*terms))
+
+
+@term.command()
+def rename(
+    word: Word,
+    text: Annotated[str, Argument(help="How to write it from now on.")],
+    author: Author = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Show a term under another text. It keeps its URI and its decisions."""
+    store(thesaurus, author, json, lambda source: source.rename_term(word, text))
+
+
+@term.command()
+def merge(
+    word: Word,
+    into: Annotated[str, Argument(help="The term that remains.")],
+    author: Author = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Make one term a form of another, which takes over its decisions."""
+    store(thesaurus, author, json, lambda source: source.merge_terms(word, into))
+
+
+def store(
+    name: str | None,
+    author: str | None,
+    as_json: bool,
+    work: Callable[["Thesaurus"], int],
+    *,
+    yes: bool = False,
+    undoable: bool = True,
+) -> None:
+    """Run one step of curation, and say how much it changed."""
+    with opened(name, author, yes=yes) as source:
+        changed = work(source)
+    if as_json:
+        output.show([{"thesaurus": source.name, "changed": changed}], as_json)
+    else:
+        output.say(f"Changes in '{source.name}', in {source.database.place}: {changed:,}.")
+    if changed and undoable:
+        output.note("`kgt undo` takes this back. The next sync updates the communities.")
+
+
+def _on_pairs(
+    words: list[str] | None, file: Path | None, label: str
+) -> Callable[["Thesaurus"], int]:
     if len(words or ()) != (0 if file else 2):
         raise UsageError("Give two words, or a file. Put a phrase in quotes.")
-    rows = read_decisions(file, decision, encoding) if file else []
-    with opened(name) as source:
-        changed = source.decide([(words[0], words[1], decision)] if words else rows)
-        output.say(f"Pairs changed in '{source.name}', in {source.database.place}: {changed:,}.")
-    if changed:
-        output.note("`kgt undo` takes this back. The next sync updates the communities.")
+    if words:
+        return lambda source: source.decide([(words[0], words[1], label)])
+    return lambda source: source.review(file or "", default=label)

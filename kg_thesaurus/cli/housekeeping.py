@@ -28,7 +28,7 @@ db = Typer(help="Manage the local Neo4j.", no_args_is_help=True)
 def demo(thesaurus: Name = None, json: Json = False) -> None:
     """Build the thesaurus `demo` from numpy's and scipy's docstrings, and show some lookups."""
 
-    progress, name = Terminal(), thesaurus or text.NAME
+    progress, name = Terminal(), text.NAME if thesaurus is None else thesaurus
     with progress.stage("Collecting docstrings"):
         path = text.write_corpus()
     summary = sync.corpus([path], target=Target(name), progress=progress)
@@ -48,7 +48,7 @@ def status(thesaurus: Name = None, json: Json = False) -> None:
     with connection.Database.connect(Terminal()) as database:
         headers = (
             [stored.choose_header(database, thesaurus)]
-            if thesaurus
+            if thesaurus is not None
             else stored.all_headers(database)
         )
         output.note(f"In {database.place}:")
@@ -67,7 +67,7 @@ def drop(
 ) -> None:
     """Remove a thesaurus. Whatever carries your own data or curation is kept, hidden."""
 
-    name = name or thesaurus or "default"
+    name = next(given for given in (name, thesaurus, "default") if given is not None)
     kept = sync.drop(name, Terminal(yes=yes))
     output.say(f"Dropped '{name}'." + f" {kept:,} nodes with your data are kept." * bool(kept))
 

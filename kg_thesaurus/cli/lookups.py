@@ -7,8 +7,9 @@ from typer import Argument, Option, Typer
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
+from kg_thesaurus.cli.curation import store
 from kg_thesaurus.cli.output import Terminal, cell
-from kg_thesaurus.cli.shared import Alpha, Json, Most, Name, Other, Word, opened
+from kg_thesaurus.cli.shared import Alpha, Author, Json, Most, Name, Other, Word, opened
 from kg_thesaurus.errors import KgtError, UsageError
 from kg_thesaurus.graph import queries
 
@@ -113,16 +114,25 @@ def path(word: Word, other: Other, thesaurus: Name = None, json: Json = False) -
 @app.command()
 def community(
     word: Annotated[str, Argument(help="A word, or a community's id.")],
+    name: Annotated[
+        str | None, Option(metavar="TEXT", help="Give it this name. An empty one removes it.")
+    ] = None,
+    author: Author = None,
     thesaurus: Name = None,
     json: Json = False,
 ) -> None:
     """A word's smallest community."""
+    if name is not None:
+        store(thesaurus, author, json, lambda source: source.name_community(word, name))
+        return
     with opened(thesaurus) as source:
         found = source.community(word)
     if json:
         output.show([found], json)
     else:
-        output.say(f"{' > '.join([*(found.within or ()), found.label])}  [{found.id}]")
+        output.say(
+            f"{' > '.join([*(found.within or ()), found.name or found.label])}  [{found.id}]"
+        )
         output.say(f"{found.size:,} words: {', '.join(found.words)}")
 
 
@@ -138,7 +148,11 @@ def communities(
     with opened(thesaurus) as source:
         tree = source.communities(depth or (None if json else 2))
     rows = (
-        {"id": c.id, "size": c.size, "community": "· " * (c.level - 1) + _caption(c.label, c.words)}
+        {
+            "id": c.id,
+            "size": c.size,
+            "community": "· " * (c.level - 1) + (c.name or _caption(c.label, c.words)),
+        }
         for c in tree
     )
     output.show(tree if json else rows, json)

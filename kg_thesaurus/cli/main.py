@@ -35,6 +35,7 @@ app = typer.Typer(
 app.add_typer(sync.app, name="sync")
 for module in (lookups, curation, sharing, applications, housekeeping):
     app.add_typer(module.app)
+app.add_typer(curation.term, name="term")
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(housekeeping.db, name="db")
 

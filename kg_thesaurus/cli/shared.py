@@ -22,6 +22,9 @@ Name = Annotated[
         help="The thesaurus. Default: `default`, or for a lookup the only one.",
     ),
 ]
+Author = Annotated[
+    str | None, Option(metavar="NAME", help="Who decides. Default: KGT_AUTHOR, or your login name.")
+]
 Json = Annotated[bool, Option("--json", help="Print an array of objects.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Go ahead without asking.")]
 Encoding = Annotated[
@@ -35,6 +38,8 @@ Alpha = Annotated[float, Option(min=0.001, help="How much ck favours dependencie
 Most = Annotated[int, Option("-n", min=1, help="How many words.")]
 
 
-def opened(name: str | None) -> thesaurus.Thesaurus:
+def opened(
+    name: str | None, author: str | None = None, *, yes: bool = False
+) -> thesaurus.Thesaurus:
     """Open a thesaurus that reports to the terminal."""
-    return thesaurus.Thesaurus.open(name, Terminal())
+    return thesaurus.Thesaurus.open(name, Terminal(yes=yes), author=author)

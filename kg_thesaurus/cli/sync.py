@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 from kg_thesaurus import sync
 from kg_thesaurus.cli import output
@@ -12,14 +12,21 @@ from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Encoding, Json, Name, TextColumn, Yes
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.options import ClusterOptions, Scope, Summary, Target
-from kg_thesaurus.sources.lists import read_variants, read_words
+from kg_thesaurus.sources.inputs import enumeration
+from kg_thesaurus.sources.lists import read_words
 
-app = Typer(help="Build or update a thesaurus.", no_args_is_help=True)
+app = Typer(invoke_without_command=True)
 
 Replace = Annotated[
     bool, Option("--replace", help="Allow other sources, or the loss of most of its words.")
 ]
-Measure = Annotated[str, Option(help="Rank the lists by this measure; see `kgt similarity`.")]
+Clear = Annotated[
+    list[str] | None,
+    Option(metavar="SETTING", help="Forget a setting, such as stop-words, clustering or all."),
+]
+Measure = Annotated[
+    str | None, Option(help="Rank the lists by this measure; see `kgt similarity`. Default: score.")
+]
 Weight = Annotated[
     str | None, Option(metavar="score|chi2|none", help="The edge weight for clustering.")
 ]
@@ -35,11 +42,46 @@ def _file(help_: str) -> object:
     return Option(metavar="FILE", help=help_)
 
 
+def _target(
+    name: str | None,
+    replace: bool,
+    clustering: ClusterOptions,
+    measure: str | None,
+    clear: list[str] | None,
+) -> Target:
+    """A measure that is named replaces the remembered one, even if it is the default."""
+    forgotten = (*(clear or ()), *["measure"] * bool(measure))
+    return Target(name, replace, clustering, measure or "score", forgotten)
+
+
+@app.callback()
+def again(
+    context: Context,
+    clear: Clear = None,
+    replace: Replace = False,
+    thesaurus: Name = None,
+    yes: Yes = False,
+    json: Json = False,
+) -> None:
+    """Build or update a thesaurus. By itself, it repeats the last sync.
+
+    Sources and settings carry over from one sync to the next, until you change or --clear them.
+    """
+    if context.invoked_subcommand is None:
+        target = Target(thesaurus, replace, clear=tuple(clear or ()))
+        summarise(sync.again(target, Terminal(yes=yes)), json)
+    elif clear or replace or thesaurus is not None or yes or json:
+        raise UsageError(f"Put the options after `{context.invoked_subcommand}`.")
+
+
 @app.command()
 def corpus(
     paths: Annotated[
-        list[str], Argument(metavar="PATH...", help="Files, folders, or - for stdin.")
-    ],
+        list[str] | None,
+        Argument(
+            metavar="[PATH...]", help="Files, folders, or - for stdin. Default: as last time."
+        ),
+    ] = None,
     terms: Annotated[Path | None, _file("Relate only these words and phrases.")] = None,
     min_count: Annotated[
         int | None, Option(min=1, metavar="N", help="Leave out rarer words. Default: by size.")
@@ -50,13 +92,14 @@ def corpus(
     tokenised: Annotated[
         bool, Option("--tokenised", "--tokenized", help="One sentence a line, split by spaces.")
     ] = False,
-    phrases: Annotated[bool, Option(help="Find multi-word terms.")] = True,
+    phrases: Annotated[bool | None, Option(help="Find multi-word terms. Default: yes.")] = None,
     language: Annotated[
         str | None, Option(help="The tag of the text that is not Japanese. Default: detected.")
     ] = None,
     context: Annotated[
-        str, Option(metavar="document|sentence", help="With --terms: where words occur together.")
-    ] = "document",
+        str | None,
+        Option(metavar="document|sentence", help="With --terms: where words occur together."),
+    ] = None,
     format_: Annotated[
         str | None,
         Option("--format", help="text, lines, markdown, html, jsonl, table, pdf or docx."),
@@ -70,10 +113,11 @@ def corpus(
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Analyse and count on a Dask cluster.")
     ] = None,
-    measure: Measure = "score",
+    measure: Measure = None,
     weight: Weight = None,
     clusters: Clusters = None,
     plain: Plain = False,
+    clear: Clear = None,
     replace: Replace = False,
     thesaurus: Name = None,
     yes: Yes = False,
@@ -86,24 +130,20 @@ def corpus(
     Example: kgt sync corpus docs/ --stop-words stop.txt
     """
 
-    def words_in(path: Path | None) -> tuple[str, ...]:
-        return tuple(read_words(path, encoding)) if path else ()
-
+    files = {"terms": terms, "stop_words": stop_words, "protected": protect, "variants": variants}
     words = sync.WordSettings(
         min_count=min_count,
-        terms=words_in(terms),
-        stop_words=words_in(stop_words),
-        protected=words_in(protect),
-        variants=read_variants(variants, encoding) if variants else {},
         language=language,
         tokenised=tokenised,
-        phrases=phrases,
-        context=context,
+        phrases=phrases is not False,
+        context=context or "document",
     )
+    clear = [*(clear or ()), *["phrases"] * bool(phrases), *["context"] * bool(context)]
     reading = sync.Reading(format_, encoding, text_column)
-    options = sync.CorpusOptions(words, reading, skip_unreadable, workers, scheduler)
-    target = Target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure)
-    summarise(sync.corpus(paths, options, target, Terminal(yes=yes)), json)
+    lists = {name: path for name, path in files.items() if path}
+    options = sync.CorpusOptions(words, reading, skip_unreadable, workers, scheduler, lists)
+    target = _target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure, clear)
+    summarise(sync.corpus(paths or (), options, target, Terminal(yes=yes)), json)
 
 
 @app.command()
@@ -113,10 +153,11 @@ def counts(
         float | None, Option(min=1, metavar="N", help="How many were counted, for pmi and t-test.")
     ] = None,
     encoding: Encoding = None,
-    measure: Measure = "score",
+    measure: Measure = None,
     weight: Weight = None,
     clusters: Clusters = None,
     plain: Plain = False,
+    clear: Clear = None,
     replace: Replace = False,
     thesaurus: Name = None,
     yes: Yes = False,
@@ -127,7 +168,7 @@ def counts(
     Example: kgt sync counts examples/hit-counts.csv --plain
     """
 
-    target = Target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure)
+    target = _target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure, clear)
     summary = sync.counts(file, target, Terminal(yes=yes), encoding=encoding, documents=documents)
     summarise(summary, json)
 
@@ -163,10 +204,11 @@ def search(
         float | None, Option(min=1, metavar="N", help="The engine's size, for pmi and t-test.")
     ] = None,
     encoding: Encoding = None,
-    measure: Measure = "score",
+    measure: Measure = None,
     weight: Weight = None,
     clusters: Clusters = None,
     plain: Plain = False,
+    clear: Clear = None,
     replace: Replace = False,
     thesaurus: Name = None,
     yes: Yes = False,
@@ -193,7 +235,7 @@ def search(
         max_age=0 if refresh else max_age,
         documents=documents,
     )
-    target = Target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure)
+    target = _target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure, clear)
     summarise(sync.search(words_file, source, target, Terminal(yes=yes), encoding=encoding), json)
 
 
@@ -211,6 +253,7 @@ def recluster(
     density: Annotated[
         float | None, Option(help="First cut weak edges, down to this share of all pairs.")
     ] = None,
+    clear: Clear = None,
     thesaurus: Name = None,
     json: Json = False,
 ) -> None:
@@ -222,7 +265,9 @@ def recluster(
     if sum(choice is not None for choice in (community, word, words)) > 1:
         raise UsageError("Give only one of --community, --word and --words.")
     scope = Scope(community, word, tuple(read_words(words)) if words else ())
-    target = Target(thesaurus, clustering=ClusterOptions(weight, clusters, plain, linkage, density))
+    target = _target(
+        thesaurus, False, ClusterOptions(weight, clusters, plain, linkage, density), None, clear
+    )
     summarise(sync.clusters(target, scope, Terminal()), json)
 
 
@@ -263,6 +308,8 @@ def taxonomy(
 
 def summarise(summary: Summary, as_json: bool) -> None:
     """Print what a sync made."""
+    if summary.gone:
+        output.note(f"Words that left; --json names them all: {enumeration(summary.gone)}")
     if summary.kept:
         output.note(
             f"{summary.kept:,} words that left are kept, hidden, for your own data on them."

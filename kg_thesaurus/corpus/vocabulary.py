@@ -1,5 +1,6 @@
 """From a stream of tokens to a Corpus: decide what the words are, and rewrite the text in them."""
 
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -30,7 +31,7 @@ def default_min_count(tokens: int) -> int:
     return 1 if tokens < 1000 else max(2, round((tokens / 1e6) ** 0.29 * 5))
 
 
-def build_corpus(stream: Stream, settings: WordSettings) -> Corpus:
+def build_corpus(stream: Stream, settings: WordSettings, pinned: Sequence[str] = ()) -> Corpus:
     """Choose the words and rewrite the text in them. This overwrites the stream's tokens."""
     tokens, sentences = stream.tokens, stream.sentences
     if not len(tokens):
@@ -39,12 +40,12 @@ def build_corpus(stream: Stream, settings: WordSettings) -> Corpus:
     lexicon = Lexicon(
         stream.types, tokens, sentences, settings.language, protected, lemmas=not settings.tokenised
     )
-    word_lists = WordLists(lexicon, settings)
+    word_lists = WordLists(lexicon, settings, pinned)
     numeric = lexicon.type_pos == PartOfSpeech.NUMBER
     repeats = repeated(tokens, sentences, np.where(numeric, 0, lexicon.entry + 1))
     least = settings.min_count or default_min_count(len(tokens) - int(repeats.sum()))
     mentions = word_lists.mentions(tokens, sentences)
-    patterns = set(word_lists.phrases)
+    patterns = {*word_lists.phrases, *word_lists.pinned_phrases}
     if settings.phrases and not settings.tokenised:
         patterns.update(
             _phrases(stream, repeats, lexicon, word_lists, max(LEAST_PHRASE_COUNT, least))
@@ -99,6 +100,8 @@ def _words(
     """The vocabulary, and each unit's word in it, or -1."""
     is_word = (units.pos <= LAST_CONTENT) & (units.evidence >= least)
     is_word[units.wanted] = True
+    pinned = [units.numbers[key] for key in word_lists.pinned if key in units.numbers]
+    is_word[pinned] |= (units.pos[pinned] <= LAST_CONTENT) & (units.counts[pinned] > 0)
     if not (chosen := units.by_frequency(is_word)):
         raise InputError(f"No word is seen {least} times or more. Lower --min-count, or add text.")
     word_of = np.full(len(units.keys), -1, np.int32)

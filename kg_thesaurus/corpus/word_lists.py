@@ -20,11 +20,11 @@ class WordLists:
     word's, and `stopped` has the stop words' keys. `phrases` has every multi-word item's pattern.
     """
 
-    def __init__(self, lexicon: Lexicon, settings: WordSettings) -> None:
+    def __init__(self, lexicon: Lexicon, settings: WordSettings, pinned: Sequence[str]) -> None:
         self.lexicon = lexicon
         variants = settings.variants
         kept = [*settings.protected, *variants.values(), *settings.terms]
-        every = [*kept, *variants, *settings.stop_words]
+        every = [*kept, *variants, *settings.stop_words, *pinned]
         lines = [" ".join(split_sentences(term, by_line=True)) for term in every]
         self.parts = {
             term: [lexicon.key(token) for token in tokens]
@@ -39,7 +39,10 @@ class WordLists:
         self.variants = {variant: key[to] for variant, to in sorted(variants.items())}
         term_keys = {self.preferred.get(key[term], key[term]) for term in settings.terms}
         self.terms = {k: self.texts[k] for k in sorted(term_keys, key=self.texts.__getitem__)}
-        self.phrases = [p for term in every for p in self._patterns(term) if len(p) > 1]
+        self.pinned = {key[word] for word in pinned}  # words however rare, but otherwise as found
+        own = set(every[: len(every) - len(pinned)])
+        self.phrases = [p for term in own for p in self._patterns(term) if len(p) > 1]
+        self.pinned_phrases = [p for term in pinned for p in self._patterns(term) if len(p) > 1]
 
     def _patterns(self, term: str) -> Iterable[Pattern]:
         """The term as its words, and as one hyphenated or closed word."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kg_thesaurus.exports.options import ExportOptions
-from kg_thesaurus.graph import taxonomy
+from kg_thesaurus.graph import owned, taxonomy
 from kg_thesaurus.graph.fields import edge_values
 from kg_thesaurus.graph.snapshot import Snapshot
 
@@ -23,13 +23,22 @@ def _rows(source: Snapshot) -> Iterator[tuple[str, Any]]:
     yield "thesaurus", vars(source.header)
     for word, items in source.lists(curated=False):
         edges = [(item.word, *edge_values(item)) for item in items]
-        yield "word", {**word._asdict(), "edges": edges}
+        yield "word", {**_own(nodes.stored[word.key]), "key": word.key, "edges": edges}
     yield from (("community", community) for community in source.communities())
     for key, concept in sorted(taxonomy.read_concepts(database, name).items()):
         yield "concept", {"key": key, **concept._asdict()}
     decisions = database.read("internal/curation", prefix=nodes.prefix)
     decided = {key for row in decisions for key in (row["a"], row["b"])}
-    for key in sorted(decided - nodes.live().keys()):  # they have left, but may come back
-        yield "retired", {"key": key, "text": nodes.stored[key]["text"]}
+    for key, node in sorted(nodes.stored.items()):
+        if "retired" in node and (key in decided or "kgt_edit" in node):
+            yield "retired", {**_own(node), "key": key}
     yield from (("decision", row) for row in decisions)
+    for key, node in sorted(owned.Nodes(database, name, owned.NAME).live().items()):
+        yield "name", {"key": key, **{field: node[field] for field in owned.NAME.properties}}
     yield "end", None
+
+
+def _own(node: dict[str, Any]) -> dict[str, Any]:
+    """A word's properties, less the user's and those that a restore works out."""
+    derived = ("thesaurus", "kgt_name", "community")
+    return {k: node[k] for k in owned.WORD.properties if k in node and k not in derived}

@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, cast
@@ -9,9 +11,10 @@ from typing import IO, cast
 from kg_thesaurus._runtime import folders
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, UsageError
-from kg_thesaurus.exports import backup, graphml, querqy, sheets, skos, synonyms
+from kg_thesaurus.exports import backup, graphml, overwriting, querqy, sheets, skos, synonyms
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.header import choose_header
 from kg_thesaurus.graph.snapshot import Snapshot, snapshot
 
 FORMATS: dict[str, Callable[[Snapshot, ExportOptions], Iterator[str]]] = {
@@ -58,9 +61,18 @@ def export(
         write(target, "")
     elif target.is_dir() or not target.parent.is_dir():
         raise InputError(f"{target}: give the path of a file, in a folder that exists.")
-    elif target.exists() and not target.is_file():  # a pipe or a device
-        with target.open("wb") as stream:
+    elif _is_stream(target):
+        with target.open("ab") as stream:
             write(stream, "")
     else:
+        header = choose_header(database, name)
+        overwriting.check_not_a_source(header, target)
+        overwriting.check_no_open_decisions(database, header, target)
         with folders.replacing(target.resolve()) as scratch, scratch.open("wb") as stream:
             write(stream, target.suffix.lower())
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe, a device, or a name for an open file such as /dev/stdout, which is never replaced."""
+    descriptor = re.fullmatch(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+", os.path.abspath(path))
+    return bool(descriptor) or (path.exists() and not path.is_file())

@@ -13,7 +13,7 @@ from kg_thesaurus.errors import RefusedError, UsageError
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.fields import EDGE_FIELDS, edge_values
 from kg_thesaurus.graph.snapshot import Snapshot
-from kg_thesaurus.sources.reviews import guarded
+from kg_thesaurus.sources.reviews import Origin, guarded
 
 with deferred():
     import openpyxl
@@ -58,16 +58,21 @@ def _edges(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...]
 
 def _review(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...]]:
     """Each pair once, with the decision so far, rejected pairs included."""
-    yield "word1", "word2", "decision", "score", "count"
+    yield "word1", "word2", "decision", "score", "count", "ref"
     seen: set[frozenset[str]] = set()
+
+    def row(a: str, b: str, decision: str | None, *values: float | None) -> tuple[Any, ...]:
+        origin = Origin(source.words[a].key, a, source.words[b].key, b, decision or "")
+        return a, b, decision, *values, origin.cell()
+
     for word, items in source.lists():
         for item in options.cut(items, REVIEWED):
             if (pair := frozenset((word.text, item.word))) not in seen:
                 seen.add(pair)
-                yield word.text, item.word, item.decision, round(item.score, 3), item.count
-    for row in source.database.read("decisions", thesaurus=source.header.name):
-        if row["live"] and row["decision"] == "reject":
-            yield row["word1"], row["word2"], "reject", None, None
+                yield row(word.text, item.word, item.decision, round(item.score, 3), item.count)
+    for found in source.database.read("decisions", thesaurus=source.header.name):
+        if found["live"] and found["decision"] == "reject":
+            yield row(found["word1"], found["word2"], "reject", None, None)
 
 
 def _csv(rows: Iterator[tuple[Any, ...]]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.exports.options import ExportOptions
+from kg_thesaurus.graph.decisions import EQUIVALENCES
 from kg_thesaurus.graph.snapshot import Snapshot
 
 RELATED = 10
@@ -33,7 +34,7 @@ def turtle(source: Snapshot, options: ExportOptions) -> Iterator[str]:
         facts += [f"skos:altLabel {_literal(f)}{tag}" for f in word.forms if f != word.text]
         kept = options.cut(items, RELATED)
         facts += [f"skos:related {uris[item.word]}" for item in kept]
-        facts += [f"skos:closeMatch {uris[i.word]}" for i in kept if i.decision == "synonym"]
+        facts += [f"skos:closeMatch {uris[i.word]}" for i in kept if i.decision in EQUIVALENCES]
         yield f"\n{uri} " + " ;\n  ".join(facts) + " .\n"
         yield f"{scheme} skos:hasTopConcept {uri} .\n"
         # skos:related is symmetric. A triple that is written twice is still one triple.
@@ -47,7 +48,8 @@ def turtle(source: Snapshot, options: ExportOptions) -> Iterator[str]:
             [*children[community["id"]], *map(uris.__getitem__, community["words"])]
         )
         yield f"\n<{base}community-{community['id']}> a skos:Collection ;\n"
-        yield f"  rdfs:label {_literal(community['label'])} ;\n  skos:member {members} .\n"
+        label = _literal(community["name"] or community["label"])
+        yield f"  rdfs:label {label} ;\n  skos:member {members} .\n"
 
 
 def _literal(text: str) -> str:

@@ -10,9 +10,11 @@ from collections.abc import Callable, Iterator
 from unicodedata import ucd_3_2_0
 
 from kg_thesaurus.exports.options import ExportOptions
+from kg_thesaurus.graph.decisions import EQUIVALENCES
 from kg_thesaurus.graph.lists import Related
 from kg_thesaurus.graph.snapshot import Snapshot
 from kg_thesaurus.sources.inputs import enumeration
+from kg_thesaurus.sources.own_files import RULES_MARK
 
 RELATED = 5
 LEAST_CORPUS_SCORE = 0.15  # below this, too many of a corpus's neighbours are accidents
@@ -27,7 +29,7 @@ def search_lists(
     dropped = {text: None for text in source.words if not (_has_token(text) and usable(text))}
     whole = source.header.is_whole_corpus
     for word, items in source.lists():
-        fit = [item for item in items if item.word not in dropped]
+        fit = [item for item in items if item.word not in dropped and item.decision != "opposite"]
         kept = options.cut(fit, RELATED, LEAST_CORPUS_SCORE if whole else 0)
         if kept and word.text not in dropped:
             yield word.text, kept
@@ -52,7 +54,7 @@ def solr(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     graph = '  <filter class="solr.SynonymGraphFilterFactory" synonyms="synonyms.txt"'
     graph += ' tokenizerFactory="solr.StandardTokenizerFactory"/>'
     head = [
-        "Related terms from kgt. For OpenSearch's settings, see `kgt export opensearch`. For Solr:",
+        f"{RULES_MARK}. For OpenSearch's settings, see `kgt export opensearch`. For Solr:",
         *('<analyzer type="index">', *filters, "</analyzer>"),
         *('<analyzer type="query">', *filters, graph, "</analyzer>"),
     ]
@@ -84,7 +86,7 @@ def opensearch(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     start, inline, end = json.dumps(body, indent=1).partition('"?"')
     yield start
     if inline:
-        yield '["# Related terms from kgt"'
+        yield f'["# {RULES_MARK}"'
         yield from (
             f",\n{json.dumps(rule, ensure_ascii=False)}" for rule in _rules(source, options)
         )
@@ -94,9 +96,9 @@ def opensearch(source: Snapshot, options: ExportOptions) -> Iterator[str]:
 
 def _rules(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     for word, items in search_lists(source, options, lambda _: True):
-        same = [item.word for item in items if item.decision == "synonym"]
+        same = [item.word for item in items if item.decision in EQUIVALENCES]
         yield from (f"{_escape(word)}, {_escape(other)}" for other in same if word < other)
-        if related := [item.word for item in items if item.decision != "synonym"]:
+        if related := [item.word for item in items if item.decision not in EQUIVALENCES]:
             yield f"{_escape(word)} => {', '.join(map(_escape, [word, *related]))}"
 
 

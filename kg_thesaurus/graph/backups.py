@@ -1,15 +1,17 @@
 """From the rows of a backup, in any format so far, to what a sync stores."""
 
 import math
-from dataclasses import replace
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
 
 from kg_thesaurus.graph import communities
 from kg_thesaurus.graph.draft import EDGE, Draft, Lists
-from kg_thesaurus.graph.header import FORMAT, Header, checked, fields_of
+from kg_thesaurus.graph.header import Header, checked, fields_of
 from kg_thesaurus.graph.migrations import upgraded_header
+from kg_thesaurus.graph.owned import WORD
+from kg_thesaurus.text.normalise import language_of
 
 
 def header_of(stored: dict[str, Any]) -> Header:
@@ -20,7 +22,7 @@ def header_of(stored: dict[str, Any]) -> Header:
     if not math.isfinite(stored["modularity"]):
         raise ValueError
     header = Header(**stored)
-    return replace(upgraded_header(header) if header.format == 1 else header, format=FORMAT)
+    return upgraded_header(header) if header.format == 1 else header
 
 
 def draft_of(words: list[dict[str, Any]]) -> Draft:
@@ -32,10 +34,17 @@ def draft_of(words: list[dict[str, Any]]) -> Draft:
         np.array([numbers[edge[0]] for edge in edges], np.int64),
         np.array([tuple(values) for _, *values in edges], EDGE),
     )
-    keys, texts, languages, counts, forms = (
-        [word[name] for word in words] for name in ("key", "text", "language", "frequency", "forms")
-    )
-    return Draft(keys, texts, languages, counts, forms, lists)
+    return Draft([word["key"] for word in words], list(map(word_of, words)), lists)
+
+
+def word_of(row: dict[str, Any]) -> dict[str, Any]:
+    """The properties of a Word node. Format 1 called the count `frequency`."""
+    if not isinstance(text := row["text"], str):
+        raise TypeError
+    usual = {"count": row.get("frequency"), "forms": [text], "language": language_of(text)}
+    return usual | {
+        name: row[name] for name in WORD.properties if name in row and name != "community"
+    }
 
 
 def tree_of(rows: list[dict[str, Any]], keys: dict[str, str]) -> list[communities.Community]:
@@ -54,3 +63,21 @@ def tree_of(rows: list[dict[str, Any]], keys: dict[str, str]) -> list[communitie
         if community.parent >= 0:
             tree[community.parent].members.extend(community.members)
     return tree
+
+
+def rekeyed(
+    tree: list[communities.Community], keys: Mapping[str, str], present: Collection[str]
+) -> list[communities.Community]:
+    """The tree under stored keys, with only the words that are `present`, each in one place."""
+    owners = {stored: key for key, stored in sorted(keys.items(), key=lambda p: p[0] == p[1])}
+    kept: list[communities.Community] = []
+    places = {-1: -1}
+    for place, community in enumerate(tree):
+        members = [
+            keys[k] for k in community.members if keys[k] in present and owners[keys[k]] == k
+        ]
+        places[place] = parent = places[community.parent]
+        if members and (parent < 0 or len(members) < len(kept[parent].members)):
+            places[place] = len(kept)
+            kept.append(community._replace(members=members, parent=parent))
+    return kept

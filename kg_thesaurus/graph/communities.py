@@ -1,6 +1,7 @@
 """Export a subgraph for clustering, and write a tree of communities back."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.graph import owned
-from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.connection import Database, Row
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.graph.owned import Links, Nodes, batches
@@ -100,13 +101,16 @@ def write_tree(writer: Writer, words: Nodes, tree: Sequence[Community], *, relab
 
     ids = [_identify(community.members) for community in tree]
     wanted, smallest = {}, {}
-    for id_, (members, level, _, label) in zip(ids, tree, strict=True):
+    names = _names(tree, Nodes(database, name, owned.NAME).live().values())
+    for id_, given, (members, level, _, label) in zip(ids, names, tree, strict=True):
         if not relabel and id_ in nodes.stored:
             label = nodes.stored[id_]["label"]
         wanted[id_] = {
             "thesaurus": name,
             "id": id_,
             "label": label,
+            "name": given and given["name"],
+            "kgt_named": given and given["kgt"].rpartition("/")[2],
             "level": level,
             "size": len(members),
         }
@@ -121,6 +125,27 @@ def write_tree(writer: Writer, words: Nodes, tree: Sequence[Community], *, relab
     memberships.sweep(writer)
     nesting.sweep(writer)
     nodes.sweep(writer)
+
+
+def _names(tree: Sequence[Community], given: Collection[Row]) -> list[Row | None]:
+    """Each of the editor's names goes to the community most like the words it was given to."""
+    places = defaultdict(list)
+    for place, community in enumerate(tree if given else ()):
+        for word in community.members:
+            places[word].append(place)
+    offers = []
+    for row in given:
+        members = row["members"]
+        for place, shared in Counter(p for word in members for p in places[word]).items():
+            jaccard = shared / (len(members) + len(tree[place].members) - shared)
+            offers.append((-jaccard, place, row["kgt"], row))
+    names: list[Row | None] = [None] * len(tree)
+    used = set()
+    for _, place, identity, row in sorted(offers):
+        if names[place] is None and identity not in used:
+            names[place] = row
+            used.add(identity)
+    return names
 
 
 def _identify(members: Sequence[str]) -> str:

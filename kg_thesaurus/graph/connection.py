@@ -123,13 +123,23 @@ class Database:
                     if error.code != _VANISHED or not attempts:
                         raise
 
-    def transact(self, work: Callable[[neo4j.ManagedTransaction], Result]) -> Result:
-        """Run several writes as one."""
+    def run_alone(self, text: str, parameters: Row) -> list[neo4j.Record]:
+        """Run Cypher that may write, without retries. It may use CALL … IN TRANSACTIONS."""
+        with self._session() as session:
+            return list(session.run(text, parameters))
+
+    @contextmanager
+    def _session(self) -> Iterator[neo4j.Session]:
         bookmarks = self.driver.execute_query_bookmark_manager
         with (
             self._translated(),
             self.driver.session(database=self.name, bookmark_manager=bookmarks) as session,
         ):
+            yield session
+
+    def transact(self, work: Callable[[neo4j.ManagedTransaction], Result]) -> Result:
+        """Run several writes as one."""
+        with self._session() as session:
             return session.execute_write(work)
 
     def close(self) -> None:
@@ -159,6 +169,8 @@ class Database:
                 raise InputError("That query writes. Add --write to allow it.") from error
             if code.startswith("Neo.ClientError.Statement"):
                 raise InputError(f"Neo4j refused the query: {error.message}") from error
+            if "IN TRANSACTIONS" in (error.message or ""):
+                raise InputError("That query runs its own transactions. Add --write.") from error
             if code.startswith("Neo.DatabaseError.Transaction"):
                 raise StoreError(
                     f"A write failed in {self.place}. Is its disk full? Make room, then run the "

@@ -29,7 +29,8 @@ def run(database: Database, name: str | None, query: str, given: Row, *, write: 
         query = queries.text(named.name)
     elif "$thesaurus" in query and "thesaurus" not in given:
         parameters["thesaurus"] = choose_header(database, name).name
-    return [_plain(dict(row.items())) for row in database.run(query, parameters, write=write)]
+    rows = database.run_alone(query, parameters) if write else database.run(query, parameters)
+    return [_plain(dict(row.items())) for row in rows]
 
 
 def _plain(value: Any) -> Any:

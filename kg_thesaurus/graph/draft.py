@@ -1,6 +1,8 @@
 """A thesaurus in memory: what the measures make and the graph stores."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -43,13 +45,20 @@ class Lists:
 
 @dataclass(frozen=True)
 class Draft:
-    """The words, as columns of equal length, and their lists."""
+    """The words and their lists."""
 
     keys: list[str]  # what a word keeps when its spelling changes
-    texts: list[str]
-    languages: list[str]
-    counts: list[int | None]
-    forms: list[list[str]]
+    words: list[dict[str, Any]]  # the properties of each Word node, such as `text` and `forms`
     lists: Lists
     language: str = "en"  # the tag under which the words were analysed
     example: str = ""  # a word worth looking up
+
+    @property
+    def texts(self) -> list[str]:
+        """Each word's usual spelling."""
+        return [word["text"] for word in self.words]
+
+
+def word_rows(**columns: Sequence[Any]) -> list[dict[str, Any]]:
+    """The `words` of a Draft, from a column for each property."""
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

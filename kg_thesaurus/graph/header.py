@@ -10,7 +10,8 @@ from kg_thesaurus.graph import lease
 from kg_thesaurus.graph.connection import Database
 
 FORMAT = 2
-_SINCE = {"language": 2, "pending": 2}  # the format in which a field first appears
+_SINCE = {"language": 2, "pending": 2, "remembered": 2}  # the format in which a field first appears
+_IN_JSON = ("settings", "remembered")
 DEFAULT_NAME = "default"
 READY, SYNCING, INTERRUPTED = "ready", "syncing", "interrupted"
 
@@ -24,6 +25,7 @@ class Header:
     kind: str = ""  # corpus, counts or search
     sources: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
+    remembered: dict[str, Any] = field(default_factory=dict)  # the choices that carry over
     language: str = "en"  # the tag under which words are analysed, in a sync and in a lookup
     build: str = ""  # the last one that was written whole: a digest of the input and the settings
     pending: str = ""  # the build that a sync is writing, or was when it died
@@ -47,10 +49,17 @@ class Header:
         """Whether its words are a corpus's whole vocabulary, and not a list that the user gave."""
         return self.has_text and "terms" not in self.settings
 
+    @property
+    def list_files(self) -> list[str]:
+        """The paths of the files that its word lists come from."""
+        return [path for name, path in self.remembered.items() if name.endswith("_file")]
+
     def properties(self) -> dict[str, Any]:
         """The fields as Neo4j can store them."""
-        settings = json.dumps(self.settings, sort_keys=True, ensure_ascii=False)
-        return {**vars(self), "settings": settings}
+        return vars(self) | {
+            name: json.dumps(getattr(self, name), sort_keys=True, ensure_ascii=False)
+            for name in _IN_JSON
+        }
 
 
 def check_name(name: str) -> str:
@@ -65,17 +74,17 @@ def check_name(name: str) -> str:
 def find_header(database: Database, name: str) -> Header | None:
     """The header of this thesaurus, or None if there is no such thesaurus."""
     rows = database.read("internal/header", kgt=f"{check_name(name)}/thesaurus/")
-    return checked(_parse(rows[0])) if rows else None
+    return checked(parse_header(rows[0])) if rows else None
 
 
 def all_headers(database: Database) -> list[Header]:
     """The header of every thesaurus in the database, by name."""
-    return [_parse(row) for row in database.read("internal/headers")]
+    return [parse_header(row) for row in database.read("internal/headers")]
 
 
 def choose_header(database: Database, name: str | None) -> Header:
     """The named thesaurus; without a name, the default one or the only one."""
-    if header := find_header(database, name or DEFAULT_NAME):
+    if header := find_header(database, DEFAULT_NAME if name is None else name):
         return header
     headers = all_headers(database)
     if name is None and len(headers) == 1:
@@ -95,14 +104,15 @@ def fields_of(format_: int) -> list[str]:
     return [name for name in Header.__dataclass_fields__ if _SINCE.get(name, 1) <= format_]
 
 
-def _parse(row: dict[str, Any]) -> Header:
+def parse_header(row: dict[str, Any]) -> Header:
+    """A header from a row of internal/header.cypher."""
     stored = row["thesaurus"]
     if stored["format"] > FORMAT:
         return Header(stored["name"], "newer format", format=stored["format"])
     values = {key: stored[key] for key in fields_of(stored["format"])}
     if values["status"] == SYNCING and not lease.is_held(row["lease"], row["now"]):
         values["status"] = INTERRUPTED
-    return Header(**{**values, "settings": json.loads(stored["settings"])})
+    return Header(**{k: json.loads(v) if k in _IN_JSON else v for k, v in values.items()})
 
 
 def checked(header: Header) -> Header:

@@ -39,6 +39,11 @@ class Writer:
         """Run one query of cypher/ by its name, under the lease."""
         return self.together([(query, parameters)])
 
+    def repeat(self, query: str, /, **parameters: Any) -> None:
+        """Run a query that changes up to $limit things of $thesaurus, until it finds no more."""
+        while self.write(query, thesaurus=self.name, limit=5000, **parameters)[0]["changed"]:
+            pass
+
     def together(self, steps: Sequence[Step]) -> list[Row]:
         """Run the steps in one transaction, and give the last one's rows."""
 

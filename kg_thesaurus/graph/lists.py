@@ -7,7 +7,7 @@ from typing import Any
 
 from kg_thesaurus.graph import queries, stamps
 from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.graph.decisions import prevailing
+from kg_thesaurus.graph.decisions import labels_around
 from kg_thesaurus.graph.fields import Related
 from kg_thesaurus.graph.header import SYNCING, find_header
 
@@ -28,13 +28,16 @@ def read_lists(
         doubted, empty = set(), set()
         rows = database.run(queries.text("internal/lists"), {"thesaurus": name, "words": words})
         # While a word's key changes, two nodes have its text. The one in a community is current.
-        for word, community, edges, decisions in sorted(rows, key=lambda row: row[1] is not None):
+        for word, community, edges, hidden, decisions in sorted(
+            rows, key=lambda row: row[1] is not None
+        ):
             if syncing and not edges:
                 empty.add(word)
             if syncing and not _whole(edges):
                 doubted.add(word)
             elif edges or community or not syncing:  # else it is new, and its list is on the way
-                found[word] = _curated(edges, decisions if curated else [])
+                decided = labels_around(word, decisions) if curated and decisions else {}
+                found[word] = _curated(edges, dict.fromkeys(hidden, "reject") | decided)
         attempt += 1
         words = list(doubted | empty if attempt < _EMPTY_READS else doubted)
         if words:
@@ -55,13 +58,13 @@ def _whole(edges: list[list[Any]]) -> bool:
     return stamps.matches(edges[0][_STAMP], struct.pack(f"<{len(numbers)}d", *numbers))
 
 
-def _curated(edges: list[list[Any]], decisions: list[Any]) -> list[Related]:
+def _curated(edges: list[list[Any]], decisions: dict[str, str]) -> list[Related]:
     edges.sort(key=lambda edge: edge[_RANK] or 0)
     related = [Related(*edge[_WORD:]) for edge in edges]
     if not decisions:
         return related
     by_word, accepted = {item.word: item for item in related}, []
-    for word, decision in sorted(prevailing(decisions).items()):
+    for word, decision in sorted(decisions.items()):
         item = by_word.pop(word, None) or Related(word, 1.0)
         if decision != "reject":
             item.score, item.decision = 1.0, decision

@@ -4,11 +4,17 @@ Each step changes a bounded batch of what still needs it, and the header's forma
 So a migration that is killed leaves a readable thesaurus, and the next one finishes the job.
 """
 
+import json
 from dataclasses import replace
 
 from kg_thesaurus.graph import owned
+from kg_thesaurus.graph.decisions import read_decisions
 from kg_thesaurus.graph.header import FORMAT, Header
 from kg_thesaurus.graph.lease import Writer
+from kg_thesaurus.text.normalise import language_of
+
+# Names that format 1 left to the user. A property of theirs gets the prefix user_.
+_NEW_PROPERTIES = {"community": ("name",)}
 
 
 def migrate(writer: Writer, header: Header) -> Header:
@@ -20,19 +26,57 @@ def migrate(writer: Writer, header: Header) -> Header:
 
 
 def _from_format_1(writer: Writer, header: Header) -> Header:
-    _in_batches(writer, "internal/migrate_decisions")
-    return upgraded_header(header)
+    writer.repeat("internal/migrate_decisions")
+    for kind, names in _NEW_PROPERTIES.items():
+        for name in names:
+            writer.repeat("internal/migrate_property", kind=kind, name=name)
+    _upgrade_journal(writer)
+    return replace(upgraded_header(header), words=revive_decided(writer))
+
+
+def revive_decided(writer: Writer) -> int:
+    """Format 1 retired words that had decisions. Bring them back, and count the live words.
+
+    If a live word now has such a word's spelling, the decisions move to that one.
+    """
+    words = owned.Nodes(writer.database, writer.name, owned.WORD)
+    live = words.live()
+    heirs = {form: key for key, node in live.items() for form in node["forms"]}
+    heirs.update((node["text"], key) for key, node in live.items())
+    decided = {key for d in read_decisions(writer.database, writer.name) for key in d.pair}
+    for key in sorted(decided - live.keys()):
+        text = words.stored[key]["text"]
+        if heirs.setdefault(text, key) != key:
+            writer.write(
+                "internal/migrate_heir", old=words.prefix + key, new=words.prefix + heirs[text]
+            )
+        else:
+            known = {"count": 0, "forms": [text], "kgt_name": text, "language": language_of(text)}
+            words.put(writer, {key: known})
+    return len(words.live())
+
+
+def _upgrade_journal(writer: Writer) -> None:
+    """Format 1 kept a step's earlier decisions as JSON, and not as relationships."""
+    for step in writer.database.read("internal/journal", prefix=f"{writer.name}/undo/"):
+        if step["decisions"]:
+            rows = json.loads(step["decisions"])
+            pairs = json.dumps([sorted(row[:2]) for row in rows])
+            writer.write("internal/migrate_journal", step=step["kgt"], rows=rows, pairs=pairs)
 
 
 def upgraded_header(header: Header) -> Header:
-    """A header of format 1, from a graph or a backup, with the fields that it lacked."""
-    return replace(header, language=header.settings.get("language", "en"))
+    """A header of format 1, from a graph or a backup, with the fields that it lacked.
 
-
-def _in_batches(writer: Writer, query: str, **parameters: object) -> None:
-    batch = {"thesaurus": writer.name, "limit": owned.BATCH}
-    while writer.write(query, **batch, **parameters)[0]["changed"]:
-        pass
+    It has only digests of the user's word lists. They are remembered as such, so that a sync asks
+    for the lists and does not silently go without.
+    """
+    settings = header.settings
+    remembered = dict(settings)
+    for source in header.sources if header.kind == "search" else ():
+        if (engine := source.partition(" "))[2].startswith("http"):
+            remembered |= {"engine": engine[0], "url": engine[2]}
+    return replace(header, language=settings.get("language", "en"), remembered=remembered)
 
 
 _STEPS = {1: _from_format_1}

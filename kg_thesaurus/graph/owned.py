@@ -29,12 +29,22 @@ class NodeKind(NamedTuple):
 
 THESAURUS = NodeKind("thesaurus", "Thesaurus", tuple(Header.__dataclass_fields__))
 # kgt_name repeats the text: without a style, Neo4j Browser captions a node by a "...name".
+# terms/identity.py describes kgt_key and kgt_was, and edits.py the last two.
 WORD = NodeKind(
-    "word", "Word", ("thesaurus", "text", "language", "count", "community", "forms", "kgt_name")
+    "word",
+    "Word",
+    (
+        *("thesaurus", "text", "language", "count", "community", "forms"),
+        *("kgt_name", "kgt_key", "kgt_was", "kgt_edit", "kgt_into"),
+    ),
 )
-COMMUNITY = NodeKind("community", "Community", ("thesaurus", "id", "label", "level", "size"))
+COMMUNITY = NodeKind(
+    "community", "Community", ("thesaurus", "id", "label", "level", "size", "name", "kgt_named")
+)
+# A name is kept with the words that it was given to, since a community's id changes with them.
+NAME = NodeKind("name", "Kgt", ("name", "members", "by", "at"))
 CONCEPT = NodeKind("concept", "Concept", ("thesaurus", "source", "label", "labels"))
-UNDO = NodeKind("undo", "Kgt", ("number", "decisions"))
+UNDO = NodeKind("undo", "Kgt", ("number", "decisions", "by", "at", "pairs", "nodes", "file"))
 
 
 def batches(items: Items, size: int = BATCH) -> Iterator[Items]:

@@ -25,7 +25,7 @@ class Word(NamedTuple):
     language: str
     frequency: int | None
     forms: list[str]
-    community: str
+    community: str | None  # None for an added term, until the next sync
 
 
 class Snapshot:
@@ -41,7 +41,7 @@ class Snapshot:
                 node["language"],
                 node.get("count"),
                 node["forms"],
-                node["community"],
+                node.get("community"),
             )
             for key, node in self.nodes.live().items()
         )

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.graph import edges, owned
 from kg_thesaurus.graph.draft import Draft
+from kg_thesaurus.graph.edits import is_hidden
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.graph.owned import Links, Nodes, batches
 
@@ -18,13 +19,9 @@ def write_draft(
     makes it cheaper and lets several commit at once.
     """
     known = [key in words.stored for key in draft.keys]
-    columns = zip(draft.texts, draft.languages, draft.counts, draft.forms, strict=True)
-    rows = [
-        {"thesaurus": writer.name, "text": text, "language": language, "count": n, "forms": forms}
-        | {"kgt_name": text}
-        for text, language, n, forms in columns
-    ]
+    rows = [{**word, "thesaurus": writer.name, "kgt_name": word["text"]} for word in draft.words]
     numbers = {key: number for number, key in enumerate(draft.keys)}
+    order = list(dict.fromkeys([*order, *draft.keys]))
     with progress.stage("Writing words"):
         words.put(writer, {key: rows[numbers[key]] for key in order})
     ids = [words.ids[key] for key in draft.keys]
@@ -44,7 +41,7 @@ def sweep_words(writer: Writer, words: Nodes, progress: Progress) -> int:
             edges.stored_edges(writer, ids).sweep(writer)
             advance(len(ids))
         _unlink(writer, retired, "IN_COMMUNITY", "MEANS")
-        return words.sweep(writer)
+        return words.sweep(writer) - sum(map(is_hidden, words.stored.values()))
 
 
 def drop(writer: Writer, progress: Progress) -> int:
@@ -55,8 +52,10 @@ def drop(writer: Writer, progress: Progress) -> int:
         nodes.retire(writer, list(nodes.stored))
         return nodes
 
+    writer.repeat("internal/journal_drop")
+    writer.repeat("internal/edits_drop")
     kept = sweep_words(writer, retired(owned.WORD), progress)
-    for kind in (owned.COMMUNITY, owned.CONCEPT, owned.UNDO, owned.THESAURUS):
+    for kind in (owned.COMMUNITY, owned.CONCEPT, owned.NAME, owned.UNDO, owned.THESAURUS):
         nodes = retired(kind)
         _unlink(writer, nodes.ids.values(), "PART_OF", "BROADER")
         kept += nodes.sweep(writer)

@@ -20,16 +20,15 @@ def resolve(
 
     Without `dictionaries`, only stored spellings are tried, and no lemmatiser is loaded.
     """
-    name, prefix = header.name, _prefix(header)
+    name = header.name
     cleaned = {word: tidy(word) for word in words}
     rows = database.read("internal/by_text", thesaurus=name, words=list(cleaned.values()))
     exact = {row["word"] for row in rows}
     found = {word: text for word, text in cleaned.items() if text in exact}
 
     def by_key(keys: dict[str, str]) -> None:
-        identities = [prefix + key for key in keys.values()]
-        rows = database.read("internal/by_key", identities=identities)
-        texts = {row["identity"].removeprefix(prefix): row["text"] for row in rows}
+        rows = database.read("internal/by_key", thesaurus=name, keys=list(set(keys.values())))
+        texts = {row["key"]: row["text"] for row in rows}
         found.update((word, texts[key]) for word, key in keys.items() if key in texts)
 
     if rest := {word: fold(word) for word in cleaned if word not in found}:

@@ -14,6 +14,7 @@ from kg_thesaurus.errors import KgtError
 from kg_thesaurus.graph import taxonomy
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import decisions_on
+from kg_thesaurus.graph.edits import TermEdits, edit_of
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.measures import registry
 from kg_thesaurus.measures.ancestry import ancestry
@@ -21,17 +22,32 @@ from kg_thesaurus.measures.evidence import Ancestry, Evidence
 
 
 class Backing:
-    """The cached build that a header names. `texts` has its words, by their numbers there."""
+    """The cached build that a header names. `texts` has its words, by their numbers there.
+
+    They are spelt as the editor renamed them. Those in `hidden` were removed or merged away.
+    """
 
     def __init__(
-        self, database: Database, header: Header, alpha: float, progress: Progress
+        self, database: Database, header: Header, edits: TermEdits, alpha: float, progress: Progress
     ) -> None:
         self.database, self.header, self.progress = database, header, progress
         if not header.build:
             raise KgtError(f"This needs the sync of '{header.name}' to end first.")
         cache = Cache(database.identity, header.name)
         self.build = Build(cache.open(header.build), cache.dependencies, header.sources)
-        self.texts, self.alpha = self.build.texts, alpha
+        self.edits, self.alpha = edits, alpha
+        renamed = {
+            old: node["text"]
+            for node in edits.nodes.values()
+            for old in edit_of(node).get("renamed", {}).get("from", ())
+        }
+        known = set(self.build.texts)
+        self.texts = [
+            text if renamed.get(text, text) in known else renamed[text] for text in self.build.texts
+        ]
+        self.hidden = {*edits.texts("removed"), *edits.texts("merged")} | (
+            edits.respellings.keys() & set(self.texts)
+        )
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -68,8 +84,13 @@ class Backing:
             return registry.measure(measure)(self.evidence, a, b)
 
     def decisions_on(self, word: str) -> dict[str, str]:
-        """The editor's decision on each word that is paired with this one."""
-        return decisions_on(self.database, self.header.name, word)
+        """The decision on each word that is paired with this one.
+
+        Hidden words count as rejected.
+        """
+        return decisions_on(self.database, self.header.name, word) | dict.fromkeys(
+            self.hidden, "reject"
+        )
 
     def _ancestry(self, words: np.ndarray) -> Ancestry:
         texts = [self.texts[word] for word in words]

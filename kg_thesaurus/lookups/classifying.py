@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.lookups.backing import Backing
 from kg_thesaurus.measures import categories, registry
 from kg_thesaurus.sources.documents import Reading, read_documents
-from kg_thesaurus.sources.inputs import open_inputs
+from kg_thesaurus.sources.inputs import Paths, checked_paths, open_inputs
 
 
 @dataclass(frozen=True)
@@ -36,13 +35,11 @@ class Collection(NamedTuple):
     counts: sparse.csr_array  # documents by words
 
 
-def collect(
-    source: Backing, paths: Sequence[str | Path] = (), reading: Reading | None = None
-) -> Collection:
+def collect(source: Backing, paths: Paths = (), reading: Reading | None = None) -> Collection:
     """The documents in files or, without any, those of the thesaurus's own corpus."""
     corpus, progress = source.whole_corpus(), source.progress
     with progress.stage("Reading documents"), compiled.announced(progress):
-        if paths:
+        if paths := checked_paths(paths):
             reading = reading or Reading()
             with open_inputs(paths, reading, progress) as files:
                 found = [(f.name, doc) for f in files for doc in read_documents(f.path, reading)]
@@ -108,7 +105,7 @@ def retrieve(
 
 def _words_of(source: Backing, name: str) -> list[int]:
     if text := stored_words.resolve(source.database, source.header, [name]).get(name):
-        return [source.numbers[text]]
+        return [int(source.rows([text])[0])]
     if parts := encode(source.whole_corpus(), [name.replace(".", " ")]).indices.tolist():
         return parts
     raise stored_words.unknown(source.database, source.header, name)

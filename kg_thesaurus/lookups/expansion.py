@@ -9,6 +9,7 @@ from typing import Any
 
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.decisions import EQUIVALENCES
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lists import Related, read_lists
 from kg_thesaurus.graph.words import resolve
@@ -17,7 +18,7 @@ from kg_thesaurus.text.normalise import fold
 
 LONGEST_TERM = 6  # tokens
 MOST_TOKENS = 200
-DECIDED_WEIGHTS = {"synonym": 0.9, "accept": 0.6}
+DECIDED_WEIGHTS = {**dict.fromkeys(EQUIVALENCES, 0.9), "accept": 0.6}
 SCORE_WEIGHT = 0.5
 
 
@@ -34,6 +35,7 @@ def expand(database: Database, header: Header, query: str, n: int) -> list[Expan
     """The query's words, each followed by up to `n` related terms."""
     typed = _terms(database, header, query)
     lists = read_lists(database, header.name, [text for text in typed.values() if text])
+    lists = {text: [i for i in items if i.decision != "opposite"] for text, items in lists.items()}
     ambiguous = [items for items in lists.values() if any((i.sense or 1) > 1 for i in items)]
     if len(lists) > 1 and ambiguous:
         nearby = {item.word for items in ambiguous for item in items}

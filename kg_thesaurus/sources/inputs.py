@@ -1,10 +1,11 @@
 """The files of a corpus, each with a digest of its content."""
 
 import hashlib
+import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -13,8 +14,11 @@ from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.sources import files
 from kg_thesaurus.sources.documents import FORMATS, READERS, Reading
+from kg_thesaurus.sources.own_files import is_export
 
 STDIN = "-"
+PIPED = "standard input"
+Paths = str | Path | Iterable[str | Path]
 
 
 class InputFile(NamedTuple):
@@ -29,16 +33,22 @@ class InputFile(NamedTuple):
 
 @contextmanager
 def open_inputs(
-    paths: Sequence[str | Path], reading: Reading, progress: Progress
+    paths: Sequence[str | Path], reading: Reading, progress: Progress, lists: Collection[str] = ()
 ) -> Iterator[list[InputFile]]:
-    """Every readable file under `paths`. The path `-` is standard input, kept for the block."""
+    """Every readable file under `paths`. The path `-` is standard input, kept for the block.
+
+    In folders, kgt's own exports and the word `lists` are not documents.
+    """
     if reading.format not in (None, *READERS):
         raise UsageError(f"--format may be {', '.join(READERS)}, not '{reading.format}'.")
     with tempfile.TemporaryDirectory() as scratch:
         found, passed = files.walk([Path(path) for path in paths if path != STDIN], FORMATS)
-        names = {path: str(path) for path in found}
+        named = {Path(path).resolve() for path in paths}
+        if own := {p for p in found if p not in named and (str(p) in lists or is_export(p))}:
+            progress.note(f"Passed over, as exports or word lists: {enumeration(sorted(own))}")
+        names = {path: str(path) for path in found if path not in own}
         if STDIN in paths:
-            names[_spool(Path(scratch))] = "standard input"
+            names[_spool(Path(scratch))] = PIPED
         if passed:
             progress.note(f"Passed over, hidden or of no known format: {enumeration(passed)}")
         if not names:
@@ -49,9 +59,18 @@ def open_inputs(
         yield [_describe(path, name, reading) for path, name in names.items()]
 
 
-def sources(paths: Sequence[str | Path], found: Sequence[InputFile]) -> list[str]:
+def checked_paths(paths: Paths) -> list[str | Path]:
+    """One path or several, as a list. Each must exist."""
+    given: list[str | Path] = [paths] if isinstance(paths, str | Path) else list(paths)
+    for path in given:
+        if path != STDIN and not os.path.exists(path):
+            raise InputError(f"{path or 'An empty path'}: there is no such file or folder.")
+    return given
+
+
+def sources(paths: Sequence[str | Path], found: Sequence[InputFile] = ()) -> list[str]:
     """The full paths that a thesaurus records. Standard input is named by its digest."""
-    piped = f"standard input {found[-1].digest[:12]}"
+    piped = f"{PIPED} {found[-1].digest[:12]}" if found else PIPED
     return list({piped if path == STDIN else str(Path(path).resolve()) for path in paths})
 
 

@@ -1,57 +1,111 @@
-"""Review sheets: pairs of words, each with a person's decision."""
+"""Review sheets: rows of one or two words, each with a person's decision."""
 
+import json
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import pairs, tables
 from kg_thesaurus.text.normalise import fold
 
-_COLUMNS = {**pairs.WORDS, "decision": ("decision", "verdict", "判定")}
-_DECISIONS = {
-    **dict.fromkeys(("accept", "accepted", "yes", "y", "ok", "true", "○", "〇", "採用"), "accept"),
-    **dict.fromkeys(("reject", "rejected", "no", "n", "ng", "false", "×", "却下"), "reject"),
-    **dict.fromkeys(("synonym", "synonyms", "同義", "同義語"), "synonym"),
-    "clear": None,
+TYPED = ("synonym", "abbreviation", "variant", "broader", "narrower", "opposite")
+ON_PAIRS = ("accept", "reject", *TYPED, *(f"not {relation}" for relation in TYPED), "clear")
+ON_ONE_TERM = ("add", "remove")
+NEW_TEXT = ("rename", "name")  # word2 is not a word of the thesaurus yet
+DECISIONS = (*ON_PAIRS, *ON_ONE_TERM, *NEW_TEXT, "merge")
+_SPELLINGS = {
+    **{decision: decision for decision in DECISIONS},
+    **dict.fromkeys(("accepted", "yes", "y", "ok", "true", "○", "〇", "採用"), "accept"),
+    **dict.fromkeys(("rejected", "no", "n", "ng", "false", "×", "却下"), "reject"),
+    **dict.fromkeys(("synonyms", "同義", "同義語"), "synonym"),
+    "related": "accept",
+    "antonym": "opposite",
+    "略語": "abbreviation",
+    "対義語": "opposite",
+    "上位語": "broader",
+    "下位語": "narrower",
+    "追加": "add",
+    "削除": "remove",
+}
+_COLUMNS = {
+    **pairs.WORDS,
+    "decision": ("decision", "verdict", "判定"),
+    **{name: (name,) for name in ("ref", "score", "relation")},
 }
 _FORMULA = re.compile(r"'*[-=+@＝＋－＠]")
 
 
+class Origin(NamedTuple):
+    """A row as it was exported. The column `ref` holds it where no spreadsheet will change it."""
+
+    key1: str
+    word1: str
+    key2: str
+    word2: str
+    decision: str
+
+    def cell(self) -> str:
+        """The text for the column."""
+        return json.dumps(self, ensure_ascii=False, separators=(",", ":"))
+
+
+class Entry(NamedTuple):
+    """One decision that is yet to be stored."""
+
+    word1: str
+    word2: str
+    decision: str  # one of DECISIONS
+    line: int = 0  # in a sheet
+    origin: Origin | None = None
+    exported: bool = False  # kgt wrote the words, so they were once texts of the thesaurus
+
+
 def guarded(word: str) -> str:
-    """The word for a CSV cell, after an apostrophe if a spreadsheet would run it as a formula."""
+    """For CSV: an apostrophe keeps a spreadsheet from taking the word for a formula."""
     return f"'{word}" if _FORMULA.match(word) else word
 
 
-def read_decisions(
-    path: Path, default: str | None, encoding: str | None = None
-) -> list[tuple[str, str, str | None]]:
-    """Read (word1, word2, decision) from a sheet. `clear` gives None; blank rows are skipped.
+def read_decisions(path: Path, default: str | None, encoding: str | None = None) -> list[Entry]:
+    """The rows that have a decision. Every row that cannot be read is named.
 
-    A sheet with no column of decisions is a list of pairs, which all get the `default`.
+    A sheet with no column of decisions is a list of pairs, which all get the `default`. Where a row
+    has a `relation`, accept and reject are of that relation.
     """
     try:
-        rows = list(tables.records(path, _COLUMNS, list(_COLUMNS), encoding))
+        rows = list(tables.records(path, _COLUMNS, ["word1", "word2", "decision"], encoding))
     except tables.MissingColumnsError:
         if default is None:
             raise
-        plain = tables.records(path, pairs.WORDS, list(pairs.WORDS), encoding)
+        plain = tables.records(path, _COLUMNS, list(pairs.WORDS), encoding)
         rows = [tables.Record(line, {**row, "decision": default}) for line, row in plain]
-    decided: dict[frozenset[str], tuple[int, tuple[str, str, str | None]]] = {}
+    entries, faults = [], []
     for line, row in rows:
         if not (choice := fold(row["decision"]).rstrip(".。")):
             continue
-        if choice not in _DECISIONS or not (row["word1"] and row["word2"]):
-            raise InputError(
-                f"{path}, line {line}: it needs two words and accept, reject, synonym or clear; "
-                f"it has {', '.join(map(repr, row.values()))}."
-            )
-        a, b = (
-            w[1:] if w[0] == "'" and _FORMULA.match(w) else w for w in (row["word1"], row["word2"])
+        a, b = (_unguarded(row[column]) for column in pairs.WORDS)
+        decision, relation = _SPELLINGS.get(choice), fold(row["relation"])
+        if not (decision and a and (b or decision in ON_ONE_TERM)):
+            faults.append(f"line {line} has {a!r}, {b!r}, {row['decision']!r}")
+            continue
+        origin = _origin(row["ref"])
+        if relation in TYPED and decision in ("accept", "reject"):
+            decision = relation if decision == "accept" else f"not {relation}"
+        entries.append(Entry(a, b, decision, line, origin, bool(origin or row["score"])))
+    if faults:
+        raise InputError(
+            f"{path}: a row needs its words and one of: {', '.join(DECISIONS)}.\n"
+            + "\n".join(faults)
         )
-        entry = line, (a, b, _DECISIONS[choice])
-        where, earlier = decided.setdefault(frozenset((fold(a), fold(b))), entry)
-        if earlier[2] != _DECISIONS[choice]:
-            raise InputError(f"{path}, lines {where} and {line}: they disagree on {a!r} and {b!r}.")
-    if not decided:
-        raise InputError(f"{path}: no row has a decision.")
-    return [decision for _, decision in decided.values()]
+    return entries
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _origin(cell: str) -> Origin | None:
+    try:
+        return Origin(*map(str, json.loads(cell)))
+    except (ValueError, TypeError):
+        return None

@@ -4,8 +4,9 @@ import os
 import re
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
+from itertools import compress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kg_thesaurus.errors import InputError, import_extra
 from kg_thesaurus.sources import files, tables
@@ -13,7 +14,12 @@ from kg_thesaurus.sources.lists import checked_word
 from kg_thesaurus.text.normalise import fold, tidy
 
 _WORDNET_HOME = "/usr/share/wordnet"  # where Debian's wordnet-base puts it
-_RDF = {"ttl": "turtle", "n3": "n3", "nt": "nt", **dict.fromkeys(("rdf", "xml", "owl"), "xml")}
+RDF_FORMATS = {
+    "ttl": "turtle",
+    "n3": "n3",
+    "nt": "nt",
+    **dict.fromkeys(("rdf", "xml", "owl"), "xml"),
+}
 _LABELS = ("prefLabel", "altLabel", "hiddenLabel")
 _COLUMNS = {
     "child": ("child", "narrower", "hyponym", "word", "term", "子", "下位語", "下位"),
@@ -40,7 +46,7 @@ def read_taxonomy(
     if path.is_dir():
         concepts = dict(_wordnet(path))
     else:
-        concepts = _skos(path) if files.extension(path) in _RDF else _table(path, encoding)
+        concepts = _skos(path) if files.extension(path) in RDF_FORMATS else _table(path, encoding)
     if not concepts:
         raise InputError(f"{path}: it has no concepts.")
     _check_acyclic(path, concepts)
@@ -74,27 +80,57 @@ def _wordnet(folder: Path) -> Iterator[tuple[str, Concept]]:
                 yield key, Concept(labels, parents[key])
 
 
+class SkosGraph:
+    """A SKOS file. Concepts are named by their URIs."""
+
+    def __init__(self, path: Path) -> None:
+        self._rdflib = rdflib = import_extra("rdflib", "skos")
+        self._skos, self._graph = rdflib.SKOS, rdflib.Graph()
+        files.check_size(path, whole=True)
+        with files.open_bytes(path) as stream:
+            try:
+                format_ = RDF_FORMATS[files.extension(path)]
+                self._graph.parse(data=stream.read(), format=format_, publicID="kgt:/")
+            except Exception as error:  # each of rdflib's parsers has errors of its own
+                raise InputError(f"{path}: it cannot be read as RDF ({error})") from error
+
+    def concepts(self) -> list[Any]:
+        """Every node that is typed as a concept, or has a broader or narrower one."""
+        typed = self._graph.subjects(self._rdflib.RDF.type, self._skos.Concept)
+        return sorted({*typed, *(node for link in self.broader() for node in link)})
+
+    def broader(self) -> list[tuple[Any, Any]]:
+        """Pairs of (narrower, broader), whichever way they were stated."""
+        return sorted(set(self._graph.subject_objects(self._skos.broader | ~self._skos.narrower)))
+
+    def related(self) -> list[tuple[Any, Any]]:
+        """Pairs of related concepts."""
+        return sorted(self._graph.subject_objects(self._skos.related))
+
+    def labels(self, node: Any, language: str | None = None, *, hidden: bool = True) -> list[str]:
+        """A concept's labels, the preferred first.
+
+        With a `language`, only those in it or without a tag and then the Japanese ones.
+        """
+        xl = self._rdflib.Namespace("http://www.w3.org/2008/05/skos-xl#")
+        ways = (self._skos[kind] | xl[kind] / xl.literalForm for kind in _LABELS[: 2 + hidden])
+        found = [label for way in ways for label in sorted(self._graph.objects(node, way), key=str)]
+        if language:
+            tags = [
+                (getattr(label, "language", None) or "").lower().split("-")[0] for label in found
+            ]
+            own = ("", language.lower().split("-")[0])
+            found = [
+                *compress(found, (t in own for t in tags)),
+                *compress(found, (t == "ja" for t in tags)),
+            ]
+        return list(dict.fromkeys(filter(None, (tidy(str(label)) for label in found))))
+
+
 def _skos(path: Path) -> dict[str, Concept]:
-    rdflib = import_extra("rdflib", "skos")
-    skos, graph = rdflib.SKOS, rdflib.Graph()
-    files.check_size(path, whole=True)
-    with files.open_bytes(path) as stream:
-        try:
-            graph.parse(data=stream.read(), format=_RDF[files.extension(path)], publicID="kgt:/")
-        except Exception as error:  # each of rdflib's parsers has errors of its own
-            raise InputError(f"{path}: it cannot be read as RDF ({error})") from error
-    links = {*graph.subject_objects(skos.broader)}
-    links.update((child, parent) for parent, child in graph.subject_objects(skos.narrower))
-    nodes = {*graph.subjects(rdflib.RDF.type, skos.Concept), *(n for link in links for n in link)}
-    extended = rdflib.Namespace("http://www.w3.org/2008/05/skos-xl#")
-    concepts = {}
-    for node in sorted(nodes):
-        ways = (skos[name] | extended[name] / extended.literalForm for name in _LABELS)
-        labels = (
-            tidy(label) for way in ways for label in sorted(map(str, graph.objects(node, way)))
-        )
-        concepts[str(node)] = Concept(list(dict.fromkeys(filter(None, labels))), [])
-    for child, parent in sorted(links):
+    graph = SkosGraph(path)
+    concepts = {str(node): Concept(graph.labels(node), []) for node in graph.concepts()}
+    for child, parent in graph.broader():
         concepts[str(child)].parents.append(str(parent))
     return concepts
 

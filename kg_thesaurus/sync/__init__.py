@@ -9,6 +9,7 @@ from kg_thesaurus.sync.amending import clusters, dependencies, drop, taxonomy
 from kg_thesaurus.sync.from_backup import restore
 from kg_thesaurus.sync.from_corpus import CorpusOptions, corpus
 from kg_thesaurus.sync.from_counts import counts, search
+from kg_thesaurus.sync.repeating import again
 
 __all__ = [
     "ClusterOptions",
@@ -20,6 +21,7 @@ __all__ = [
     "Summary",
     "Target",
     "WordSettings",
+    "again",
     "clusters",
     "corpus",
     "counts",

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
-from kg_thesaurus.options import Scope, Summary, Target
+from kg_thesaurus.options import ClusterOptions, Scope, Summary, Target
+from kg_thesaurus.sources import inputs
 
 with deferred():
     from kg_thesaurus.corpus import dependencies as parsed
@@ -25,6 +25,10 @@ def clusters(
     """Export a subgraph, cluster it, and write the labels back."""
     with run.begin(target or Target(), progress or Progress(), existing=True) as sync:
         _require_lists(sync)
+        if scope in (None, Scope()):  # the options of a part are not the thesaurus's
+            if sync.target.clustering != ClusterOptions():
+                sync.memory.forget(["linkage", "density"])
+            sync.recall_target()
         return sync.recluster(scope or Scope())
 
 
@@ -55,7 +59,7 @@ def taxonomy(
 
 
 def dependencies(
-    paths: Sequence[str | Path] = (),
+    paths: inputs.Paths = (),
     target: Target | None = None,
     progress: Progress | None = None,
     *,
@@ -69,7 +73,7 @@ def dependencies(
         if not sync.header.has_text:
             raise InputError(f"Dependencies need a corpus, and '{sync.name}' was made from counts.")
         text = model.Corpus.load(sync.cache.open(sync.header.build))
-        if paths:
+        if paths := inputs.checked_paths(paths):
             triples = parsed.from_treebanks(
                 [Path(path) for path in paths], progress, sync.header.language
             )

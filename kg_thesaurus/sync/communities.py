@@ -40,7 +40,7 @@ class Subgraph:
     paths: Mapping[int, tree.Path] = field(default_factory=dict)  # of the others
     prefix: tree.Path = ()
 
-    def cluster(self, decisions: Mapping[tuple[str, str], str], progress: Progress) -> Tree:
+    def cluster(self, decisions: Mapping[tuple[str, str], bool], progress: Progress) -> Tree:
         """The whole new tree, with the modularity of the subgraph's top level."""
         options = self.options
         order = sorted(range(len(self.keys)), key=self.texts.__getitem__)  # it settles ties
@@ -67,7 +67,7 @@ class Subgraph:
         return Tree(named, modularity(matrix, tops), clustering)
 
     def _matrix(
-        self, decisions: Mapping[tuple[str, str], str], places: np.ndarray
+        self, decisions: Mapping[tuple[str, str], bool], places: np.ndarray
     ) -> sparse.csr_array:
         """Two words are joined where either lists the other.
 
@@ -80,10 +80,10 @@ class Subgraph:
         numbers = dict(zip(self.keys, places.tolist(), strict=True))
         decided = {}
         strongest = matrix.max(axis=1).toarray().ravel()
-        for (first, second), decision in decisions.items():
+        for (first, second), accepted in decisions.items():
             if first in numbers and second in numbers:
                 a, b = numbers[first], numbers[second]
-                value = 0 if decision == "reject" else max(strongest[[a, b]]) or 1
+                value = (max(strongest[[a, b]]) or 1) * accepted
                 decided[a, b] = decided[b, a] = value
         if decided:
             pairs = tuple(np.array(list(decided)).T)
@@ -97,8 +97,9 @@ class Subgraph:
 def of_draft(draft: Draft, options: ClusterOptions) -> Subgraph:
     """The whole graph of a draft that is still in memory."""
     lists = draft.lists
+    counts = [word["count"] for word in draft.words]
     edges = Edges(lists.sources, lists.targets, lists.values[options.column])
-    return Subgraph(options, draft.keys, draft.texts, draft.counts, edges, range(len(draft.keys)))
+    return Subgraph(options, draft.keys, draft.texts, counts, edges, range(len(draft.keys)))
 
 
 def exported(

@@ -4,23 +4,38 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.options import Summary, Target
 from kg_thesaurus.sources.backups import read_backup
+from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.taxonomies import Concept
 
 with deferred():
-    from kg_thesaurus.graph import backups, communities, owned, taxonomy
+    from kg_thesaurus.graph import (
+        backups,
+        communities,
+        decisions,
+        edits,
+        header,
+        migrations,
+        owned,
+        taxonomy,
+    )
+    from kg_thesaurus.graph import draft as drafts
     from kg_thesaurus.sync import run
 
 
 def restore(
     path: str | Path, target: Target | None = None, progress: Progress | None = None
 ) -> Summary:
-    """Load a backup. Without a name in `target`, the thesaurus gets the name that it had."""
+    """Load a backup. Without a name in `target`, the thesaurus gets the name that it had.
+
+    Decisions that are stored already stay in force, and those that the backup lacks are named.
+    """
     target, progress = target or Target(), progress or Progress()
     with progress.stage("Reading the backup"):
         try:
@@ -30,25 +45,84 @@ def restore(
                 rows["community"], dict(zip(draft.texts, draft.keys, strict=True))
             )
             concepts = {c["key"]: Concept(c["labels"], c["parents"]) for c in rows["concept"]}
+            retired = {row["key"]: backups.word_of(row) for row in rows["retired"]}
+            names = {row.pop("key"): row for row in rows["name"]}
         except (ValueError, LookupError, TypeError) as error:
             raise InputError(
                 f"{path}: it is not a whole backup from `kgt export backup`."
             ) from error
 
-    with run.begin(replace(target, name=target.name or saved.name), progress) as sync:
+    name = saved.name if target.name is None else target.name
+    with run.begin(replace(target, name=name), progress) as sync:
         if sync.stored and sync.stored.build not in ("", saved.build) and not target.replace:
             raise RefusedError(f"'{sync.name}' exists. Add --replace, or choose another name.")
         sync.declare(saved.kind, saved.sources, saved.settings)
-        writer, words = sync.writer, sync.words
-        sync.check(draft)
-        sync.store(saved.build, draft, communities.Tree(tree, saved.modularity, saved.clustering))
+        adopted = sync.adopt(draft, same_keys=True)
+        _keep_stored_edits(
+            sync, adopted, {**retired, **dict(zip(draft.keys, draft.words, strict=True))}
+        )
+        stored_names = owned.Nodes(sync.database, sync.name, owned.NAME)
+        stored_names.put(
+            sync.writer, {k: v for k, v in names.items() if k not in stored_names.stored}
+        )
+        tree = backups.rekeyed(tree, sync.stored_keys, set(adopted.keys))
+        sync.store(saved.build, adopted, communities.Tree(tree, saved.modularity, saved.clustering))
         if concepts or sync.header.taxonomy:
-            taxonomy.write_taxonomy(writer, sync.header, words, concepts, progress)
-        words = owned.Nodes(sync.database, sync.name, owned.WORD)  # as they are after the sweep
-        hidden = {"thesaurus": sync.name, "retired": True}
-        retired = {row["key"]: {"text": row["text"], **hidden} for row in rows["retired"]}
-        words.put(writer, {key: row for key, row in retired.items() if key not in words.stored})
-        for page in owned.batches(rows["decision"]):
-            writer.write("internal/curation_restore", prefix=words.prefix, rows=page)
-        sync.header = replace(saved, name=sync.name)
+            taxonomy.write_taxonomy(sync.writer, sync.header, sync.words, concepts, progress)
+        _restore_decisions(sync, retired, rows["decision"])
+
+        sizes = {field: getattr(sync.header, field) for field in ("words", "edges", "communities")}
+        if saved.format == 1:
+            sync.writer.repeat("internal/migrate_decisions")
+            sizes["words"] = migrations.revive_decided(sync.writer)
+        sync.header = replace(saved, name=sync.name, format=header.FORMAT, **sizes)
         return sync.finish()
+
+
+def _keep_stored_edits(sync: run.Run, adopted: drafts.Draft, saved: dict[str, Any]) -> None:
+    """Where a stored term has a decision, the backup's decision on it is not restored."""
+    stored = sync.curation.edits.nodes
+    for key, word in zip(adopted.keys, adopted.words, strict=True):
+        if key in stored:
+            word.pop("kgt_edit", None)
+    if newer := [
+        f"{node['text']} ({', '.join(edits.edit_of(node))})"
+        for key, node in stored.items()
+        if saved.get(key, {}).get("kgt_edit") != node["kgt_edit"]
+    ]:
+        sync.progress.note(
+            f"Kept, though the backup lacks them, these terms: {enumeration(newer, 100)}"
+        )
+
+
+def _restore_decisions(sync: run.Run, retired: dict[str, Any], rows: list[dict[str, Any]]) -> None:
+    """Add the backup's decisions on the pairs that have none."""
+    words = owned.Nodes(sync.database, sync.name, owned.WORD)  # as they are after the sweep
+    hidden = {"thesaurus": sync.name, "retired": True}
+    words.put(
+        sync.writer,
+        {
+            key: word | hidden
+            for key, word in retired.items()
+            if key not in words.stored
+            or ("retired" in words.stored[key] and key not in sync.curation.edits.nodes)
+        },
+    )
+    saved, missing = set(), []
+    decided = {decision.pair for decision in sync.curation.pairs}
+    for row in rows:
+        a, b = (sync.stored_keys.get(row[end], row[end]) for end in "ab")
+        saved.add((decision := decisions.Decision.stored(a, b, row["type"], row["properties"]))[:4])
+        if decision.pair not in decided and a != b:
+            missing.append({**row, "a": a, "b": b})
+    for page in owned.batches(missing):
+        sync.writer.write("internal/curation_restore", prefix=words.prefix, rows=page)
+    if newer := [
+        f"{words.stored[d.a]['text']} / {words.stored[d.b]['text']} ({d.label(d.a)})"
+        for d in sync.curation.pairs
+        if d[:4] not in saved
+    ]:
+        sync.progress.note(
+            f"Kept, though the backup lacks them, these decisions: {enumeration(newer, 100)}. "
+            "To go without them, restore under another name."
+        )

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kg_thesaurus._runtime.imports import deferred
@@ -30,22 +31,32 @@ class CorpusOptions:
     skip_unreadable: bool = False
     workers: int | None = None  # by default, one for each core
     scheduler: str | None = None  # a Dask scheduler's address
+    # Files for `terms`, `stop_words`, `protected` and `variants`. Later syncs read them again.
+    lists: Mapping[str, Path] = field(default_factory=dict)
 
 
 def corpus(
-    paths: Sequence[str | Path],
+    paths: inputs.Paths = (),
     options: CorpusOptions | None = None,
     target: Target | None = None,
     progress: Progress | None = None,
 ) -> Summary:
-    """Build a thesaurus from files and folders, or from standard input, given as `-`."""
+    """Build a thesaurus from files and folders, or from standard input, given as `-`.
+
+    Without paths, it has the last sync's. A setting left at its default is also as it last was.
+    """
     options, progress = options or CorpusOptions(), progress or Progress()
-    words, reading = options.words, options.reading
-    guards.check_group(len(words.terms))
-    with (
-        inputs.open_inputs(paths, reading, progress) as files,
-        run.begin(target or Target(), progress) as sync,
-    ):
+    paths = inputs.checked_paths(paths)
+    with run.begin(target or Target(), progress, existing=not paths) as sync, ExitStack() as stack:
+        paths = paths or sync.earlier_paths("corpus")
+        memory = sync.recall("corpus", inputs.sources(paths))
+        reading = memory.options(options.reading)
+        words = memory.words(options.words, options.lists, progress)
+        memory.forget(["skip_unreadable"])  # only `kgt sync` by itself repeats that
+        memory.value("skip_unreadable", options.skip_unreadable, False)
+        guards.check_group(len(words.terms))
+        lists = replace(sync.header, remembered=memory.values).list_files
+        files = stack.enter_context(inputs.open_inputs(paths, reading, progress, lists))
         settings = words.summary() | {name: value for name, value in vars(reading).items() if value}
         sync.declare("corpus", inputs.sources(paths, files), settings)
         if sync.is_current(_build_id(sync, files)):
@@ -65,19 +76,33 @@ def corpus(
             with sync.cache.filling(build_id) as folder, compiled.announced(progress):
                 with progress.stage("Finding words and terms"):
                     text = stream.join(with_text, analysis.shards, shelf)
-                    vocabulary.build_corpus(text, words).save(folder)
+                    vocabulary.build_corpus(text, *_curated(sync, words)).save(folder)
                     del text
                 build = builds.Build(folder, sync.cache.dependencies, sync.header.sources)
                 draft = ranking.from_corpus(
                     build, words.context, sync.target.measure, workers, progress
                 )
 
-        sync.check(draft)
+        draft = sync.adopt(draft, words.stop_words)
         tree = communities.of_draft(draft, sync.target.clustering).cluster(sync.decisions, progress)
         sync.store(build_id, draft, tree)
         summary = sync.finish()
         sync.cache.keep_shards(shelf, (file.digest for file in files))
         return summary
+
+
+def _curated(sync: run.Run, words: WordSettings) -> tuple[WordSettings, list[str]]:
+    """The settings with the editor's terms in them, and the words to keep however rare."""
+    edits, live = sync.curation.edits, sync.words.live()
+    decided = [live[key]["text"] for key in sorted(sync.curation.words & live.keys())]
+    added = [text for text in edits.texts("added") if text not in edits.respellings]
+    variants = {old: edits.respellings.get(new, new) for old, new in words.variants.items()}
+    return replace(
+        words,
+        protected=[*words.protected, *added],
+        terms=words.terms and [*words.terms, *added],
+        variants=variants | edits.respellings,
+    ), decided
 
 
 def _build_id(sync: run.Run, files: Sequence[inputs.InputFile]) -> str:

@@ -7,8 +7,10 @@ from pathlib import Path
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.options import Summary, Target
+from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.lists import read_words
 from kg_thesaurus.sources.search.settings import Search
+from kg_thesaurus.sync.remembering import ENGINE
 
 with deferred():
     from kg_thesaurus.cache import build as builds
@@ -26,12 +28,13 @@ def counts(
     documents: float | None = None,
 ) -> Summary:
     """A table of pair counts, long or square, to a thesaurus. `documents` is N, for PMI."""
-    progress = progress or Progress()
-    with progress.stage("Reading counts"):
-        table = count_tables.read_counts(Path(path), encoding)
+    progress, sources = progress or Progress(), inputs.sources(inputs.checked_paths(path))
     with run.begin(target or Target(), progress) as sync:
-        settings = {"documents": documents} if documents else {}
-        sync.declare("counts", [str(Path(path).resolve())], settings)
+        memory = sync.recall("counts", sources)
+        documents = memory.value("documents", documents)
+        with progress.stage("Reading counts"):
+            table = count_tables.read_counts(Path(path), memory.value("encoding", encoding))
+        sync.declare("counts", sources, {"documents": documents} if documents else {})
         return _from_table(sync, table._replace(total=documents or table.total))
 
 
@@ -46,10 +49,15 @@ def search(
     """A list of words and a search engine's hit counts to a thesaurus."""
 
     progress = progress or Progress()
-    words = read_words(Path(words_file), encoding)
-    guards.check_group(len(words))
+    sources = [*inputs.sources(inputs.checked_paths(words_file)), engine.source]
     with run.begin(target or Target(), progress) as sync:
-        sync.declare("search", [str(Path(words_file).resolve()), engine.source], engine.question)
+        memory = sync.recall("search", sources)
+        if engine.source not in sync.header.sources:
+            memory.forget(ENGINE)
+        words = read_words(Path(words_file), memory.value("encoding", encoding))
+        guards.check_group(len(words))
+        engine = memory.options(engine, (*ENGINE, "documents"))
+        sync.declare("search", sources, engine.question)
         return _from_table(sync, fetching.fetch_counts(words, engine, progress))
 
 
@@ -61,7 +69,7 @@ def _from_table(sync: run.Run, table: count_tables.CountTable) -> Summary:
 
     with sync.cache.filling(build) as folder, sync.progress.stage("Computing χ²"):
         draft = ranking.from_table(table, sync.target.measure, builds.Build(folder))
-    sync.check(draft)
+    draft = sync.adopt(draft)
     subgraph = communities.of_draft(draft, sync.target.clustering)
     sync.store(build, draft, subgraph.cluster(sync.decisions, sync.progress))
     summary = sync.finish()

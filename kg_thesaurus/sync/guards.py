@@ -15,12 +15,17 @@ from kg_thesaurus.sources.inputs import enumeration
 _WAYS_ON = "Nothing was changed. Add --replace to replace it, or --thesaurus NAME to keep both."
 
 
+def lost_sources(stored: Header, sources: Sequence[str]) -> list[str]:
+    """The stored sources that are neither among `sources` nor inside one of them."""
+    given = set(map(Path, sources))
+    return [s for s in stored.sources if given.isdisjoint([Path(s), *Path(s).parents])]
+
+
 def check_sources(stored: Header | None, kind: str, sources: Sequence[str]) -> None:
     """Sources may be added, but each earlier one must still be among them."""
     if stored is None or not stored.sources:
         return
-    given = set(map(Path, sources))
-    lost = [s for s in stored.sources if given.isdisjoint([Path(s), *Path(s).parents])]
+    lost = lost_sources(stored, sources)
     if lost or kind != stored.kind:
         raise RefusedError(
             f"'{stored.name}' was made by `sync {stored.kind}` from sources that this sync "
@@ -72,6 +77,6 @@ def note_settings(stored: Header | None, settings: Mapping[str, Any], progress: 
         progress.note(f"These settings differ from the last sync's: {', '.join(names)}.")
 
 
-def clustering_id(options: ClusterOptions, decisions: Mapping[tuple[str, str], str]) -> str:
+def clustering_id(options: ClusterOptions, decisions: Mapping[tuple[str, str], bool]) -> str:
     """A digest of all that the communities depend on besides the edges."""
     return digest(options, sorted(decisions.items()))

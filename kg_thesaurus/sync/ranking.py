@@ -15,7 +15,7 @@ from kg_thesaurus.clustering.senses import find_senses
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.traits import cues_of, lexical_of
 from kg_thesaurus.errors import InputError
-from kg_thesaurus.graph.draft import Draft, Lists, edge_table
+from kg_thesaurus.graph.draft import Draft, Lists, edge_table, word_rows
 from kg_thesaurus.measures import (
     association,
     contexts,
@@ -59,16 +59,8 @@ def from_corpus(
     languages = [language_of(text, words.language) for text in words.texts]
     nouns = np.flatnonzero(corpus.pos[: corpus.size] == PartOfSpeech.NOUN)
     example = words.texts[nouns[min(20, len(nouns) // 10)] if len(nouns) else 0]
-    return Draft(
-        words.keys,
-        words.texts,
-        languages,
-        [*words.counts],
-        words.forms,
-        lists,
-        words.language,
-        example,
-    )
+    rows = word_rows(text=words.texts, language=languages, count=words.counts, forms=words.forms)
+    return Draft(words.keys, rows, lists, words.language, example)
 
 
 def _space(corpus: Corpus, folder: Path, workers: Workers) -> Space:
@@ -160,4 +152,5 @@ def _group_draft(
     counts = [None if np.isnan(n) else int(n) for n in evidence.singles]
     languages = [language_of(text, language) for text in texts]
     example = texts[np.diff(lists.starts).argmax()]
-    return Draft(keys, texts, languages, counts, list(forms), lists, language, example)
+    rows = word_rows(text=texts, language=languages, count=counts, forms=forms)
+    return Draft(keys, rows, lists, language, example)

@@ -10,26 +10,53 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import fewer_collections
 from kg_thesaurus.cache.store import Cache, digest, stage_version
-from kg_thesaurus.errors import StoreError
+from kg_thesaurus.errors import InputError, StoreError, UsageError
 from kg_thesaurus.graph import lease, migrations, owned
 from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.graph.decisions import read_decisions
-from kg_thesaurus.graph.header import READY, SYNCING, Header, choose_header, find_header
+from kg_thesaurus.graph.decisions import Decision, prevailing, read_decisions
+from kg_thesaurus.graph.edits import TermEdits
+from kg_thesaurus.graph.header import (
+    DEFAULT_NAME,
+    READY,
+    SYNCING,
+    Header,
+    choose_header,
+    find_header,
+)
 from kg_thesaurus.options import Scope, Summary, Target
+from kg_thesaurus.sources.inputs import PIPED, enumeration
 from kg_thesaurus.sync import guards
+from kg_thesaurus.sync.remembering import READING, Memory
 
 with deferred():
     from kg_thesaurus.graph import communities as stored_tree
     from kg_thesaurus.graph import draft as drafts
     from kg_thesaurus.graph import store, taxonomy
     from kg_thesaurus.server import local
-    from kg_thesaurus.sync import communities
+    from kg_thesaurus.sync import adopting, communities
+
+
+class Curation(NamedTuple):
+    """All that editors have decided about a thesaurus's words."""
+
+    pairs: list[Decision]
+    edits: TermEdits
+
+    @classmethod
+    def read(cls, database: Database, name: str) -> Curation:
+        """As it is stored now."""
+        return cls(read_decisions(database, name), TermEdits.read(database, name))
+
+    @property
+    def words(self) -> set[str]:
+        """The keys of the words that carry a decision."""
+        return {key for decision in self.pairs for key in decision.pair}.union(self.edits.nodes)
 
 
 class Run:
@@ -42,7 +69,9 @@ class Run:
         if self.stored:
             self.stored = migrations.migrate(writer, self.stored)
         self.header = self.stored or Header(self.name)
+        self.memory = Memory(self.header.remembered, target.clear)
         self.cache = Cache(self.database.identity, self.name)
+        self.stored_keys: dict[str, str] = {}  # by the keys of the draft that was adopted
         self.summary = Summary(self.name, self.database.place, seconds=progress.seconds)
 
     @cached_property
@@ -50,10 +79,44 @@ class Run:
         """The stored words, read once and kept current as they are written."""
         return owned.Nodes(self.database, self.name, owned.WORD)
 
+    def earlier_paths(self, kind: str) -> list[str]:
+        """The files and folders of the last sync, which must have been of this kind."""
+        if self.header.kind != kind:
+            raise UsageError(f"'{self.name}' was not made by `sync {kind}`. Name what to read.")
+        if any(source.startswith(PIPED) for source in self.header.sources):
+            raise UsageError(f"'{self.name}' was read from standard input. Pipe the text in again.")
+        engine = f"{self.header.remembered.get('engine')} "
+        return [source for source in self.header.sources if not source.startswith(engine)]
+
+    def recall(self, kind: str, sources: Sequence[str]) -> Memory:
+        """The remembered settings that still hold for a sync of this kind, from these sources."""
+        if self.stored and self.stored.kind != kind:
+            self.memory = Memory({}, ())
+        elif self.stored and len(guards.lost_sources(self.stored, sources)) == len(
+            self.stored.sources
+        ):
+            self.memory.forget([*READING, "terms", "context", "language", "tokenised", "documents"])
+        return self.memory
+
+    def recall_target(self) -> None:
+        """Complete the measure and the clustering options with the remembered ones."""
+        self.target = replace(
+            self.target,
+            measure=self.memory.value("measure", self.target.measure, "score"),
+            clustering=self.memory.options(self.target.clustering),
+        )
+        if names := sorted(self.memory.carried):
+            self.progress.note(
+                f"As in the last sync: {', '.join(names).replace('_', '-')}. --clear NAME "
+                f"forgets one."
+            )
+        self.header = replace(self.header, remembered=self.memory.values)
+
     def declare(self, kind: str, sources: Sequence[str], settings: dict[str, Any]) -> None:
         """Say what the thesaurus is to be made from. Nothing is written yet."""
         if not self.target.replace:
             guards.check_sources(self.stored, kind, sources)
+        self.recall_target()
         if self.target.measure != "score":
             settings = {**settings, "measure": self.target.measure}
         guards.note_settings(self.stored, settings, self.progress)
@@ -62,7 +125,9 @@ class Run:
     def build_id(self, *inputs: object) -> str:
         """A name for the result of these inputs under the declared sources and settings."""
         settings = sorted(self.header.settings.items())
-        return digest(stage_version("build"), self.header.sources, settings, *inputs)
+        return digest(
+            stage_version("build"), self.header.sources, settings, self.curation.edits, *inputs
+        )
 
     def is_current(self, build: str) -> bool:
         """Whether this build is stored whole, and cached.
@@ -77,24 +142,57 @@ class Run:
         self.header = replace(self.header, **changes)
         owned.save_header(self.writer, self.header)
 
-    def start_writing(self, **changes: Any) -> None:
-        """Mark the thesaurus as being changed, until `finish`."""
+    def start_writing(self, **changes: Any) -> bool:
+        """Mark the thesaurus as being changed, until `finish`. True if an editor was quicker."""
+        seen = self.curation
         self.update(status=SYNCING, **changes)
+        self.curation = Curation.read(self.database, self.name)
+        if self.curation != seen:
+            self.__dict__.pop("words", None)
+        return self.curation != seen
 
-    def check(self, draft: drafts.Draft) -> None:
-        """Refuse a draft that would remove most words by accident, and ask about a huge one."""
+    def adopt(
+        self, draft: drafts.Draft, stop_words: Sequence[str] = (), *, same_keys: bool = False
+    ) -> drafts.Draft:
+        """Give a draft's words their stored identities, and apply the editor's decisions.
+
+        Then the guards run. If they pass, the thesaurus is marked as being written, and editors
+        wait.
+        """
+
+        def fitted() -> drafts.Draft:
+            stored, curation = self.words.stored, self.curation
+            adopted, self.stored_keys = adopting.adopt(
+                draft, stored, curation.words, curation.edits, stop_words, same_keys=same_keys
+            )
+            return adopted
+
+        adopted = fitted()
         if not self.target.replace:
-            guards.check_words(self.name, self.words.live(), draft.keys)
-        guards.check_edges(len(draft.lists.targets), self.progress)
+            guards.check_words(self.name, self.words.live(), adopted.keys)
+        guards.check_edges(len(adopted.lists.targets), self.progress)
+        if not adopted.keys:
+            raise InputError("Every word of this text has been removed by an editor.")
+        return fitted() if self.start_writing() else adopted
 
     def store(self, build: str, draft: drafts.Draft, tree: stored_tree.Tree) -> None:
         """Write words, lists and communities. Lookups use the earlier build until `finish`."""
         writer, words, progress = self.writer, self.words, self.progress
         sizes = {"words": len(draft.keys), "edges": len(draft.lists.targets)}
-        self.start_writing(pending=build, clustering="", communities=0, **sizes)
+        before = words.live()
+        self.update(pending=build, clustering="", communities=0, **sizes)
         order = stored_tree.in_tree_order(tree.communities)
         self.summary.lists_written = store.write_draft(writer, words, draft, order, progress)
         self._write_tree(tree)
+        gone = sorted(
+            before.keys() - set(draft.keys), key=lambda k: (-(before[k].get("count") or 0), k)
+        )
+        self.summary.gone = [before[key]["text"] for key in gone]
+        curated = self.curation.words
+        if decided := [before[key]["text"] for key in gone if key in curated]:
+            progress.note(
+                f"Stop words that left, with their decisions: {enumeration(decided, 100)}"
+            )
         self.summary.kept = store.sweep_words(writer, words, progress)
         self.header = replace(self.header, build=build, pending="", language=draft.language)
         if self.header.taxonomy:
@@ -108,6 +206,8 @@ class Run:
             scope is None
             and guards.clustering_id(options, self.decisions) == self.header.clustering
         ):
+            if self.header != self.stored:  # a setting that changes no result
+                self.update()
             return self.report()
         if scope not in (None, Scope()) and not self.header.communities:
             self.recluster(Scope())  # a part needs a whole tree around it
@@ -116,14 +216,21 @@ class Run:
                 self.database, self.header, self.words, scope or Scope(), options
             )
         tree = subgraph.cluster(self.decisions, self.progress)
+        earlier = self.header.clustering  # a part leaves it, so that the next sync keeps the part
         self.start_writing(clustering="", communities=0)
         self._write_tree(tree)
+        self.header = replace(self.header, clustering=tree.clustering or earlier)
         return replace(self.finish(), modularity=tree.modularity)
 
     @cached_property
-    def decisions(self) -> dict[tuple[str, str], str]:
-        """The editor's decisions on pairs, which clustering respects."""
-        return read_decisions(self.database, self.name)
+    def curation(self) -> Curation:
+        """The editor's decisions."""
+        return Curation.read(self.database, self.name)
+
+    @property
+    def decisions(self) -> dict[tuple[str, str], bool]:
+        """Whether each decided pair is accepted, which clustering respects."""
+        return {pair: d.accepted for pair, d in prevailing(self.curation.pairs).items()}
 
     def _write_tree(self, tree: stored_tree.Tree) -> None:
         found, modularity, clustering = tree
@@ -155,16 +262,16 @@ def begin(target: Target, progress: Progress, *, existing: bool = False) -> Iter
     With `existing`, the thesaurus must be there, and a target without a name means the only one.
     """
     with Database.connect(progress) as database, fewer_collections():
-        name = target.name or "default"
+        name = DEFAULT_NAME if target.name is None else target.name
         if existing:
             name = choose_header(database, target.name).name
         else:
             find_header(database, name)  # refuses a bad name or a newer format before any write
         progress.note(f"Writing '{name}' in {database.place}.")
-        with lease.writing(database, name) as writer:
-            try:
+        try:
+            with lease.writing(database, name) as writer:
                 yield Run(writer, target, progress)
-            except StoreError:
-                if database.local:  # it takes no more work, and the next command starts it anew
-                    local.stop(force=True)
-                raise
+        except StoreError:
+            if database.local:  # it takes no more work, and the next command starts it anew
+                local.stop(force=True)
+            raise

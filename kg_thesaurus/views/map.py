@@ -10,8 +10,10 @@ import numpy as np
 
 from kg_thesaurus._runtime import folders
 from kg_thesaurus.errors import InputError, import_extra
+from kg_thesaurus.exports.overwriting import check_not_a_source
 from kg_thesaurus.graph.lists import Related
 from kg_thesaurus.graph.snapshot import whole_header
+from kg_thesaurus.sources.own_files import MAP_MARK
 from kg_thesaurus.thesaurus import Community, Thesaurus
 
 EDGES_EACH = 4
@@ -25,7 +27,7 @@ def write_map(source: Thesaurus, word: str | None, n: int, path: Path) -> None:
     figures = import_extra("plotly.graph_objects", "map")
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no such folder.")
-    whole_header(source.database, source.name)
+    check_not_a_source(whole_header(source.database, source.name), path)
     tree = source.communities()
     centre = source.resolve(word)[0] if word else None
     words = _around(source, centre, n) if centre else _overview(source, tree, n)
@@ -64,7 +66,8 @@ def write_map(source: Thesaurus, word: str | None, n: int, path: Path) -> None:
         dragmode="pan",
     )
     with folders.replacing(path) as scratch:
-        figure.write_html(scratch, {"displaylogo": False, "scrollZoom": True}, div_id="map")
+        page = figure.to_html({"displaylogo": False, "scrollZoom": True}, div_id="map")
+        scratch.write_text(page.replace("<head>", f"<head>{MAP_MARK}", 1), encoding="utf-8")
 
 
 def _text(word: str) -> str:
@@ -99,8 +102,9 @@ def _groups(tree: Sequence[Community], words: Sequence[str]) -> dict[str, list[s
     labels: dict[str | None, tuple[str, ...]] = {None: ()}
     homes = {}
     for community in tree:
-        labels[community.id] = (*labels[community.parent], community.label)
+        labels[community.id] = (*labels[community.parent], community.name or community.label)
         homes.update(dict.fromkeys(community.words, labels[community.id]))
+    homes.update({word: ("",) for word in words if word not in homes})  # added since the last sync
     for level in range(max(len(homes[word]) for word in words), 0, -1):
         groups: dict[str, list[str]] = {}
         for word in words:

@@ -1,0 +1,1 @@
+"""An editor's decisions: from commands, review sheets and other thesauri to the graph."""

@@ -1,0 +1,212 @@
+"""One editor's work on one thesaurus. `Thesaurus` has these methods."""
+
+from __future__ import annotations
+
+import getpass
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.errors import InputError, RefusedError, UsageError
+from kg_thesaurus.graph import edits, owned
+from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.decisions import RELATED, RELATIONS, read_decisions
+from kg_thesaurus.graph.header import FORMAT, Header, choose_header
+from kg_thesaurus.sources import reviews
+from kg_thesaurus.sources.inputs import enumeration
+from kg_thesaurus.sources.reviews import Entry
+
+with deferred():
+    from kg_thesaurus.curation import deciding, placing
+    from kg_thesaurus.curation import review as sheets
+    from kg_thesaurus.graph import editing, lease, migrations
+    from kg_thesaurus.sources import vocabularies
+
+
+@dataclass(frozen=True)
+class Decided:
+    """A decision that is stored, spelt as in a review sheet."""
+
+    word1: str
+    word2: str | None
+    decision: str
+    by: str | None
+    at: str | None
+
+
+class Editor:
+    """Each call is one step: it is stored whole or not at all, and `undo` takes it back.
+
+    Those that return a number give how many pairs, terms and names changed.
+    """
+
+    def __init__(
+        self, database: Database, header: Header, progress: Progress, author: str | None = None
+    ) -> None:
+        self.database, self.header, self.progress = database, header, progress
+        self.name, self._author = header.name, author
+
+    @property
+    def author(self) -> str:
+        """Whose decisions these are: the name that was given, KGT_AUTHOR, or the login name."""
+        try:
+            return self._author or os.environ.get("KGT_AUTHOR") or getpass.getuser()
+        except (KeyError, OSError):  # a container's user may have no name
+            return "unknown"
+
+    def accept(
+        self, word: str, other: str, *, synonym: bool = False, relation: str | None = None
+    ) -> int:
+        """Put two words at the top of each other's lists, as merely related or in a relation.
+
+        For `broader`, `other` is the broader; for `abbreviation`, it is the full form.
+        """
+        return self.decide([(word, other, label_of(True, relation or "synonym" * synonym))])
+
+    def reject(self, word: str, other: str, *, relation: str | None = None) -> int:
+        """Take two words out of each other's lists, or deny only one relation between them."""
+        return self.decide([(word, other, label_of(False, relation))])
+
+    def add_term(self, *terms: str) -> int:
+        """Add terms, even ones that are not in the text. One that is there stays however rare."""
+        return self.decide((term, "", "add") for term in terms)
+
+    def remove_term(self, *terms: str) -> int:
+        """Take terms out of the thesaurus."""
+        return self.decide((term, "", "remove") for term in terms)
+
+    def rename_term(self, term: str, text: str) -> int:
+        """Show a term under another text. It keeps its URI, and its old text as a form."""
+        return self.decide([(term, text, "rename")])
+
+    def merge_terms(self, term: str, into: str) -> int:
+        """Make `term` a form of `into`, which takes over its decisions."""
+        return self.decide([(term, into, "merge")])
+
+    def name_community(self, community: str, name: str) -> int:
+        """Name a community, given by its id or by a word in it. An empty name removes the name."""
+        return self.decide([(community, name, "name")])
+
+    def decide(self, decisions: Iterable[tuple[str, str, str | None]]) -> int:
+        """Rows of (word, word, decision), spelt as in a review sheet. None is `clear`."""
+        entries = [Entry(a, b or "", decision or "clear") for a, b, decision in decisions]
+        rows = self._placed(entries)
+        return self._edit(lambda step: deciding.apply(step, rows, self.header.language))
+
+    def review(
+        self, path: str | Path, *, default: str | None = None, encoding: str | None = None
+    ) -> int:
+        """Store a sheet's decisions. Without a column of them, each pair gets `default`.
+
+        It asks before it overrules a decision that was made after the sheet was exported.
+        """
+        if not (entries := reviews.read_decisions(Path(path), default, encoding)):
+            raise InputError(f"{path}: no row has a decision.")
+        self._migrate()
+        sheet = sheets.Sheet(self.database, self.header, Path(path), entries)
+        if sheet.stale:
+            self.progress.note(
+                "\n".join(["Passed over, as decided since the export:", *sheet.stale])
+            )
+        if sheet.reversals:
+            overruled = "\n".join(["This sheet overrules newer decisions:", *sheet.reversals, ""])
+            self.progress.confirm(overruled)
+            self.progress.note(overruled.rstrip())
+
+        def work(step: editing.Step) -> int:
+            if read_decisions(self.database, self.name) != sheet.stored:
+                raise RefusedError("Another editor has just decided. Run the command again.")
+            step.file = sheets.content_digest(Path(path))
+            return deciding.apply(step, sheet.rows, self.header.language, sheet.id)
+
+        return self._edit(work)
+
+    def import_vocabulary(self, path: str | Path, *, encoding: str | None = None) -> int:
+        """Store a Solr synonyms file or a SKOS thesaurus as decisions, adding the terms it needs.
+
+        A pair that is decided already stays as it is.
+        """
+        entries = vocabularies.read_vocabulary(Path(path), self.header.language, encoding)
+        terms = self._placed([entry for entry in entries if entry.decision == "add"])
+        identities = {row.entry.word1: row.a for row in terms}
+        pairs: dict[tuple[str, str], placing.Placed] = {}
+        for entry in entries[len(terms) :]:
+            if (a := identities[entry.word1]) != (b := identities[entry.word2]):
+                pairs.setdefault((min(a, b), max(a, b)), placing.Placed(entry, a, b))
+
+        def work(step: editing.Step) -> tuple[int, list[str]]:
+            step.load(identities.values())
+            removed = {word for word in identities.values() if edits.is_hidden(step.node(word))}
+            kept = [f"{step.node(word)['text']} (removed)" for word in sorted(removed)]
+            for pair in pairs.keys() & step.pairs.keys():
+                entry, a, _ = pairs[pair]
+                if entry.decision not in (labels := [d.label(a) for d in step.pairs[pair]]):
+                    kept.append(f"{entry.word1} / {entry.word2} ({labels[0]})")
+            new = [row for pair, row in pairs.items() if pair not in step.pairs]
+            rows = [row for row in (*terms, *new) if removed.isdisjoint(row[1:])]
+            return deciding.apply(step, rows, self.header.language), kept
+
+        changed, kept = self._edit(work)
+        if kept:
+            self.progress.note(f"Your own decisions stay: {enumeration(sorted(kept), 100)}")
+        return changed
+
+    def undo(self) -> int:
+        """Take back this author's last step."""
+        self._migrate()
+        return self._edit(editing.Step.undo)
+
+    def decisions(self) -> list[Decided]:
+        """Every decision on pairs, terms and communities, with its author and time."""
+        found = [
+            Decided(
+                row["word1"], row["word2"], row["decision"], row["by"], row["at"] and str(row["at"])
+            )
+            for row in self.database.read("decisions", thesaurus=self.name)
+        ]
+        for node in edits.TermEdits.read(self.database, self.name).nodes.values():
+            for kind, note in edits.edit_of(node).items():
+                words = {
+                    "added": (node["text"], None, "add"),
+                    "removed": (node["text"], None, "remove"),
+                    "merged": (node["text"], node["into"], "merge"),
+                    "renamed": (note.get("from", [""])[0], node["text"], "rename"),
+                }
+                if kind in words:
+                    found.append(Decided(*words[kind], note["by"], note["at"]))
+        homes = {
+            c["name"]: c["id"]
+            for c in self.database.read("communities", thesaurus=self.name, depth=2**31)
+        }
+        for node in owned.Nodes(self.database, self.name, owned.NAME).live().values():
+            found.append(
+                Decided(homes.get(node["name"], ""), node["name"], "name", node["by"], node["at"])
+            )
+        return found
+
+    def _placed(self, entries: Sequence[Entry]) -> list[placing.Placed]:
+        self._migrate()
+        return placing.place(self.database, self.header, entries)
+
+    def _edit(self, work: Callable[[editing.Step], editing.Result]) -> editing.Result:
+        return editing.edit(self.database, self.name, self.author, work, self.progress)
+
+    def _migrate(self) -> None:
+        if self.header.format < FORMAT:
+            self.header = choose_header(self.database, self.name)
+        if self.header.format < FORMAT:
+            with lease.writing(self.database, self.name) as writer:
+                self.header = migrations.migrate(writer, choose_header(self.database, self.name))
+
+
+def label_of(accepted: bool, relation: str | None) -> str:
+    """How a sheet spells the acceptance or rejection of a relation."""
+    relation = (relation or RELATED).lower()
+    if relation not in (known := (*RELATIONS, "narrower")):
+        raise UsageError(f"A relation is one of {', '.join(known)}; not '{relation}'.")
+    if relation == RELATED:
+        return "accept" if accepted else "reject"
+    return relation if accepted else f"not {relation}"

@@ -1,0 +1,158 @@
+"""Find the stored words that an editor's rows mean."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kg_thesaurus.errors import InputError, UsageError
+from kg_thesaurus.graph import owned, words
+from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.header import Header
+from kg_thesaurus.sources.lists import checked_word
+from kg_thesaurus.sources.reviews import DECISIONS, NEW_TEXT, ON_ONE_TERM, Entry
+from kg_thesaurus.terms.identity import free_key
+from kg_thesaurus.text import lookup
+from kg_thesaurus.text.normalise import fold, tidy
+
+# What a spreadsheet makes of a word that it takes for a number, a date, a truth value or a formula.
+_CONVERTED = re.compile(
+    r"[-+\d\s.,:/%E]+|\d+-[A-Za-z]{3}|[A-Za-z]{3}-\d+|\d+月\d+日|TRUE|FALSE|#.*"
+)
+
+
+class Placed(NamedTuple):
+    """An entry with the identities of its words. For a community, `a` is its id."""
+
+    entry: Entry
+    a: str
+    b: str | None
+
+
+def place(database: Database, header: Header, entries: Sequence[Entry]) -> list[Placed]:
+    """All of the entries, or an error that names every one that cannot be placed."""
+    for entry in entries:
+        if entry.decision not in DECISIONS:
+            raise UsageError(
+                f"A decision is one of {', '.join(DECISIONS)}; not '{entry.decision}'."
+            )
+    finder, placed, faults = _Finder(database, header, entries), [], []
+    for entry in entries:
+        try:
+            placed.append(finder.place(entry))
+        except InputError as error:
+            if len(entries) == 1 and not entry.line:
+                raise error.__cause__ or error from None
+            faults.append(f"line {entry.line}: {error}" if entry.line else str(error))
+    if faults:
+        raise InputError(
+            "\n".join([f"Nothing was stored. Rows to mend: {len(faults):,}.", *faults])
+        )
+    return placed
+
+
+class _Finder:
+    def __init__(self, database: Database, header: Header, entries: Sequence[Entry]) -> None:
+        self.database, self.header, self.alone = database, header, len(entries) == 1
+        self.prefix = f"{header.name}/{owned.WORD.name}/"
+        given = {word for entry in entries for word in entry[:2] if word}
+        self.texts = words.resolve(database, header, given)
+        rows = database.read(
+            "internal/by_text", thesaurus=header.name, words=[*self.texts.values()]
+        )
+        self.identities = {row["word"]: row["identity"] for row in rows}
+        self.new: dict[str, str] = {}  # identities by the folded texts that earlier rows give
+        self.stored: dict[str, dict] = {}
+        self.earlier: defaultdict[str, set[str]] = defaultdict(set)  # keys, by a former text
+        self.numerals: defaultdict[float, set[str]] = defaultdict(set)  # texts, by their value
+        self.retired: dict[str, str] = {}  # keys, by folded text
+        if any(entry.line or entry.decision == "add" for entry in entries):
+            self.stored = owned.Nodes(database, header.name, owned.WORD).stored
+        for key, node in self.stored.items():
+            for text in [*node.get("kgt_was", ()), *([node["text"]] if "kgt_into" in node else [])]:
+                self.earlier[text].add(key)
+            if "retired" in node and "kgt_into" not in node:
+                self.retired[fold(node["text"])] = key
+            if (value := _value(node["text"])) is not None and "retired" not in node:
+                self.numerals[value].add(node["text"])
+
+    def place(self, entry: Entry) -> Placed:
+        origin, decision = entry.origin, entry.decision
+        if decision == "add":
+            return Placed(entry, self._added(checked_word(entry.word1, "The term")), None)
+        if decision == "name":
+            return Placed(entry, self._community(entry), None)
+        a = self._word(entry, entry.word1, origin[:2] if origin else None)
+        if decision in ON_ONE_TERM:
+            return Placed(entry, a, None)
+        if decision in NEW_TEXT:
+            if not (text := checked_word(entry.word2, "The new name")):
+                raise InputError("The new name is empty.")
+            if self._known(entry.word2) not in (None, a):
+                other = self.texts.get(entry.word2, text)
+                raise InputError(f"'{text}' is the word '{other}' already. Merge the two instead.")
+            self.new[fold(text)] = a
+            return Placed(entry, a, None)
+        b = self._word(entry, entry.word2, origin[2:4] if origin else None)
+        if a == b:
+            raise InputError(f"'{entry.word1}' and '{entry.word2}' are the same word.")
+        return Placed(entry, a, b)
+
+    def _known(self, word: str) -> str | None:
+        return self.new.get(fold(word)) or self.identities.get(self.texts.get(word, ""))
+
+    def _word(self, entry: Entry, cell: str, origin: Sequence[str] | None) -> str:
+        if origin and (cell == origin[1] or _CONVERTED.fullmatch(cell)):
+            key, cell = origin
+            node = self.stored.get(key, {})
+            if cell in (node.get("text"), *node.get("kgt_was", ())):
+                return self._live(key, cell)
+        elif entry.line and re.fullmatch(r"0|[1-9][0-9]*", cell):
+            alike = self.numerals.get(float(cell), set()) - {cell}
+            if alike:
+                raise InputError(
+                    f"a spreadsheet may have made '{cell}' from '{min(alike)}'. "
+                    "Decide on this pair with `kgt accept` or `kgt reject`."
+                )
+        edited = origin is not None and cell != origin[1]
+        if entry.exported and not edited and self.texts.get(cell) != tidy(cell):
+            # The word that had this text has changed or left. A form of another word is not it.
+            if len(keys := self.earlier.get(cell, ())) == 1:
+                return self._live(min(keys), cell)
+            if fold(self.texts.get(cell, "")) != fold(cell) and fold(cell) not in self.new:
+                raise InputError(f"'{cell}' is no longer a word of the thesaurus.")
+        if identity := self._known(cell):
+            return identity
+        unknown = words.unknown(self.database, self.header, cell) if self.alone else None
+        raise InputError(str(unknown or f"'{cell}' is not in the thesaurus.")) from unknown
+
+    def _live(self, key: str, text: str) -> str:
+        key = self.stored[key].get("kgt_into", key)
+        if self.stored[key].get("retired"):
+            raise InputError(f"'{text}' is no longer a word of the thesaurus.")
+        return self.prefix + key
+
+    def _added(self, text: str) -> str:
+        if not text:
+            raise InputError("The term is empty.")
+        if identity := self._known(text):
+            return identity
+        if (key := self.retired.get(fold(text))) is None:
+            own = lookup.keys_of([text], self.header.language)[0] if self.header.has_text else ""
+            key = free_key(own or fold(text), self.stored.__contains__)
+            self.stored[key] = {"text": text}
+        return self.new.setdefault(fold(text), self.prefix + key)
+
+    def _community(self, entry: Entry) -> str:
+        name = self.header.name
+        rows = self.database.read("community_words", thesaurus=name, id=tidy(entry.word1))
+        if not rows and (text := self.texts.get(entry.word1)):
+            rows = self.database.read("community", thesaurus=name, word=text)
+        if not rows:
+            raise InputError(f"'{entry.word1}' is neither a community nor a word in one.")
+        return rows[0]["id"]
+
+
+def _value(text: str) -> float | None:
+    """The number that a spreadsheet would take a word for."""
+    return float(text) if re.fullmatch(r"[0-9]+(\.[0-9]*)?([eE][0-9]{1,2})?", text) else None

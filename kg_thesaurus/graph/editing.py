@@ -1,0 +1,184 @@
+"""One step of curation: a transaction under the thesaurus's lock, which the journal can undo."""
+
+import json
+import time
+import uuid
+from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+import neo4j
+
+from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.errors import InputError, RefusedError
+from kg_thesaurus.graph import queries
+from kg_thesaurus.graph.connection import Database, Row, quiet
+from kg_thesaurus.graph.decisions import EQUIVALENCES, Decision
+from kg_thesaurus.graph.edits import is_hidden
+from kg_thesaurus.graph.header import SYNCING, parse_header
+
+Result = TypeVar("Result")
+Pair = tuple[str, str]
+Held = dict[Decision, str | None]  # each with the id of the relationship whose notes it keeps
+
+
+class Step:
+    """Gathers changes to nodes and to pairs, and writes them at once. Words go by identity."""
+
+    def __init__(self, transaction: neo4j.ManagedTransaction, name: str, author: str) -> None:
+        self.transaction, self.name = transaction, name
+        self.signature = {"by": author, "at": datetime.now(UTC).isoformat(timespec="seconds")}
+        self.nodes: dict[str, Row] = {}  # as they are now; empty for a node that does not exist
+        self.file: str | None = None  # a digest of the sheet that the step stores
+        self.pairs: dict[Pair, Held] = {}
+        self._before: dict[str, Row] = {}  # the earlier values of the properties that changed
+        self._stored: dict[Pair, Held] = {}
+        self._loaded: set[str] = set()
+
+    def run(self, query: str, /, **parameters: Any) -> list[Row]:
+        """Run a query of cypher/ by its name, inside this step."""
+        rows = self.transaction.run(queries.text(query), quiet(parameters))
+        return [dict(row.items()) for row in rows]
+
+    def load(self, identities: Iterable[str]) -> None:
+        """Read these nodes, and the decisions on them, in two queries."""
+        if not (new := list(set(identities) - self._loaded)):
+            return
+        self._loaded.update(new)
+        self.nodes.update({identity: {} for identity in new})
+        rows = self.run("internal/edit_nodes", identities=new)
+        self.nodes.update((row["identity"], row["properties"]) for row in rows)
+        known = set(self._stored)
+        for row in self.run("internal/edit_decisions", identities=new, thesaurus=self.name):
+            element, decision = row.pop("id"), Decision.stored(*row.values())
+            if decision.pair not in known:
+                for side in (self._stored, self.pairs):
+                    side.setdefault(decision.pair, {})[decision] = element
+
+    def node(self, identity: str) -> Row:
+        """A node's properties, with this step's changes."""
+        self.load([identity])
+        return self.nodes[identity]
+
+    def change(self, identity: str, **properties: Any) -> None:
+        """Set properties of a node, which is created if need be. None removes one."""
+        node = self.node(identity)
+        before = self._before.setdefault(
+            identity, {} if node else {"retired": True, "kgt_edit": None}
+        )
+        for name, value in properties.items():
+            if "kgt" in node and node.get(name) != value:
+                before.setdefault(name, node.get(name))
+            node[name] = value
+
+    def save(self) -> int:
+        """Write the changes and the journal's entry. Returns how many pairs and nodes changed."""
+        pairs = [
+            p for p, held in self.pairs.items() if held.keys() != self._stored.get(p, {}).keys()
+        ]
+        before = {identity: old for identity, old in self._before.items() if old}
+        if not (pairs or before):
+            return 0
+        prefix = f"{self.name}/undo/"
+        step = prefix + uuid.uuid4().hex
+        self._write_nodes()
+        rows = [[*pair, [_stored(*item) for item in self.pairs[pair].items()]] for pair in pairs]
+        self.run("internal/edit_pairs", rows=rows, step=step)
+        entry = {"kgt": step, "pairs": json.dumps(pairs), "nodes": json.dumps(before)}
+        self.run(
+            "internal/journal_push",
+            prefix=prefix,
+            step=entry | self.signature | {"file": self.file},
+        )
+        return len(pairs) + _shown(before)
+
+    def undo(self) -> int:
+        """Take back the author's last step, unless a later one has built on it."""
+        journal = self.run("internal/journal", prefix=f"{self.name}/undo/")
+        own = [i for i, entry in enumerate(journal) if entry["by"] in (None, self.signature["by"])]
+        if not own:
+            raise InputError(f"{self.signature['by']} has no curation of '{self.name}' to undo.")
+        entry = journal[own[0]]
+        pairs, nodes = _changes(entry)
+        for later in journal[: own[0]]:
+            their_pairs, their_nodes = _changes(later)
+            if (
+                pairs & their_pairs
+                or nodes.keys() & _ends(their_pairs).union(their_nodes)
+                or (_ends(pairs) & their_nodes.keys())
+            ):
+                raise RefusedError(
+                    f"{later['by']} changed the same words at {later['at']}, so this step cannot "
+                    "be undone. Make a new decision instead."
+                )
+        self.run("internal/journal_undo", step=entry["kgt"], pairs=sorted(pairs))
+        self.load([*nodes, *_ends(pairs)])
+        for identity, before in nodes.items():
+            if self.nodes[identity]:  # a sync may have dissolved a community since
+                self.change(identity, **before)
+        for identity in _ends(pairs & self._stored.keys()):  # a sync may have retired it since
+            if self.nodes[identity].get("retired") and not is_hidden(self.nodes[identity]):
+                self.change(identity, retired=None, count=0)
+        self._write_nodes()
+        self.run("internal/names_show", thesaurus=self.name)
+        return len(pairs) + _shown(nodes)
+
+    def hierarchy(self) -> list[Row]:
+        """The stored `broader` and equivalence decisions between live words, by text."""
+        relations = ["broader", *EQUIVALENCES]
+        return self.run("internal/edit_hierarchy", prefix=f"{self.name}/word/", relations=relations)
+
+    def _write_nodes(self) -> None:
+        rows, gained = [], 0
+        for identity, before in self._before.items():
+            node = self.nodes[identity]
+            rows.append([identity, {k: node.get(k) for k in (before if "kgt" in node else node)}])
+            if "text" in node and "retired" in before:
+                gained += bool(before["retired"]) - bool(node.get("retired"))
+        if gained:
+            header = f"{self.name}/thesaurus/"
+            rows.append([header, {"words": self.node(header)["words"] + gained}])
+        self.run("internal/edit_set", rows=rows)
+
+
+def edit(
+    database: Database, name: str, author: str, work: Callable[[Step], Result], progress: Progress
+) -> Result:
+    """Run `work` as one transaction. Editors take turns, and wait while a sync writes."""
+
+    def attempt(transaction: neo4j.ManagedTransaction) -> Sequence[Result]:
+        step = Step(transaction, name, author)
+        step.run("internal/edit_lock", kgt=f"{name}/thesaurus/")
+        if not (rows := step.run("internal/header", kgt=f"{name}/thesaurus/")):
+            raise InputError(f"There is no thesaurus '{name}' any more.")
+        return [] if parse_header(rows[0]).status == SYNCING else [work(step)]
+
+    if not (done := database.transact(attempt)):
+        with progress.stage("Waiting for a sync to finish writing"):
+            while not (done := database.transact(attempt)):
+                time.sleep(0.25)
+    return done[0]
+
+
+def _stored(decision: Decision, replaced: str | None) -> list[Any]:
+    properties = {
+        "relation": decision.relation,
+        "synonym": (decision.accepted and decision.relation in EQUIVALENCES) or None,
+        "by": decision.by,
+        "at": decision.at,
+        "kgt_sheet": decision.sheet,
+    }
+    return [decision.a, "ACCEPTED" if decision.accepted else "REJECTED", properties, replaced]
+
+
+def _changes(entry: Row) -> tuple[set[Pair], dict[str, Row]]:
+    return {(a, b) for a, b in json.loads(entry["pairs"])}, json.loads(entry["nodes"])
+
+
+def _ends(pairs: Iterable[Pair]) -> set[str]:
+    return {word for pair in pairs for word in pair}
+
+
+def _shown(identities: Iterable[str]) -> int:
+    """How many are terms or names. A named community is counted by its name's node."""
+    return sum(identity.split("/")[1] != "community" for identity in identities)

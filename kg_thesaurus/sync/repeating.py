@@ -1,0 +1,32 @@
+"""Run a thesaurus's last sync again."""
+
+import os
+from dataclasses import replace
+
+from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.options import Summary, Target
+from kg_thesaurus.sources.search.settings import Search
+from kg_thesaurus.sync.from_corpus import CorpusOptions, corpus
+from kg_thesaurus.sync.from_counts import counts, search
+from kg_thesaurus.sync.remembering import ENGINE
+
+with deferred():
+    from kg_thesaurus.sync import run
+
+
+def again(target: Target | None = None, progress: Progress | None = None) -> Summary:
+    """Repeat the last sync, with its sources and settings, less any that `target` clears."""
+    target, progress = target or Target(), progress or Progress()
+    with run.begin(target, Progress(), existing=True) as sync:
+        kind, remembered = sync.header.kind, sync.memory.values
+        paths, target = sync.earlier_paths(kind), replace(target, name=sync.name)
+    if kind == "corpus":
+        options = CorpusOptions(skip_unreadable=remembered.get("skip_unreadable", False))
+        return corpus(paths, options, target, progress)
+    if kind == "counts":
+        return counts(paths[0], target, progress)
+    engine = {name: remembered[name] for name in ENGINE if name in remembered}
+    return search(
+        paths[0], Search(**engine, contact=os.environ.get("KGT_CONTACT")), target, progress
+    )

@@ -1,0 +1,1 @@
+"""What the words of a thesaurus are, and how each keeps its identity from sync to sync."""
