@@ -65,7 +65,8 @@ def state(word: Word) -> str:
 
 def retokenise(words: list[Word]) -> Sentence:
     """Cut a parsed sentence into the project's tokens."""
-    text, owners = "", []
+    text = ""
+    owners: list[int] = []
     for i, word in enumerate(words):
         text += word[0].replace("’", "'") + " " * word[5]
         owners += [i] * (len(text) - len(owners))
@@ -197,10 +198,10 @@ def _fit(
                 for row in active[:n]:
                     for k in range(WIDTH):
                         score[k] += weights[row, k]
-                before, last = last, score.argmax()
+                before, last = last, int(score.argmax())
                 verb |= FINITE >> last & 1
                 score[gold[i]] -= 30
-                rival = score.argmax()
+                rival = int(score.argmax())
                 if rival != gold[i]:
                     for row in active[:n]:
                         for k, change in ((gold[i], 1), (rival, -1)):

@@ -116,14 +116,14 @@ def _hash(text: np.ndarray, starts: np.ndarray, known: np.ndarray) -> np.ndarray
         values[:] = 0
         word = shape = last = length = 0
         for i in range(starts[t + 1] - 1, starts[t] - 1, -1):  # backwards, passing the suffixes
-            code = np.int64(text[i])
+            code = int(text[i])
             kind = 6
             if 65 <= code <= 90:
                 kind, code = 1, code + 32
             elif 97 <= code <= 122 or 223 <= code < 0x2000:
                 kind = 2
             elif 48 <= code <= 57:
-                kind, code = 3, np.int64(48)
+                kind, code = 3, 48
             elif code == 45:
                 kind = 4
                 values[1] = values[1] or word
