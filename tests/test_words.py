@@ -155,13 +155,13 @@ def test_tokenised_text_is_taken_as_it_is(build):
     }
 
 
-def test_other_languages_keep_their_surface_forms(build, kgt, name):
+def test_other_languages_get_lemmas(build, kgt, name):
     text = (
         "Die Kinder spielen im Garten. Das Kind sieht den Hund und die Katze. Häuser brennen. " * 3
     )
-    assert {"Kinder", "Kind", "Häuser", "Hund"} < build(text).keys()
+    assert {"Kind": 6, "Hund": 3}.items() < build(text).items()
     tags = "MATCH (w:Word {thesaurus: $thesaurus}) RETURN DISTINCT w.language AS tag"
-    assert kgt("cypher", tags, "-t", name, "--json").rows == [{"tag": "und"}]
+    assert kgt("cypher", tags, "-t", name, "--json").rows == [{"tag": "de"}]
 
 
 @pytest.mark.parametrize("tag", ["en-GB", "en-US"])
@@ -173,7 +173,7 @@ def test_a_regional_tag_is_english(build, kgt, name, tag):
 
 
 @pytest.mark.parametrize(
-    ("tag", "key"), [("en", "color"), ("en-GB", "color"), ("de", "colours"), ("ja", "colours")]
+    ("tag", "key"), [("en", "color"), ("en-GB", "color"), ("und", "colours"), ("ja", "colours")]
 )
 def test_every_language_keeps_the_protocol(tag, key):
     language = languages.get(tag)

@@ -1,4 +1,7 @@
-// Live words as [text, forms, count]: all, or those with one of $forms, which are in lower case.
+// Live words as [text, forms, count]: all, or those with one of $forms, which are in lower case
+// with spaces for hyphens. Also the language tags of all live words.
 MATCH (w:Kgt) WHERE w.kgt STARTS WITH $prefix AND w.retired IS NULL
-  AND ($forms IS NULL OR any(form IN w.forms WHERE toLower(form) IN $forms))
-RETURN collect([w.text, w.forms, w.count]) AS words
+RETURN collect(
+  CASE WHEN $forms IS NULL OR any(form IN w.forms WHERE replace(toLower(form), '-', ' ') IN $forms)
+  THEN [w.text, w.forms, w.count] END
+) AS words, collect(DISTINCT w.language) AS tags

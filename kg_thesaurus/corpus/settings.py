@@ -19,7 +19,7 @@ class WordSettings:
     stop_words: Sequence[str] = ()
     protected: Sequence[str] = ()
     variants: Mapping[str, str] = field(default_factory=dict)  # variant -> preferred spelling
-    language: str | None = None  # of the text that is not Japanese
+    language: str | None = None  # of all text that is not Japanese; by default, each document's
     tokenised: bool = False
     phrases: bool = True
     context: str = "document"  # or sentence: where two of the `terms` co-occur

@@ -7,6 +7,7 @@ hold each file's content, so only new content is analysed.
 import hashlib
 import json
 import uuid
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +21,7 @@ from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources.documents import Document, Reading, read_documents
 from kg_thesaurus.sources.inputs import InputFile, enumeration
+from kg_thesaurus.text import detection
 from kg_thesaurus.text.parts_of_speech import Segmentation
 from kg_thesaurus.text.sentences import split_sentences
 from kg_thesaurus.text.tokens import Tokeniser
@@ -155,17 +157,29 @@ def _analyse(task: _Task) -> Analysis:
     writer = _Writer(task, result)
     for file in task.files:
         result.shards[file.digest] = []
+        unsegmented: Counter[str | None] = Counter()  # characters, by the name of their language
         try:
             for number, document in enumerate(read_documents(file.path, task.reading)):
                 if number % task.parts == task.part:
-                    writer.add(file.digest, number, document)
+                    unsegmented[writer.add(file.digest, number, document)] += len(document.text)
                 if len(writer.text) > SHARD_CHARACTERS:
                     writer.save()
                     writer = _Writer(task, result)
+            _refuse_unsegmented(file, unsegmented)
         except InputError as error:
             result.failures[file.digest] = str(error)
     writer.save()
     return result
+
+
+def _refuse_unsegmented(file: InputFile, characters: Counter[str | None]) -> None:
+    """Refuse a file if a fifth of its text is in documents that cannot be cut into words."""
+    names = [name for name, _ in characters.most_common() if name]
+    if names and characters[None] < 0.8 * characters.total():
+        raise InputError(
+            f"{file.path}: it has text in {names[0]}, which cannot be cut into words here. "
+            "Put spaces between its words with a segmenter, and add --tokenised."
+        )
 
 
 class _Writer:
@@ -176,16 +190,19 @@ class _Writer:
         self.documents: list[tuple[int, ...]] = []
         self.text = bytearray()
 
-    def add(self, digest: str, number: int, document: Document) -> None:
-        sentences = split_sentences(document.text, by_line=self.task.segmentation == "spaces")
+    def add(self, digest: str, number: int, document: Document) -> str | None:
+        """Add a document. If its language cannot be cut into words, give that language's name."""
+        tokenised = self.task.segmentation == "spaces"
+        sentences = split_sentences(document.text, by_line=tokenised)
         if not sentences:
-            return
-        self.tokeniser.add(sentences)
+            return None
+        self.tokeniser.add(sentences, detection.identify(sentences))
         body = "\r".join(sentences).encode()
         content = int.from_bytes(hashlib.sha1(body).digest()[:8])
         file = self.digests.setdefault(digest, len(self.digests))
         self.documents.append((file, number, len(sentences), content, len(self.text)))
         self.text += b"%s\r%s\n" % (json.dumps(document[1:]).encode(), body)
+        return None if tokenised else detection.unsegmented(sentences)
 
     def save(self) -> None:
         if not self.documents:

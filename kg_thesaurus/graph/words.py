@@ -31,21 +31,22 @@ def resolve(
         texts = {row["key"]: row["text"] for row in rows}
         found.update((word, texts[key]) for word, key in keys.items() if key in texts)
 
-    if rest := {word: fold(word) for word in cleaned if word not in found}:
-        by_key(rest)
-    if rest := {word: folded for word, folded in rest.items() if word not in found}:
-        lowered = [*rest.values(), *(cleaned[word].lower() for word in rest)]
-        forms = lookup.by_form(_spellings(database, header, lowered if len(rest) <= _FEW else None))
-        found.update((word, forms[folded]) for word, folded in rest.items() if folded in forms)
-    unknown = [word for word in rest if word not in found]
-    if unknown and dictionaries and header.has_text:
-        by_key(dict(zip(unknown, lookup.keys_of(unknown, header.language), strict=True)))
-        if unknown := [w for w in unknown if w not in found and language_of(w) == "ja"]:
-            by_key(
-                dict(
-                    zip(unknown, lookup.keys_of(unknown, header.language, stems=True), strict=True)
-                )
-            )
+    rest = {word: text for word, text in cleaned.items() if word not in found}
+    if not rest:
+        return found
+    lowered = [lookup.spaced(way(text)) for text in rest.values() for way in (fold, str.lower)]
+    spellings, tags = _spellings(database, header, lowered if len(rest) <= _FEW else None)
+    stored = lookup.by_spelling(rest.values(), spellings)
+    found.update((word, stored[text]) for word, text in rest.items() if text in stored)
+    if unknown := [word for word in rest if word not in found]:
+        by_key({word: fold(word) for word in unknown})
+    if dictionaries and header.has_text:
+        for tag in dict.fromkeys([header.language, *sorted(set(tags) - {"ja"})]):
+            if unknown := [word for word in rest if word not in found]:
+                by_key(dict(zip(unknown, lookup.keys_of(unknown, tag), strict=True)))
+        if unknown := [w for w in rest if w not in found and language_of(w) == "ja"]:
+            keys = lookup.keys_of(unknown, header.language, stems=True)
+            by_key(dict(zip(unknown, keys, strict=True)))
     return found
 
 
@@ -60,14 +61,19 @@ def require(database: Database, header: Header, words: Sequence[str]) -> list[st
 
 def unknown(database: Database, header: Header, word: str) -> UnknownWordError:
     """The error for a word that the thesaurus lacks, with near spellings."""
-    return UnknownWordError(word, lookup.near(word, _spellings(database, header, None)))
+    return UnknownWordError(word, lookup.near(word, _spellings(database, header, None)[0]))
 
 
 def _prefix(header: Header) -> str:
     return f"{header.name}/{WORD.name}/"
 
 
-def _spellings(database: Database, header: Header, forms: list[str] | None) -> list[Any]:
-    """Rows of (text, forms), the most frequent word first."""
-    rows = database.read("internal/spellings", prefix=_prefix(header), forms=forms)[0]["words"]
-    return [row[:2] for row in sorted(rows, key=lambda row: (-(row[2] or 0), row[0]))]
+def _spellings(
+    database: Database, header: Header, forms: list[str] | None
+) -> tuple[list[Any], list[str]]:
+    """Rows of (text, forms), the most frequent word first, and the thesaurus's languages."""
+    found = database.read("internal/spellings", prefix=_prefix(header), forms=forms)[0]
+    rows = found["words"]
+    return [row[:2] for row in sorted(rows, key=lambda row: (-(row[2] or 0), row[0]))], found[
+        "tags"
+    ]

@@ -115,6 +115,7 @@ class English:
 
 def recognises(counts: Mapping[str, float]) -> bool:
     """Whether a text is English, from the counts of its folded words."""
+    counts = {word: count for word, count in counts.items() if word.isalpha()}
     if sum(counts.get(word, 0) for word in _COMMONEST) > 0.03 * sum(counts.values()):
         return True
     top = sorted(((count, word) for word, count in counts.items()), reverse=True)[:50]

@@ -133,6 +133,18 @@ class Morphemes:
         morphemes = self._tokenizer.tokenize(sentence, out=self._cut)
         return [known(m.word_id()) or learn(m) for m in morphemes]
 
+    def without_kana(self, sentence: str) -> list[int]:
+        """The same for a sentence that has no kana, and so no verb or adjective that inflects."""
+        self._runs = deque(_LATIN.findall(sentence))
+        numbers = []
+        for morpheme in self._tokenizer.tokenize(_LATIN.sub(_MARK, sentence), out=self._cut):
+            if morpheme.part_of_speech()[0] in ("動詞", "形容詞"):
+                surface = morpheme.surface()
+                numbers.append(self._number(f"{PartOfSpeech.SUFFIX:d}\t{surface}\t{surface}"))
+            else:
+                numbers.append(self._known.get(morpheme.word_id()) or self._learn(morpheme))
+        return numbers
+
     def _learn(self, morpheme: Any) -> int:
         surface = morpheme.surface()
         if _MARK in surface:

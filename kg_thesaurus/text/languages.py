@@ -5,10 +5,12 @@ language, write a module with a class that fits the protocol, and name it in `ge
 Importing this module loads no dictionary.
 """
 
+from collections.abc import Mapping
 from functools import cache
 from typing import Protocol
 
-from kg_thesaurus.text import english, japanese
+from kg_thesaurus.text import detection, english, japanese
+from kg_thesaurus.text.inflected import Inflected
 from kg_thesaurus.text.lemmas import NO_CORPUS, Analysis, CorpusUsage, CueWords
 from kg_thesaurus.text.normalise import language_of
 from kg_thesaurus.text.surface import SurfaceForms
@@ -41,30 +43,38 @@ class Language(Protocol):
 def get(tag: str) -> Language:
     """The language for a tag. The region is ignored: `en-GB` is English, and keeps its tag.
 
-    A language without a module gets surface forms. It borrows the default language's cue words,
-    which text in any language has in its names, titles and quotations.
+    A language without a module gets what lemmas and function words the libraries have for it. It
+    borrows the default language's, which text in any language has in its names and quotations.
     """
     primary = tag.partition("-")[0].lower()
     if primary == english.TAG:
         return english.English(tag)
     if primary == japanese.TAG:
         return japanese.Japanese(tag, get(DEFAULT).cues)
-    return SurfaceForms(tag, get(DEFAULT).cues)
+    kind = SurfaceForms if primary == UNDETERMINED else Inflected
+    return kind(tag, get(DEFAULT).cues)
 
 
-def detect(corpus: CorpusUsage, morphemes: float) -> Language:
-    """The language of a corpus's words that are not Japanese.
+def detect(words: Mapping[str, float], recognised: Mapping[str, float], morphemes: float) -> str:
+    """The tag for the documents of a corpus that were not recognised one by one.
 
-    If they are very few, or fewer than its Japanese `morphemes`, it is the default language.
+    `words` counts their folded words, and `recognised` the other documents' words by tag. If the
+    words are fewer than the corpus's Japanese `morphemes`, they are in the default language.
     """
     counts = {
-        word: usage.total
-        for word, usage in corpus.words.items()
-        if word.isalpha() and language_of(word) != japanese.TAG
+        word: count
+        for word, count in words.items()
+        if word[:1].isalpha() and (word.isascii() or language_of(word) != japanese.TAG)
     }
-    if sum(counts.values()) < max(20, morphemes):
-        return get(DEFAULT)
-    return get(english.TAG if english.recognises(counts) else UNDETERMINED)
+    total = sum(counts.values())
+    if total < morphemes or english.recognises(counts):
+        return DEFAULT
+    top = sorted(counts, key=lambda word: (-counts[word], word))[:100]
+    if tag := detection.identify_text(" ".join(top)):
+        return tag
+    if sum(recognised.values()) > total:
+        return max(sorted(recognised), key=recognised.__getitem__)
+    return DEFAULT if total < 20 else UNDETERMINED
 
 
 def in_corpus(tag: str) -> tuple[Language, Language]:

@@ -10,7 +10,11 @@ from kg_thesaurus.text.normalise import JAPANESE
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 _INITIALS = re.compile(r"(?:[a-z]\.){2,}")
+_JOINERS = str.maketrans("", "", "-\u200c\u200d")
 _SHORT_KANA = re.compile("[ぁ-ゖ]{1,2}")
+# Words that lose a vowel and join the next word, in French, Italian and Catalan.
+ELISION_PATTERN = "(?i:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:de|ne|da|su|a)ll|un)'"
+_ELISION = re.compile(ELISION_PATTERN)
 
 
 class Analysis(NamedTuple):
@@ -77,13 +81,23 @@ class CorpusUsage:
 NO_CORPUS = CorpusUsage({})  # for a word that is looked up by itself
 
 
+def is_elision(token: str) -> bool:
+    """Whether the token is like l' or qu', which is written with no space after it."""
+    return token.endswith("'") and bool(_ELISION.fullmatch(token))
+
+
+def is_plural_acronym(token: str) -> bool:
+    """Whether the token is written like APIs or LEDs."""
+    return len(token) > 2 and token[-1] == "s" and token[:-1].isupper() and token.isalnum()
+
+
 def plain_key(lemma: str) -> str:
     """The lemma without hyphens or the dots of initials, which do not tell words apart."""
     if lemma.isalpha():
         return lemma
     if _INITIALS.fullmatch(lemma):
         return lemma.replace(".", "").upper()
-    return lemma.replace("-", "") if any(map(str.isalpha, lemma)) else lemma
+    return lemma.translate(_JOINERS) if any(map(str.isalpha, lemma)) else lemma
 
 
 def surface_analysis(word: str, usage: Usage, cues: CueWords, *, function: bool) -> Analysis:
@@ -95,7 +109,7 @@ def surface_analysis(word: str, usage: Usage, cues: CueWords, *, function: bool)
     if not word.isalpha():
         if cues.number.fullmatch(word):
             return Analysis(word, word, PartOfSpeech.NUMBER)
-        if not any(map(str.isalnum, word)):
+        if is_elision(word) or not any(map(str.isalnum, word)):
             return Analysis(word, word, PartOfSpeech.FUNCTION)
     if JAPANESE.search(word):
         function = bool(_SHORT_KANA.fullmatch(word))

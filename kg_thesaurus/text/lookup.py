@@ -1,11 +1,12 @@
 """Match what a user types to the words of a thesaurus."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.text import japanese, languages
+from kg_thesaurus.text.lemmas import is_plural_acronym
 from kg_thesaurus.text.normalise import fold, language_of, visible
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 from kg_thesaurus.text.sentences import split_sentences
@@ -23,6 +24,29 @@ def by_form(spellings: Spellings) -> dict[str, str]:
     rows = list(spellings)[::-1]
     forms = {fold(form): text for text, forms in rows for form in forms}
     return forms | {fold(text): text for text, _ in rows}
+
+
+def spaced(word: str) -> str:
+    """The word with spaces for its hyphens, which do not tell terms apart."""
+    return word.replace("-", " ").replace("‐", " ")
+
+
+def by_spelling(words: Iterable[str], spellings: Spellings) -> dict[str, str]:
+    """From each word that is a stored form to its text: as typed, in any case, or with hyphens."""
+    rows, rest = list(spellings), set(words)
+    found: dict[str, str] = {}
+    ways: tuple[Callable[[str], str], ...] = (
+        lambda word: unicodedata.normalize("NFKC", word),
+        fold,
+        lambda word: spaced(fold(word)),
+    )
+    for way in ways:
+        if rest:
+            texts = {way(form): text for text, forms in rows[::-1] for form in forms}
+            texts |= {way(text): text for text, _ in rows[::-1]}
+            found |= {word: texts[way(word)] for word in rest if way(word) in texts}
+            rest -= found.keys()
+    return found
 
 
 def keys_of(
@@ -52,7 +76,8 @@ def key_of(token: str, language: str = languages.DEFAULT) -> str:
     """The key that one token would have in a corpus with this language tag."""
     if japanese.is_morpheme(token):
         return japanese.analyse_morpheme(token).key
-    return languages.get(language).analyse(fold(token)).key
+    singular = token[:-1] if is_plural_acronym(token) else token
+    return languages.get(language).analyse(fold(singular)).key
 
 
 def near(word: str, spellings: Spellings, most: int = 5) -> list[str]:

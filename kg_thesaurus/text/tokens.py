@@ -1,34 +1,49 @@
 """Sentences to numbered tokens, in any mix of Japanese and languages that use spaces."""
 
 import re
+import unicodedata
 from array import array
 from collections import defaultdict
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 
 from kg_thesaurus._runtime import limits
-from kg_thesaurus.text import japanese
+from kg_thesaurus.text import detection, japanese
 from kg_thesaurus.text.languages import CLITIC_PATTERN
+from kg_thesaurus.text.lemmas import ELISION_PATTERN
 from kg_thesaurus.text.normalise import JAPANESE
 from kg_thesaurus.text.parts_of_speech import Segmentation
 
 _END = "\x00"  # of a sentence; split_sentences leaves none in the text
 OTHER = "¤"  # stands for an address, or for a run of letters too long to be a word
+TAG_END = "\x01"  # between the tag of a document's language and each of its words
 
-# Letters, digits, and the combining marks of Cyrillic, Hebrew, Arabic and Indic scripts.
-_LETTER = r"[^\W_]|[\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff]"
+
+def _combining_marks() -> str:
+    """A character class's contents. Only the blocks that have marks are searched, for speed."""
+    blocks = (0x300, 0x2E00), (0xA600, 0xAC00), (0xFB1E, 0xFB1F), (0xFE20, 0xFE30)
+    astral = (0x10A00, 0x12000), (0x16A00, 0x17000), (0x1E000, 0x1EA00)
+    characters = map(chr, chain.from_iterable(range(*block) for block in blocks + astral))
+    return "".join(c for c in characters if unicodedata.category(c)[0] == "M")
+
+
+# Letters and digits with their marks. Persian and Indic words have zero-width joiners inside.
+_LETTERS = rf"[^\W_]+(?:(?![\x00-\u02ff])[\u200c\u200d{_combining_marks()}]+[^\W_]*)*"
+_ELIDING = ("fr", "it", "ca")
+_ELIDED = re.compile(rf"({ELISION_PATTERN})(.+)")
 TOKEN = re.compile(
     rf"""(?P<address>(?:https?://|ftp://|www\.)\S+ | [\w.+-]{{1,64}}@[\w-]+\.[\w.-]+)
     | (?:[A-Za-z]\.){{2,}}(?!\w)                          # U.S.
     | [A-Z]{{1,4}}/[A-Z]{{1,4}}\b                         # I/O
     | '{CLITIC_PATTERN}\b(?<=\w'.)
+    | {ELISION_PATTERN}(?=[aeiouyhàâéèêîôœ])               # l'eau, but not L'Oreal
     | \d+(?:,\d{{3}})+(?:\.\d+)?
     | (?:(?<![\w.)\]])\.(?=[A-Za-z]))?                    # .NET
-      (?:{_LETTER})+
-      (?:(?:[-&.]|_+|'(?!{CLITIC_PATTERN}\b))(?:{_LETTER})+)*         # COVID-19, Node.js, don't
+      {_LETTERS}
+      (?:(?:[-&.]|_+|'(?!{CLITIC_PATTERN}\b)){_LETTERS})*         # COVID-19, Node.js, don't
       (?:(?<=[A-Za-z])(?:\+\+?|\#)(?![\w+]))?             # C++, C#
     | (?P<mark>\S)(?P=mark)*""",
     re.VERBOSE,
@@ -62,21 +77,32 @@ class Tokeniser:
             self._numbers.__getitem__, short_units=self._segmentation == "short"
         )
 
-    def add(self, sentences: list[str]) -> None:
-        """Append sentences, as `split_sentences` gives them."""
+    def add(self, sentences: list[str], language: str | None = None) -> None:
+        """Append sentences, as `split_sentences` gives them.
+
+        With a `language`, each word's type is that tag, TAG_END and the word.
+        """
         text = f" {_END} ".join([*sentences, ""])
+        tag = language + TAG_END if language else ""
         if self._segmentation == "spaces" or text.isascii() or not JAPANESE.search(text):
-            self._add_spaced(text)
+            self._add_spaced(text, tag)
             return
         for sentence in sentences:
-            if JAPANESE.search(sentence):
+            if detection.KANA.search(sentence):
                 self._pieces.fromlist(self._morphemes(sentence))
+            elif not JAPANESE.search(sentence):
+                self._add_spaced(sentence, tag)
+            elif detection.is_chinese(sentence):
+                self._add_spaced(detection.HAN.sub(f" {OTHER} ", sentence), tag)
             else:
-                self._add_spaced(sentence)
+                self._pieces.fromlist(self._morphemes.without_kana(sentence))
             self._pieces.append(self._end)
 
-    def _add_spaced(self, text: str) -> None:
-        self._pieces.fromlist(list(map(self._numbers.__getitem__, text.split())))
+    def _add_spaced(self, text: str, tag: str) -> None:
+        pieces = text.split()
+        if tag:
+            pieces = [piece if piece == _END else tag + piece for piece in pieces]
+        self._pieces.fromlist(list(map(self._numbers.__getitem__, pieces)))
 
     def finish(self) -> Tokens:
         """The tokens of all the sentences that were added."""
@@ -94,6 +120,12 @@ class Tokeniser:
     def _parts(self, piece: str) -> list[str]:
         if piece == _END:
             return []
+        if TAG_END in piece:
+            tag, _, piece = piece.partition(TAG_END)
+            tokens = self._parts(piece)
+            if tag in _ELIDING and self._segmentation != "spaces":
+                tokens = [part for token in tokens for part in _without_elision(token)]
+            return [tag + TAG_END + t if any(map(str.isalpha, t)) else t for t in tokens]
         if piece.isalpha() or self._segmentation == "spaces" or japanese.is_morpheme(piece):
             tokens = [piece]
         elif piece[-1:] in (",", ".") and piece[:-1].isalpha():
@@ -104,6 +136,10 @@ class Tokeniser:
         if len(piece) <= limits.TOKEN_CHARACTERS:
             return tokens
         return [token if len(token) <= limits.TOKEN_CHARACTERS else OTHER for token in tokens]
+
+
+def _without_elision(token: str) -> tuple[str, ...]:
+    return match.groups() if (match := _ELIDED.fullmatch(token)) else (token,)
 
 
 def tokenise(sentences: list[str], segmentation: Segmentation = "words") -> list[list[str]]:
