@@ -19,6 +19,8 @@ from kg_thesaurus.server import local
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("KGT_DATA", ROOT.parent / "shared" / "data"))
+MANUAL = Path("/usr/share/doc/postgresql-doc-15/html")  # from Debian's postgresql-doc-15
+sys.path.append(str(ROOT / "scripts"))
 KGT = [sys.executable, "-m", "kg_thesaurus"]
 
 Row = dict[str, Any]

@@ -6,6 +6,19 @@ from kg_thesaurus.errors import UsageError
 
 WEIGHTS = ("score", "chi2", "none")
 LINKAGES = ("average", "single", "complete")
+PARTS_OF_SPEECH = ("noun", "name", "verb", "adjective", "adverb")
+
+
+def parts_of_speech(choice: str | None) -> list[str] | None:
+    """The parts of speech in a choice such as `noun,name`. Each may be cut short, as in `adj`."""
+    if choice is None:
+        return None
+    chosen = []
+    for part in choice.lower().replace("propn", "name").split(","):
+        if len(fits := [pos for pos in PARTS_OF_SPEECH if pos.startswith(part.strip())]) != 1:
+            raise UsageError(f"A part of speech is {', '.join(PARTS_OF_SPEECH)}; not '{part}'.")
+        chosen += fits
+    return chosen
 
 
 @dataclass(frozen=True)

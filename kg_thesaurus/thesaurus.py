@@ -25,7 +25,9 @@ from kg_thesaurus.text.normalise import tidy
 with deferred():
     from kg_thesaurus.exports import formats
     from kg_thesaurus.lookups import backing as backings
-    from kg_thesaurus.lookups import classifying, expansion, explaining, scoring
+    from kg_thesaurus.lookups import classifying, expansion, explaining, scoring, subsets
+    from kg_thesaurus.lookups import concordance as concordances
+    from kg_thesaurus.lookups import terms as stored_terms
     from kg_thesaurus.sources import documents
 
 
@@ -75,6 +77,7 @@ class Thesaurus(Editor):
     ) -> None:
         super().__init__(database, header, progress, author)
         self._backing: backings.Backing | None = None
+        self._annotator: tuple[object, stored_terms.Annotator] | None = None
 
     @classmethod
     def open(
@@ -140,6 +143,37 @@ class Thesaurus(Editor):
                 f"Many words can be ranked by {', '.join(STORED_MEASURES)}, not '{by}'."
             )
         return {word: self._ranked(items, by)[:n] for word, items in self._lists(words).items()}
+
+    def terms(
+        self,
+        n: int = 50,
+        pos: str | None = None,
+        *,
+        where: subsets.Where | None = None,
+        compare: str | None = None,
+    ) -> list[stored_terms.Term]:
+        """The `n` best terms, by termhood. `pos` is a part of speech, or several with commas.
+
+        `where` limits the view to some documents, as in {"year": "2020"}. With `compare`, a field,
+        it gives the `n` most distinctive terms for each of that field's values.
+        """
+        if n < 1:
+            raise UsageError(f"The number of terms must be 1 or more, not {n}.")
+        header = choose_header(self.database, self.name)
+        found = stored_terms.best_terms(self.database, header, None if where or compare else n, pos)
+        if compare:
+            return subsets.compared(self.backing(), found, n, compare, where)
+        return subsets.terms_where(self.backing(), found, n, where) if where else found
+
+    def concordance(
+        self, word: str, n: int = 20, *, where: subsets.Where | None = None
+    ) -> list[concordances.Line]:
+        """Up to `n` sentences that use a word, also inside a longer term."""
+        return concordances.concordance(self.backing(), self.resolve(word)[0], n, where)
+
+    def annotate(self, text: str, *, nested: bool = False) -> list[stored_terms.Annotation]:
+        """The terms in any text, with their offsets: the longest or, if `nested`, all."""
+        return self.annotator().annotate(text, nested=nested)
 
     def senses(self, word: str) -> list[Sense]:
         """The word's list, divided by meaning, the main one first."""
@@ -258,13 +292,19 @@ class Thesaurus(Editor):
         scored = (item for item in items if item.decision or getattr(item, by))
         return sorted(scored, key=lambda item: (not item.decision, -(getattr(item, by) or 0)))
 
+    def annotator(self) -> stored_terms.Annotator:
+        """The forms of the words that are stored now."""
+        state = self._state()
+        if not self._annotator or self._annotator[0] != state:
+            self._annotator = state, stored_terms.Annotator(self.database, state[0])
+        return self._annotator[1]
+
+    def _state(self) -> tuple[Header, TermEdits]:
+        return choose_header(self.database, self.name), TermEdits.read(self.database, self.name)
+
     def backing(self, alpha: float = 2.0) -> backings.Backing:
         """The counts behind the build that is stored now, which may be newer than `header`."""
-        state = (
-            choose_header(self.database, self.name),
-            TermEdits.read(self.database, self.name),
-            alpha,
-        )
+        state = *self._state(), alpha
         if not (old := self._backing) or (old.header, old.edits, old.alpha) != state:
             self._backing = old = backings.Backing(self.database, *state, self.progress)
         return old

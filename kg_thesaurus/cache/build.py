@@ -14,7 +14,7 @@ from kg_thesaurus.corpus import dependencies
 from kg_thesaurus.corpus.model import Corpus, mapped
 from kg_thesaurus.measures.counts import Counts
 from kg_thesaurus.measures.evidence import Evidence, Triples, UnavailableError
-from kg_thesaurus.measures.occurrences import Text
+from kg_thesaurus.measures.occurrences import Text, Uses
 from kg_thesaurus.measures.space import Space
 
 _CSR = ("data", "indices", "indptr", "shape")
@@ -63,6 +63,7 @@ class Build:
             np.array([corpus.numbers.get(key, -1) for key in terms]) if terms else None,
             lambda: Space(*self._load("space", Space)),
             lambda: self._triples(corpus),
+            uses=corpus.uses,
         )
 
     def _triples(self, corpus: Corpus) -> Triples:
@@ -95,3 +96,10 @@ def load_text(folder: Path, size: int) -> Text:
     """A build's token stream, mapped from disk. `size` is its number of words."""
     tokens, sentences, counts = (mapped(folder, n) for n in ("tokens", "sentences", "counts"))
     return Text(tokens, sentences, counts, size)
+
+
+def load_uses(folder: Path, size: int) -> Uses:
+    """The same for the stream of every use."""
+    names = ("use_tokens", "use_widths", "use_sentences", "evidence")
+    tokens, widths, sentences, counts = (mapped(folder, name) for name in names)
+    return Uses(tokens, widths, sentences, counts, size)

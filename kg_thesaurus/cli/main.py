@@ -21,6 +21,7 @@ from kg_thesaurus.cli import (
     output,
     sharing,
     sync,
+    terms,
 )
 from kg_thesaurus.errors import KgtError, UsageError
 
@@ -33,7 +34,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(sync.app, name="sync")
-for module in (lookups, curation, sharing, applications, housekeeping):
+for module in (terms, lookups, curation, sharing, applications, housekeeping):
     app.add_typer(module.app)
 app.add_typer(curation.term, name="term")
 app.add_typer(evaluate.app, name="evaluate")

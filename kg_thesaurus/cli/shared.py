@@ -35,6 +35,10 @@ Word = Annotated[str, Argument(help="A word or phrase, in any of its forms.")]
 Other = Annotated[str, Argument(help="Another word or phrase.")]
 TextColumn = Annotated[str | None, Option(help="The column or key that has the text.")]
 Alpha = Annotated[float, Option(min=0.001, help="How much ck favours dependencies.")]
+Pos = Annotated[
+    str | None,
+    Option(help="Only noun, name, verb, adjective or adverb; or several, with commas between."),
+]
 Most = Annotated[int, Option("-n", min=1, help="How many words.")]
 
 

@@ -10,7 +10,7 @@ from kg_thesaurus import sync
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal
-from kg_thesaurus.cli.shared import Json, Name, Yes, opened
+from kg_thesaurus.cli.shared import Json, Name, Pos, Yes, opened
 from kg_thesaurus.cli.sync import Replace, summarise
 from kg_thesaurus.options import Target
 
@@ -21,6 +21,7 @@ with deferred():
     from kg_thesaurus.views import map as maps
 
 app = Typer()
+Top = Annotated[int | None, Option(min=1, metavar="N", help="Only the best N terms, by termhood.")]
 Centre = Annotated[str | None, Argument(help="Default: the largest communities.")]
 
 
@@ -47,6 +48,8 @@ def export(
     min_score: Annotated[
         float | None, Option(min=0, help="Default: 0.15 in rules from a whole corpus, else 0.")
     ] = None,
+    top: Top = None,
+    pos: Pos = None,
     base_uri: Annotated[str | None, Option(help="For skos. Default: urn:kgt:NAME:")] = None,
     synonyms_path: Annotated[
         str | None, Option(help="For opensearch: name the file from `export solr`, not the rules.")
@@ -60,7 +63,7 @@ def export(
     with opened(thesaurus) as source:
         target = sys.stdout.buffer if out == "-" else out
         names = {"base_uri": base_uri, "synonyms_path": synonyms_path}
-        source.export(format_.lower(), target, n=n, min_score=min_score, **names)
+        source.export(format_.lower(), target, n=n, min_score=min_score, top=top, pos=pos, **names)
     if out != "-":
         output.note(f"Wrote {out}")
 
@@ -87,12 +90,14 @@ def picture(
         Path, Option("--output", "-o", metavar="FILE", help="Where to write it.")
     ] = Path("map.html"),
     n: Annotated[int, Option("-n", min=2, max=300, help="How many words.")] = 60,
+    top: Top = None,
+    pos: Pos = None,
     thesaurus: Name = None,
 ) -> None:
     """Draw words and their communities in one HTML file that works offline."""
 
     with opened(thesaurus) as source:
-        maps.write_map(source, word, n, out)
+        maps.write_map(source, word, n, out, top, pos)
     output.say(f"Wrote {out}. Open it in a web browser.")
 
 

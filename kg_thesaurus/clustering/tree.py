@@ -108,7 +108,9 @@ def _absorb_small(matrix: sparse.csr_array, parts: np.ndarray, parents: np.ndarr
     return renumbered(homes[parts])
 
 
-def branches(paths: Sequence[Path], matrix: sparse.csr_array, counts: np.ndarray) -> list[Branch]:
+def branches(
+    paths: Sequence[Path], matrix: sparse.csr_array, prominence: np.ndarray
+) -> list[Branch]:
     """The communities that the paths describe, parents first. An only child is its parent."""
     found: list[Branch] = []
     taken: set[frozenset[int]] = (
@@ -124,7 +126,7 @@ def branches(paths: Sequence[Path], matrix: sparse.csr_array, counts: np.ndarray
             rows, matrix.data * (labels[rows] == labels[matrix.indices]), len(paths)
         )
         # A good label is frequent, and has many strong edges, most of them inside.
-        merit = (inside**2 / strength + 1e-12) * np.log(2 + counts) ** 2
+        merit = (inside**2 / strength + 1e-12) * prominence
         for members in groups(labels):
             parent = int(place[members[0]])
             if parent < 0 or len(members) < len(found[parent].members):

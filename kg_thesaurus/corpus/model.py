@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
@@ -13,9 +13,13 @@ import numpy as np
 from scipy import sparse
 
 from kg_thesaurus.corpus import shards
+from kg_thesaurus.measures.occurrences import Uses, incidence
 from kg_thesaurus.sources.documents import Document
 
-ARRAYS = ("tokens", "sentences", "documents", "pos", "counts", "mentions")
+ARRAYS = (
+    *("tokens", "sentences", "use_tokens", "use_widths", "use_sentences"),
+    *("documents", "pos", "counts", "evidence", "term_features"),
+)
 PAGE_DOCUMENTS = 1000
 
 
@@ -26,15 +30,21 @@ class Vocabulary:
     keys: list[str]
     texts: list[str]
     forms: list[list[str]]  # the spellings seen, the most frequent first
-    counts: list[int]  # occurrences, repeated text included
-    language: str  # the tag of the words that are not Japanese
+    counts: list[int]  # occurrences, also inside longer terms and in repeated text
+    languages: list[str]
+    language: str  # the main tag of the words that are not Japanese
     min_count: int
-    terms: dict[str, str]  # the user's terms' texts by key, in the order that `mentions` uses
+    terms: dict[str, str]  # the user's terms' texts by key
+    termhood: list[float] = field(default_factory=list)
+    parts: list[list[int]] = field(default_factory=list)  # of a multi-word term; -1 for no word
 
 
 @dataclass
 class Corpus:
-    """Text with its repeats removed and its multi-word terms joined.
+    """A text in word numbers, twice over.
+
+    `tokens` has its repeats removed and its longest terms joined. `uses` has every use of every
+    word.
 
     A token below `size` is a word. The others are function words and classes of rare words, which
     serve as contexts only.
@@ -43,10 +53,14 @@ class Corpus:
     vocabulary: Vocabulary
     tokens: np.ndarray
     sentences: np.ndarray  # where each starts in `tokens`, and the end
+    use_tokens: np.ndarray
+    use_widths: np.ndarray
+    use_sentences: np.ndarray
     documents: np.ndarray  # of stream.DOCUMENT
     pos: np.ndarray  # by token
-    counts: np.ndarray  # by token
-    mentions: np.ndarray  # rows of (sentence, user's term), in the text with its repeats
+    counts: np.ndarray  # by token, in `tokens`
+    evidence: np.ndarray  # by token, in `uses` without the repeated text
+    term_features: np.ndarray  # words by termhood.FEATURES
     others: list[str]  # the keys of the tokens that are not words
     files: list[str]
     shards: list[str]  # paths
@@ -66,17 +80,28 @@ class Corpus:
         """Each document's first sentence, and the end."""
         return np.concatenate([[0], np.cumsum(self.documents["sentences"], dtype=np.int64)])
 
+    @cached_property
+    def uses(self) -> Uses:
+        """Every use of every word."""
+        return Uses(self.use_tokens, self.use_widths, self.use_sentences, self.evidence, self.size)
+
+    @cached_property
+    def in_documents(self) -> sparse.csr_array:
+        """Words by documents: uses, also inside longer terms and in repeated text."""
+        return incidence(self.use_tokens, self.size, self.use_sentences[self.first_sentences])
+
+    def sentences_with(self, word: int) -> np.ndarray:
+        """The numbers of the sentences that use a word, in order."""
+        places = np.flatnonzero(self.use_tokens == word)
+        return np.unique(np.searchsorted(self.use_sentences, places, "right") - 1)
+
     def term_counts(self, context: str = "document") -> sparse.csr_array:
         """A matrix of counts: documents (or sentences) by the user's terms."""
-        rows, terms = self.mentions.T
-        size = len(self.sentences) - 1
-        if context == "document":
-            rows, size = (
-                np.searchsorted(self.first_sentences, rows, "right") - 1,
-                len(self.documents),
-            )
-        shape = (size, len(self.vocabulary.terms))
-        return sparse.csr_array((np.ones(len(rows)), (rows, terms)), shape)
+        by_word = self.in_documents
+        if context == "sentence":
+            by_word = incidence(self.use_tokens, self.size, self.use_sentences)
+        rows = np.array([self.numbers.get(key, -1) for key in self.vocabulary.terms])
+        return sparse.csr_array((by_word[rows] * (rows >= 0)[:, None]).T)
 
     def read(self, numbers: Sequence[int] | np.ndarray) -> Iterator[Document]:
         """These documents, each with one sentence a line. Only a page of them is held at once."""

@@ -1,4 +1,7 @@
-"""Passes over a stream of tokens in which some runs are matched as multi-word terms."""
+"""Passes over a stream of tokens in which some runs are matched as multi-word terms.
+
+Matches may overlap. They come in the order of their starts, and then from the shortest.
+"""
 
 import numpy as np
 
@@ -6,20 +9,20 @@ from kg_thesaurus._runtime.compiled import kernel
 
 
 @kernel
-def count_singles(
+def count_types(
     tokens: np.ndarray, repeats: np.ndarray, matches: tuple[np.ndarray, ...], types: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """By type, outside the matches: all occurrences, and those that are not repeats."""
-    every, fresh = np.zeros(types, np.int64), np.zeros(types, np.int64)
+    """By type: its uses outside repeated text, and those of them that are in no match."""
+    fresh, outside = np.zeros(types, np.int64), np.zeros(types, np.int64)
     starts, lengths = matches[0], matches[1]
-    i = 0
-    for m in range(len(starts) + 1):
-        for j in range(i, starts[m] if m < len(starts) else len(tokens)):
-            every[tokens[j]] += 1
-            fresh[tokens[j]] += not repeats[j]
-        if m < len(starts):
-            i = starts[m] + lengths[m]
-    return every, fresh
+    m = covered = 0
+    for i in range(len(tokens)):
+        while m < len(starts) and starts[m] == i:
+            covered, m = max(covered, i + lengths[m]), m + 1
+        if not repeats[i]:
+            fresh[tokens[i]] += 1
+            outside[tokens[i]] += i >= covered
+    return fresh, outside
 
 
 @kernel
@@ -28,21 +31,32 @@ def rewrite(
     sentences: np.ndarray,
     repeats: np.ndarray,
     token_of_type: np.ndarray,
-    starts: np.ndarray,
-    lengths: np.ndarray,
-    joined: np.ndarray,
-) -> int:
-    """In place: renumber, join the matches and drop the repeats. Returns the new length."""
-    size = i = m = 0
+    matches: tuple[np.ndarray, ...],
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Renumber the tokens, and write the text twice. `matches` is (starts, lengths, tokens).
+
+    `tokens` and `sentences` are overwritten by the text with its longest terms joined and its
+    repeats dropped. The result is the arrays of `occurrences.Uses`: tokens, widths and sentences.
+    """
+    starts, lengths, terms = matches
+    every = np.empty(len(tokens) + len(starts), np.int32)
+    widths, bounds = np.empty(len(every), np.int8), np.zeros(len(sentences), np.int64)
+    size = n = i = m = covered = 0
     for s in range(1, len(sentences)):
         while i < sentences[s]:
-            token, length = token_of_type[tokens[i]], 1
-            if m < len(starts) and starts[m] == i:
-                token, length = joined[m], lengths[m]
-                m += 1
-            if not repeats[i]:
-                tokens[size] = token
-                size += 1
-            i += length
-        sentences[s] = size
-    return size
+            longest = own = token_of_type[tokens[i]]
+            length, sign = 1, -1 if repeats[i] else 1
+            while m < len(starts) and starts[m] == i:
+                every[n], widths[n] = terms[m], sign * lengths[m]
+                longest, length = terms[m], lengths[m]
+                n, m = n + 1, m + 1
+            every[n], widths[n] = own, sign
+            n += 1
+            if i >= covered:
+                covered = i + length
+                if not repeats[i]:
+                    tokens[size] = longest
+                    size += 1
+            i += 1
+        sentences[s], bounds[s] = size, n
+    return every, widths, bounds

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from kg_thesaurus.text.languages import Language
+from kg_thesaurus.text.lemmas import is_elision
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.matching import Matches
 from kg_thesaurus.text.normalise import JAPANESE
@@ -24,13 +26,14 @@ class Form(NamedTuple):
     is_lemma: bool
 
 
-def single_forms(lexicon: Lexicon, word_of_entry: np.ndarray, counts: np.ndarray) -> Iterator[Form]:
-    """The forms that are one token. `counts` is by type, outside multi-word terms."""
+def single_forms(lexicon: Lexicon, word_of_entry: np.ndarray) -> Iterator[Form]:
+    """The forms that are one token."""
     words = word_of_entry[lexicon.entry]
-    chosen = np.flatnonzero((words >= 0) & (counts > 0))
+    chosen = np.flatnonzero(words >= 0)
     texts = (lexicon.written[i] for i in chosen.tolist())
-    inner = np.ceil(lexicon.inner / lexicon.counts * counts).astype(np.int64)
-    columns = (column[chosen].tolist() for column in (counts, inner, lexicon.is_lemma))
+    columns = (
+        column[chosen].tolist() for column in (lexicon.counts, lexicon.inner, lexicon.is_lemma)
+    )
     return map(Form, words[chosen].tolist(), texts, *columns)
 
 
@@ -61,8 +64,9 @@ def phrase_forms(
 def joined(parts: Sequence[str], language: Language) -> str:
     """The tokens as one text, with spaces where the language writes them."""
     text = parts[0]
-    for part in parts[1:]:
+    for before, part in pairwise(parts):
         close = JAPANESE.match(text[-1]) or JAPANESE.match(part[0]) or part in language.cues.clitics
+        close = close or is_elision(before)
         text += part if close else f" {part}"
     return text
 

@@ -29,7 +29,10 @@ def cues_of(corpus: Corpus) -> Cues:
 def lexical_of(corpus: Corpus) -> Lexical:
     """By word: its spelling, fingerprint and count, and whether it is a name or a compound."""
     texts = corpus.vocabulary.texts
-    compound = [" " in text or (len(text) > 3 and language_of(text) == "ja") for text in texts]
+    compound = [
+        bool(parts) or (len(text) > 3 and language_of(text) == "ja")
+        for text, parts in zip(texts, corpus.vocabulary.parts, strict=True)
+    ]
     names = corpus.pos[: corpus.size] == PartOfSpeech.NAME
-    bits, counts = fingerprints(corpus.vocabulary.keys), corpus.counts[: corpus.size]
+    bits, counts = fingerprints(corpus.vocabulary.keys), corpus.evidence[: corpus.size]
     return Lexical(spelling_vectors(texts), bits, counts, names, np.array(compound))

@@ -1,26 +1,33 @@
 """Units: the entries and multi-word terms that could become words, with their counts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from kg_thesaurus.corpus.rewriting import count_singles
+from kg_thesaurus.corpus import rewriting
+from kg_thesaurus.corpus.phrases import Tagged
 from kg_thesaurus.corpus.stream import Stream
 from kg_thesaurus.corpus.word_lists import Pattern, WordLists
-from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.matching import match
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 
 
 class Units:
-    """Arrays are by unit unless named otherwise. An entry and a term with one key are one unit."""
+    """Arrays are by unit unless named otherwise. An entry and a term with one key are one unit.
+
+    `counts` has every use, also inside a longer term. `evidence` leaves out repeated text, and
+    `outside` also the uses inside terms.
+    """
 
     def __init__(
         self,
         stream: Stream,
         repeats: np.ndarray,
-        lexicon: Lexicon,
+        tagged: Tagged,
         word_lists: WordLists,
-        patterns: list[Pattern],
+        patterns: Sequence[Pattern],
     ) -> None:
+        lexicon, self.patterns = tagged.lexicon, patterns
         self.matches = matches = match(stream.tokens, stream.sentences, lexicon.entry, patterns)
         self.numbers = numbers = dict(lexicon.numbers)
         keys = ("".join(lexicon.keys[entry] for entry in pattern) for pattern in patterns)
@@ -28,42 +35,41 @@ class Units:
         for key in word_lists.preferred.values():
             numbers.setdefault(key, len(numbers))
         self.keys, size = list(numbers), len(numbers)
-
         self.preferred = np.arange(size, dtype=np.int32)
         for variant in word_lists.preferred.keys() & numbers.keys():
             self.preferred[numbers[variant]] = numbers[word_lists.preferred[variant]]
-        self.of_type = self.preferred[lexicon.entry]
-        self.of_match = self.preferred[of_pattern][matches.patterns]
+        self.of_type, self.of_pattern = self.preferred[lexicon.entry], self.preferred[of_pattern]
+        self.of_match = self.of_pattern[matches.patterns]
 
-        self.alone_by_type, fresh = count_singles(
+        fresh, outside = rewriting.count_types(
             stream.tokens, repeats, tuple(matches), len(lexicon.entry)
         )
-        self.counts = sum_by(self.of_type, self.alone_by_type, size)
+        self.counts = sum_by(self.of_type, lexicon.counts, size)
         self.counts += np.bincount(self.of_match, minlength=size)
-        self.evidence = sum_by(self.of_type, fresh, size)  # the counts without repeated text
-        self.evidence += sum_by(self.of_match, ~repeats[matches.starts], size)
+        in_terms = sum_by(self.of_match, ~repeats[matches.starts], size)
+        self.evidence = sum_by(self.of_type, fresh, size) + in_terms
+        self.outside = sum_by(self.of_type, outside, size) + in_terms
 
         self.pos = np.zeros(size, np.int8)
-        names = set(np.flatnonzero(lexicon.pos == PartOfSpeech.NAME).tolist())
-        self.pos[of_pattern] = [
-            PartOfSpeech.NOUN if names.isdisjoint(p) else PartOfSpeech.NAME for p in patterns
-        ]
-        self.pos[: len(lexicon.pos)] = lexicon.pos
-        self.pos[[numbers[key] for key in word_lists.stopped if key in numbers]] = (
-            PartOfSpeech.FUNCTION
-        )
+        self.pos[: len(tagged.pos)] = tagged.pos
+        is_name = (tagged.pos == PartOfSpeech.NAME).tolist()
+        mainly = in_terms[of_pattern] * 2 >= self.evidence[of_pattern]  # not as one token
+        names = np.array([is_name[pattern[-1]] for pattern in patterns], bool)
+        self.pos[of_pattern[mainly]] = np.where(names[mainly], PartOfSpeech.NAME, PartOfSpeech.NOUN)
+        stopped = [numbers[key] for key in word_lists.stopped if key in numbers]
+        self.pos[stopped] = PartOfSpeech.FUNCTION
         wanted = self.preferred[[numbers[key] for key in word_lists.texts if key in numbers]]
+        self.pos[wanted[self.pos[wanted] > LAST_CONTENT]] = PartOfSpeech.NOUN
+        pinned = self.preferred[[numbers[key] for key in word_lists.pinned if key in numbers]]
+        wanted = np.concatenate([wanted, pinned[self.pos[pinned] <= LAST_CONTENT]])
         self.wanted = wanted[self.counts[wanted] > 0]  # words, however rare
-        self.pos[self.wanted[self.pos[self.wanted] > LAST_CONTENT]] = PartOfSpeech.NOUN
 
     def by_frequency(self, chosen: np.ndarray) -> list[int]:
         """The units that the mask `chosen` marks, the most frequent first, with ties by key."""
         units = np.flatnonzero(chosen).tolist()
         keys = map(self.keys.__getitem__, units)
-        return [
-            row[2]
-            for row in sorted(zip((-self.evidence[units]).tolist(), keys, units, strict=True))
-        ]
+        rows = sorted(zip((-self.evidence[units]).tolist(), keys, units, strict=True))
+        return [row[2] for row in rows]
 
 
 def sum_by(groups: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:

@@ -1,29 +1,27 @@
 """From a stream of tokens to a Corpus: decide what the words are, and rewrite the text in them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
 
-from kg_thesaurus.corpus import spelling
+from kg_thesaurus.corpus import profiling, rewriting, spelling
 from kg_thesaurus.corpus.model import Corpus, Vocabulary
-from kg_thesaurus.corpus.rewriting import rewrite
+from kg_thesaurus.corpus.phrases import Tagged
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.corpus.stream import Stream
 from kg_thesaurus.corpus.units import Units, sum_by
 from kg_thesaurus.corpus.word_lists import Pattern, WordLists
 from kg_thesaurus.errors import InputError
+from kg_thesaurus.terms.termhood import shipped_model
 from kg_thesaurus.text.lexicon import Lexicon
-from kg_thesaurus.text.matching import match
-from kg_thesaurus.text.normalise import fold
+from kg_thesaurus.text.normalise import fold, language_of
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
-from kg_thesaurus.text.phrases import find_phrases
 from kg_thesaurus.text.repeats import repeated
 
-MOST_FUNCTION_WORDS = (
-    1000  # kept as contexts of their own; rarer ones share a token by part of speech
-)
-LEAST_PHRASE_COUNT = 5
+MOST_FUNCTION_WORDS = 1000  # kept as contexts of their own; rarer ones share a token
+LEAST_PHRASE_COUNT = 3  # unless the user gives a least count
+NAME_ALONE = 0.1  # a part of names is a word only if this share of its uses is outside them
 
 
 def default_min_count(tokens: int) -> int:
@@ -32,7 +30,10 @@ def default_min_count(tokens: int) -> int:
 
 
 def build_corpus(stream: Stream, settings: WordSettings, pinned: Sequence[str] = ()) -> Corpus:
-    """Choose the words and rewrite the text in them. This overwrites the stream's tokens."""
+    """Choose the words and rewrite the text in them. This overwrites the stream's tokens.
+
+    The `pinned` words are kept however rare they are.
+    """
     tokens, sentences = stream.tokens, stream.sentences
     if not len(tokens):
         raise InputError("The files have no words.")
@@ -44,13 +45,16 @@ def build_corpus(stream: Stream, settings: WordSettings, pinned: Sequence[str] =
     numeric = lexicon.type_pos == PartOfSpeech.NUMBER
     repeats = repeated(tokens, sentences, np.where(numeric, 0, lexicon.entry + 1))
     least = settings.min_count or default_min_count(len(tokens) - int(repeats.sum()))
-    mentions = word_lists.mentions(tokens, sentences)
-    patterns = {*word_lists.phrases, *word_lists.pinned_phrases}
-    if settings.phrases and not settings.tokenised:
-        patterns.update(
-            _phrases(stream, repeats, lexicon, word_lists, max(LEAST_PHRASE_COUNT, least))
-        )
-    units = Units(stream, repeats, lexicon, word_lists, sorted(patterns))
+
+    tagged = Tagged(stream, repeats, lexicon, word_lists.stopped)
+    sought = settings.phrases and not settings.tokenised
+    found, cohesion = tagged.phrases(
+        (settings.min_count or max(LEAST_PHRASE_COUNT, least)) if sought else len(tokens) + 1
+    )
+    patterns = sorted(
+        {*found.patterns, *word_lists.phrases, *_unhyphenated(lexicon, found.patterns)}
+    )
+    units = Units(stream, repeats, tagged, word_lists, patterns)
     vocabulary, word_of = _words(stream, lexicon, word_lists, units, least)
 
     # Tokens are the words, then the frequent function words, then one for each part of speech.
@@ -61,55 +65,70 @@ def build_corpus(stream: Stream, settings: WordSettings, pinned: Sequence[str] =
     token_of[others] = size + np.arange(len(others))
     own = [units.numbers[key] for key in vocabulary.keys] + others
     token_pos = np.concatenate([pos[own], np.array(list(PartOfSpeech), np.int8)])
-    joined = (
-        units.matches.starts,
-        units.matches.lengths,
-        token_of[units.of_match].astype(np.int64),
+    matches = units.matches.starts, units.matches.lengths, token_of[units.of_match].astype(np.int64)
+    every, widths, bounds = rewriting.rewrite(
+        tokens, sentences, repeats, token_of[units.of_type], matches
     )
-    length = rewrite(tokens, sentences, repeats, token_of[units.of_type], *joined)
-    return Corpus(
+    corpus = Corpus(
         vocabulary,
-        tokens[:length],
+        tokens[: sentences[-1]],
         sentences,
+        every,
+        widths,
+        bounds,
         stream.documents,
         token_pos,
+        _tally(tokens[: sentences[-1]], len(token_pos)),
         sum_by(token_of, units.evidence, len(token_pos)),
-        mentions,
+        np.zeros((size, 0)),
         [units.keys[unit] for unit in others] + [f"<{part.name.lower()}>" for part in PartOfSpeech],
         stream.files,
         stream.shards,
     )
+    vocabulary.parts = profiling.parts_of(tagged, units, word_of, size)
+    corpus.term_features = profiling.term_features(corpus, tagged, units, word_of, found, cohesion)
+    vocabulary.termhood = shipped_model()(corpus.term_features).round(4).tolist()
+    return corpus
 
 
-def _phrases(
-    stream: Stream, repeats: np.ndarray, lexicon: Lexicon, word_lists: WordLists, least: int
-) -> list[Pattern]:
-    """The terms that are found, less those that longer ones leave too rare."""
-    found = word_lists.compatible(
-        find_phrases(stream.tokens, stream.sentences, repeats, lexicon, least)
-    )
-    patterns = sorted({*found, *word_lists.phrases})
-    matches = match(stream.tokens, stream.sentences, lexicon.entry, patterns)
-    counts = np.bincount(matches.patterns, ~repeats[matches.starts], len(patterns))
-    return [pattern for pattern, count in zip(patterns, counts, strict=True) if count >= least]
+def _tally(tokens: np.ndarray, size: int) -> np.ndarray:
+    blocks = np.array_split(tokens, 1 + len(tokens) // 10**7)  # bincount copies to 64 bits
+    return np.sum([np.bincount(block, minlength=size) for block in blocks], axis=0)
+
+
+def _unhyphenated(lexicon: Lexicon, patterns: Sequence[Pattern]) -> Iterator[Pattern]:
+    """Each term that has a hyphenated part, as it is when written with spaces."""
+    spaced: dict[int, Pattern] = {}
+    used = set(chain.from_iterable(patterns))
+    for written, entry in zip(lexicon.written, lexicon.entry.tolist(), strict=True):
+        if "-" in written and entry in used:
+            keys = [lexicon.key(part) for part in written.split("-") if part]
+            if "".join(keys) == lexicon.keys[entry] and all(k in lexicon.numbers for k in keys):
+                spaced[entry] = tuple(lexicon.numbers[key] for key in keys)
+    for pattern in patterns:
+        if not spaced.keys().isdisjoint(pattern):
+            yield tuple(chain.from_iterable(spaced.get(entry, [entry]) for entry in pattern))
 
 
 def _words(
     stream: Stream, lexicon: Lexicon, word_lists: WordLists, units: Units, least: int
 ) -> tuple[Vocabulary, np.ndarray]:
     """The vocabulary, and each unit's word in it, or -1."""
-    is_word = (units.pos <= LAST_CONTENT) & (units.evidence >= least)
+    content = units.pos <= LAST_CONTENT
+    is_word = content & (units.evidence >= least)
+    fragment = (units.outside < NAME_ALONE * units.evidence) & (units.outside < least)
+    is_word &= ~(fragment & (units.pos == PartOfSpeech.NAME) & (units.evidence >= 10))  # Kong
     is_word[units.wanted] = True
-    pinned = [units.numbers[key] for key in word_lists.pinned if key in units.numbers]
-    is_word[pinned] |= (units.pos[pinned] <= LAST_CONTENT) & (units.counts[pinned] > 0)
     if not (chosen := units.by_frequency(is_word)):
+        if not units.counts[content].any():
+            raise InputError("The text has only function words, numbers, signs and stop words.")
         raise InputError(f"No word is seen {least} times or more. Lower --min-count, or add text.")
     word_of = np.full(len(units.keys), -1, np.int32)
     word_of[chosen] = np.arange(len(chosen))
     matches, sentences = units.matches, stream.sentences
     initial = sentences[np.searchsorted(sentences, matches.starts)] == matches.starts
     forms = chain(
-        spelling.single_forms(lexicon, word_of[units.preferred], units.alone_by_type),
+        spelling.single_forms(lexicon, word_of[units.preferred]),
         spelling.phrase_forms(lexicon, stream.tokens, initial, matches, word_of[units.of_match]),
     )
     keys = [units.keys[unit] for unit in chosen]
@@ -124,6 +143,20 @@ def _words(
         if (word := word_of[units.numbers[key]]) >= 0 and variant not in spellings[word]:
             spellings[word].append(variant)
     counts = sum_by(word_of[is_word], units.counts[is_word], len(keys)).tolist()
+    heads = dict(zip(units.of_pattern.tolist(), (p[-1] for p in units.patterns), strict=True))
+    main = lexicon.language.tag
+    tags = {entry: tag for entry, tag in enumerate(lexicon.entry_language) if tag != "ja"}
+    languages = [
+        language_of(text, tags.get(heads.get(unit, unit), main))
+        for text, unit in zip(texts, (chosen[i] for i in leaders), strict=True)
+    ]
     return Vocabulary(
-        keys, list(texts), spellings, counts, lexicon.language.tag, least, word_lists.terms
+        keys,
+        list(texts),
+        spellings,
+        counts,
+        languages,
+        lexicon.language.tag,
+        least,
+        word_lists.terms,
     ), word_of

@@ -1,12 +1,9 @@
-"""The user's word lists, and how they limit the multi-word terms that are found."""
+"""The user's word lists, in the terms of one corpus."""
 
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.text.lexicon import Lexicon
-from kg_thesaurus.text.matching import match
 from kg_thesaurus.text.sentences import split_sentences
 from kg_thesaurus.text.tokens import tokenise
 
@@ -40,34 +37,10 @@ class WordLists:
         term_keys = {self.preferred.get(key[term], key[term]) for term in settings.terms}
         self.terms = {k: self.texts[k] for k in sorted(term_keys, key=self.texts.__getitem__)}
         self.pinned = {key[word] for word in pinned}  # words however rare, but otherwise as found
-        own = set(every[: len(every) - len(pinned)])
-        self.phrases = [p for term in own for p in self._patterns(term) if len(p) > 1]
-        self.pinned_phrases = [p for term in pinned for p in self._patterns(term) if len(p) > 1]
+        self.phrases = [p for term in every for p in self._patterns(term) if len(p) > 1]
 
     def _patterns(self, term: str) -> Iterable[Pattern]:
         """The term as its words, and as one hyphenated or closed word."""
         numbers, parts = self.lexicon.numbers, self.parts[term]
         ways = (keys for keys in (parts, ["".join(parts)]) if keys)
         return {tuple(map(numbers.__getitem__, w)) for w in ways if all(k in numbers for k in w)}
-
-    def mentions(self, tokens: np.ndarray, sentences: np.ndarray) -> np.ndarray:
-        """Rows of (sentence, term) for each use of a user's term, even inside a longer one."""
-        first = {key: number for number, key in enumerate(self.terms)}
-        owners: dict[Pattern, int] = {}
-        for term, parts in self.parts.items():
-            key = "".join(parts)
-            if (owner := first.get(self.preferred.get(key, key))) is not None:
-                owners.update(dict.fromkeys(self._patterns(term), owner))
-        if not owners:
-            return np.empty((0, 2), np.int32)
-        found = match(tokens, sentences, self.lexicon.entry, list(owners), overlapping=True)
-        sentence = np.searchsorted(sentences, found.starts, side="right") - 1
-        terms = np.array(list(owners.values()))[found.patterns]
-        return np.column_stack([sentence, terms]).astype(np.int32)
-
-    def compatible(self, found: Sequence[Pattern]) -> list[Pattern]:
-        """The `found` patterns that would not swallow a word from the user's lists."""
-        keys = (*self.texts, *self.preferred, *self.stopped)
-        reserved = {self.lexicon.numbers.get(key) for key in keys}
-        reserved.update(entry for pattern in self.phrases for entry in (pattern[0], pattern[-1]))
-        return [pattern for pattern in found if reserved.isdisjoint(pattern)]

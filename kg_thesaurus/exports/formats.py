@@ -16,6 +16,7 @@ from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import choose_header
 from kg_thesaurus.graph.snapshot import Snapshot, snapshot
+from kg_thesaurus.lookups.terms import best_terms
 
 FORMATS: dict[str, Callable[[Snapshot, ExportOptions], Iterator[str]]] = {
     "skos": skos.turtle,
@@ -44,8 +45,13 @@ def export(
     if format_ not in FORMATS:
         raise UsageError(f"The format may be {', '.join(FORMATS)}, not '{format_}'.")
 
+    if format_ == "backup" and (options.top or options.pos or options.n or options.min_score):
+        raise UsageError("A backup is always whole.")
+
     def write(stream: IO[bytes], suffix: str) -> None:
         with snapshot(database, name, progress) as source:
+            if options.top or options.pos:
+                source.keep(_chosen(source, options))
             if suffix == ".xlsx":
                 sheets.workbook(source, options, format_, stream)
                 return
@@ -70,6 +76,10 @@ def export(
         overwriting.check_no_open_decisions(database, header, target)
         with folders.replacing(target.resolve()) as scratch, scratch.open("wb") as stream:
             write(stream, target.suffix.lower())
+
+
+def _chosen(source: Snapshot, options: ExportOptions) -> set[str]:
+    return {t.word for t in best_terms(source.database, source.header, options.top, options.pos)}
 
 
 def _is_stream(path: Path) -> bool:

@@ -8,7 +8,14 @@ from kg_thesaurus.graph.fields import EDGE_FIELDS, edge_values
 from kg_thesaurus.graph.snapshot import Snapshot
 
 _KEYS = {
-    "node": {"label": "string", "language": "string", "count": "long", "community": "string"},
+    "node": {
+        "label": "string",
+        "language": "string",
+        "count": "long",
+        "community": "string",
+        "pos": "string",
+        "termhood": "double",
+    },
     "edge": {
         "rank": "int",
         **{name: "double" if type_ is float else "long" for name, type_ in EDGE_FIELDS.items()},
@@ -28,7 +35,14 @@ def graphml(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     yield '<graph edgedefault="directed">\n'
     ids = {text: quoteattr(text) for text in source.words}
     for text, word in source.words.items():
-        values = (escape(text), word.language, word.frequency, word.community)
+        values = (
+            escape(text),
+            word.language,
+            word.frequency,
+            word.community,
+            word.pos,
+            word.termhood,
+        )
         yield f"<node id={ids[text]}>{_data('n', _KEYS['node'], values)}</node>\n"
     for word, items in source.lists():
         for rank, r in enumerate(options.cut(items), 1):

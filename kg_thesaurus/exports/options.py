@@ -11,6 +11,8 @@ class ExportOptions:
 
     n: int | None = None  # related words for each word; by default, the format's own cap
     min_score: float | None = None  # by default, the format's own
+    top: int | None = None  # only so many terms, by termhood
+    pos: str | None = None  # only these parts of speech
     base_uri: str | None = None  # of SKOS concepts
     synonyms_path: str | None = None  # where OpenSearch finds the rules, if they are not inline
 

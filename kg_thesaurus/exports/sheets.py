@@ -71,7 +71,11 @@ def _review(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...
                 seen.add(pair)
                 yield row(word.text, item.word, item.decision, round(item.score, 3), item.count)
     for found in source.database.read("decisions", thesaurus=source.header.name):
-        if found["live"] and found["decision"] == "reject":
+        if (
+            found["decision"] == "reject"
+            and found["live"]
+            and {found["word1"], found["word2"]} <= source.words.keys()
+        ):
             yield row(found["word1"], found["word2"], "reject", None, None)
 
 

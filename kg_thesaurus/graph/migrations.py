@@ -14,7 +14,7 @@ from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.text.normalise import language_of
 
 # Names that format 1 left to the user. A property of theirs gets the prefix user_.
-_NEW_PROPERTIES = {"community": ("name",)}
+_NEW_PROPERTIES = {"community": ("name",), "word": owned.TERM_PROPERTIES}
 
 
 def migrate(writer: Writer, header: Header) -> Header:

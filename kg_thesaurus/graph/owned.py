@@ -27,6 +27,7 @@ class NodeKind(NamedTuple):
     properties: Sequence[str]  # any other is the user's
 
 
+TERM_PROPERTIES = ("pos", "termhood", "documents")  # only a corpus gives these
 THESAURUS = NodeKind("thesaurus", "Thesaurus", tuple(Header.__dataclass_fields__))
 # kgt_name repeats the text: without a style, Neo4j Browser captions a node by a "...name".
 # terms/identity.py describes kgt_key and kgt_was, and edits.py the last two.
@@ -34,7 +35,7 @@ WORD = NodeKind(
     "word",
     "Word",
     (
-        *("thesaurus", "text", "language", "count", "community", "forms"),
+        *("thesaurus", "text", "language", "count", "community", "forms", *TERM_PROPERTIES),
         *("kgt_name", "kgt_key", "kgt_was", "kgt_edit", "kgt_into"),
     ),
 )

@@ -1,6 +1,6 @@
 """A whole thesaurus, read page by page for an export."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.errors import RefusedError
+from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.connection import Database, Row
 from kg_thesaurus.graph.header import READY, Header, choose_header
@@ -25,6 +25,8 @@ class Word(NamedTuple):
     language: str
     frequency: int | None
     forms: list[str]
+    pos: str | None
+    termhood: float | None
     community: str | None  # None for an added term, until the next sync
 
 
@@ -41,11 +43,19 @@ class Snapshot:
                 node["language"],
                 node.get("count"),
                 node["forms"],
+                node.get("pos") if header.format > 1 else None,
+                node.get("termhood") if header.format > 1 else None,
                 node.get("community"),
             )
             for key, node in self.nodes.live().items()
         )
         self.words = {word.text: word for word in sorted(words, key=lambda word: word.text)}
+
+    def keep(self, texts: Collection[str]) -> None:
+        """Leave every other word out of the words, the lists and the communities."""
+        self.words = {text: word for text, word in self.words.items() if text in texts}
+        if not self.words:
+            raise InputError(f"'{self.header.name}' has no such terms.")
 
     def lists(self, *, curated: bool = True) -> Iterator[tuple[Word, list[Related]]]:
         """Each word with its list."""
@@ -66,7 +76,13 @@ class Snapshot:
 
     def communities(self) -> list[Row]:
         """The rows of communities.cypher for the whole tree, parents first."""
-        return self.database.read("communities", thesaurus=self.header.name, depth=2**31)
+        rows = self.database.read("communities", thesaurus=self.header.name, depth=2**31)
+        filled: set[str] = set()
+        for row in reversed(rows):
+            row["words"] = [text for text in row["words"] if text in self.words]
+            if row["words"] or row["id"] in filled:
+                filled.update((row["id"], row["parent"]))
+        return [row for row in rows if row["id"] in filled]
 
 
 def whole_header(database: Database, name: str) -> Header:

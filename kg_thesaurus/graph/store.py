@@ -19,7 +19,11 @@ def write_draft(
     makes it cheaper and lets several commit at once.
     """
     known = [key in words.stored for key in draft.keys]
-    rows = [{**word, "thesaurus": writer.name, "kgt_name": word["text"]} for word in draft.words]
+    unknown = dict.fromkeys(owned.TERM_PROPERTIES)
+    rows = [
+        {**unknown, **word, "thesaurus": writer.name, "kgt_name": word["text"]}
+        for word in draft.words
+    ]
     numbers = {key: number for number, key in enumerate(draft.keys)}
     order = list(dict.fromkeys([*order, *draft.keys]))
     with progress.stage("Writing words"):

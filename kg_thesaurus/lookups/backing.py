@@ -1,9 +1,11 @@
 """What stands behind a stored thesaurus: its cached counts and text, ready for any measure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
+from scipy import sparse
 
 from kg_thesaurus._runtime import compiled
 from kg_thesaurus._runtime.progress import Progress
@@ -19,6 +21,7 @@ from kg_thesaurus.graph.header import Header
 from kg_thesaurus.measures import registry
 from kg_thesaurus.measures.ancestry import ancestry
 from kg_thesaurus.measures.evidence import Ancestry, Evidence
+from kg_thesaurus.text.spotting import Spotter
 
 
 class Backing:
@@ -71,6 +74,30 @@ class Backing:
             raise KgtError(
                 f"{error} has no counts until a sync has found it in the text."
             ) from error
+
+    def corpus(self) -> Corpus:
+        """The text."""
+        if self.build.corpus is None:
+            raise KgtError(f"This needs documents, and '{self.header.name}' was made from counts.")
+        return self.build.corpus
+
+    def corpus_row(self, text: str) -> int:
+        """A word's number in the corpus, or -1 if the text lacks it."""
+        number, rows = self.numbers.get(text, -1), self.evidence.rows
+        return number if rows is None or number < 0 else int(rows[number])
+
+    def encode(self, texts: Sequence[str]) -> sparse.csr_array:
+        """New texts by the corpus's words: uses, also inside longer terms."""
+        found = [[spot.word for spot in self._spotter.find(text, nested=True)] for text in texts]
+        starts, words = np.cumsum([0, *map(len, found)]), np.array([*chain(*found)], np.int32)
+        shape = (len(texts), self.corpus().size)
+        matrix = sparse.csr_array((np.ones(len(words), np.float32), words, starts), shape)
+        matrix.sum_duplicates()
+        return matrix
+
+    @cached_property
+    def _spotter(self) -> Spotter:
+        return Spotter(self.corpus().vocabulary.forms, self.header.language)
 
     def whole_corpus(self) -> Corpus:
         """The text, for a job that needs its whole vocabulary."""

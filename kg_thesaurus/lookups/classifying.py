@@ -8,7 +8,6 @@ import numpy as np
 from scipy import sparse
 
 from kg_thesaurus._runtime import compiled
-from kg_thesaurus.corpus.encoding import encode
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.lookups.backing import Backing
@@ -43,18 +42,13 @@ def collect(source: Backing, paths: Paths = (), reading: Reading | None = None) 
             reading = reading or Reading()
             with open_inputs(paths, reading, progress) as files:
                 found = [(f.name, doc) for f in files for doc in read_documents(f.path, reading)]
-            counts = encode(corpus, [document.text for _, document in found])
+            counts = source.encode([document.text for _, document in found])
         else:
             table = corpus.documents
             order = np.lexsort((table["number"], table["file"]))
             names = [corpus.files[file] for file in table["file"][order]]
             found = list(zip(names, corpus.read(order), strict=True))
             counts = sparse.csr_array(source.evidence.documents_of.T)[order]
-            # The corpus leaves out repeated text, so a second copy of a document is empty there.
-            if (empty := np.diff(counts.indptr) == 0).any():
-                counts += encode(
-                    corpus, [d.text * bool(e) for (_, d), e in zip(found, empty, strict=True)]
-                )
     if not found:
         raise InputError("The files have no documents.")
     documents = [
@@ -106,6 +100,6 @@ def retrieve(
 def _words_of(source: Backing, name: str) -> list[int]:
     if text := stored_words.resolve(source.database, source.header, [name]).get(name):
         return [int(source.rows([text])[0])]
-    if parts := encode(source.whole_corpus(), [name.replace(".", " ")]).indices.tolist():
+    if parts := source.encode([name.replace(".", " ")]).indices.tolist():
         return parts
     raise stored_words.unknown(source.database, source.header, name)

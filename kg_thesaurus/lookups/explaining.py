@@ -75,7 +75,7 @@ def _contexts(backing: Backing, a: int, b: int) -> list[str]:
     products = (first * second).tocoo()
     slots, tokens = np.divmod(products.col, len(corpus.pos))
     # A rare context that both happen to have is weak evidence.
-    order = np.argsort(-products.data * np.log1p(corpus.counts[tokens]) ** 2, kind="stable")
+    order = np.argsort(-products.data * np.log1p(corpus.evidence[tokens]) ** 2, kind="stable")
     found: dict[int, str] = {}
     room = [SHARED_CONTEXTS] * len(contexts.VIEW_STARTS)
     for slot, token in zip(slots[order], tokens[order], strict=True):
@@ -90,10 +90,8 @@ def _examples(backing: Backing, a: int, b: int, most: int) -> list[Example]:
     """Sentences with both words or, failing that, with each."""
     if not (corpus := backing.build.corpus):
         return []
-    if backing.evidence.group:
-        holding = [np.unique(corpus.mentions[corpus.mentions[:, 1] == i, 0]) for i in (a, b)]
-    else:
-        holding = [backing.evidence.sentences_with(i) for i in (a, b)]
+    rows = [a, b] if backing.evidence.rows is None else backing.evidence.rows[[a, b]]
+    holding = [corpus.sentences_with(row) for row in rows]
 
     def best(sentences: np.ndarray, n: int) -> np.ndarray:
         lengths = corpus.sentences[sentences + 1] - corpus.sentences[sentences]

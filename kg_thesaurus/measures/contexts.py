@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from kg_thesaurus._runtime.compiled import kernel
-from kg_thesaurus.measures.occurrences import Text, occurrences
+from kg_thesaurus.measures.occurrences import Text, Uses, occurrences
 
 # A context is a token in a slot: column = slot * tokens + token.
 SLOTS = (
@@ -40,15 +40,19 @@ class Cues(NamedTuple):
     frames: np.ndarray  # below FRAMES: a frequent function word, or else its part of speech
 
 
-def profile_block(text: Text, cues: Cues, low: int, high: int) -> tuple[Any, ...]:
+def profile_block(uses: Uses, text: Text, cues: Cues, low: int, high: int) -> tuple[Any, ...]:
     """Count and weigh the contexts of the words from `low` up to `high`.
+
+    Contexts are the single tokens around each use, except that whole terms are coordinated.
 
     Gives three arrays with a row for each word: its profile (sparse, by context), its topic row
     (sparse, by frequent word), and the counts of its frames (2 sides by FRAMES + 1).
     """
-    smoothed = np.maximum(text.counts, 1) ** SMOOTHING
+    smoothed = np.maximum(uses.counts, 1) ** SMOOTHING
     surprise = np.log([smoothed.sum() / smoothed, smoothed[: text.size].sum() / smoothed])
-    starts, columns, values, frames = _profiles(text, cues, low, high, surprise.astype(np.float32))
+    starts, columns, values, frames = _profiles(
+        uses, text, cues, low, high, surprise.astype(np.float32)
+    )
     width = len(text.counts)
     both = sparse.csr_array((values, columns, starts), (high - low, len(SLOTS) * width))
     topics = slice(TOPIC * width, TOPIC * width + min(text.size, TOPIC_WORDS))
@@ -57,13 +61,14 @@ def profile_block(text: Text, cues: Cues, low: int, high: int) -> tuple[Any, ...
 
 @kernel
 def _profiles(
-    text: Text, cues: Cues, low: int, high: int, surprise: np.ndarray
+    uses: Uses, text: Text, cues: Cues, low: int, high: int, surprise: np.ndarray
 ) -> tuple[np.ndarray, ...]:
     """The words' weighted contexts as CSR (indptr, indices, data), and their frame counts.
 
     `surprise` is −log p(context), with shape (2, tokens): among all tokens, and among words.
     """
-    starts, positions, within = occurrences(text, low, high)
+    starts, positions, within = occurrences(uses, low, high, uses.widths)
+    firsts, places, sentences = occurrences(text, low, high)
     width = len(text.counts)
     # The counts of one word's contexts, the tokens met in each slot, and how many those are.
     counts = np.zeros((len(SLOTS), width), np.float32)
@@ -75,7 +80,9 @@ def _profiles(
     filled = 0
     for row in range(high - low):
         span = slice(starts[row], min(starts[row + 1], starts[row] + MOST_OCCURRENCES))
-        _count(text, cues, positions[span], within[span], seen, frames[row])
+        _count(uses, cues, positions[span], within[span], seen, frames[row])
+        span = slice(firsts[row], min(firsts[row + 1], firsts[row] + MOST_OCCURRENCES))
+        _count_coordinated(text, cues.flags, places[span], sentences[span], seen)
         for view in range(len(VIEW_KEPT)):
             filled += _weigh(seen, view, surprise, columns[filled:], values[filled:])
         ends[row + 1] = filled
@@ -84,7 +91,7 @@ def _profiles(
 
 @kernel
 def _count(
-    text: Text,
+    uses: Uses,
     cues: Cues,
     positions: np.ndarray,
     within: np.ndarray,
@@ -92,9 +99,9 @@ def _count(
     frames: np.ndarray,
 ) -> None:
     """Add the contexts around one word's `positions` to `seen`, and its frames to `frames`."""
-    tokens, sentences, size = text.tokens, text.sentences, text.size
-    flags, frame_of = cues
+    tokens, widths, sentences, size = uses.tokens, uses.widths, uses.sentences, uses.size
     counts, touched, sizes = seen
+    frame_of = cues.frames
 
     def see(slot: int, token: int, weight: float) -> None:
         touched[slot, sizes[slot]] = token
@@ -102,28 +109,54 @@ def _count(
         counts[slot, token] += weight
 
     for k in range(len(positions)):
+        at = positions[k]
         for side in range(2):
             step, stop = 2 * side - 1, sentences[within[k] + side] - (1 - side)
-            i, distance, words, cue = positions[k] + step, 0, 0, 0
-            frames[side, frame_of[tokens[i]] if i != stop else FRAMES] += 1
+            # To the right, a term's own tokens come first.
+            i, distance, words = at + step, -widths[at] if side and widths[at] > 1 else 0, 0
             while i != stop and words < len(WINDOW):
-                token = tokens[i]
-                if distance < 2:
-                    see(2 * distance + side, token, 1.0)
-                if token >= size:
-                    cue |= flags[token]
-                elif token != tokens[positions[k]]:
-                    see(NEAR, token, WINDOW[words])
-                    if token < TOPIC_WORDS:
-                        see(TOPIC, token, WINDOW[words])
-                    if words < 2:
-                        see(BEFORE + side, token, 1.0 - SECOND_WORD_LOSS * words)
-                    adjacent = words == 0 and distance < COORDINATION_GAP
-                    if adjacent and cue & COORDINATOR and not cue & BREAK:
-                        see(COORDINATION, token, 1.0)
-                words += token < size
-                distance += 1
+                token, single = tokens[i], widths[i] == 1
                 i += step
+                if not single:
+                    continue
+                if distance == 0:
+                    frames[side, frame_of[token]] += 1
+                if 0 <= distance < 2:
+                    see(2 * distance + side, token, 1.0)
+                if distance >= 0 and token < size:
+                    if token != tokens[at]:
+                        see(NEAR, token, WINDOW[words])
+                        if token < TOPIC_WORDS:
+                            see(TOPIC, token, WINDOW[words])
+                        if words < 2:
+                            see(BEFORE + side, token, 1.0 - SECOND_WORD_LOSS * words)
+                    words += 1
+                distance += 1
+            frames[side, FRAMES] += distance <= 0
+
+
+@kernel
+def _count_coordinated(
+    text: Text,
+    flags: np.ndarray,
+    positions: np.ndarray,
+    within: np.ndarray,
+    seen: tuple[np.ndarray, ...],
+) -> None:
+    """Add to `seen` the terms that one word is listed with, as in "A and B"."""
+    tokens, sentences = text.tokens, text.sentences
+    counts, touched, sizes = seen
+    for k in range(len(positions)):
+        for side in range(2):
+            step, stop = 2 * side - 1, sentences[within[k] + side] - (1 - side)
+            i, cue = positions[k] + step, 0
+            while i != stop and tokens[i] >= text.size and abs(i - positions[k]) < COORDINATION_GAP:
+                cue |= flags[tokens[i]]
+                i += step
+            if i != stop and cue == COORDINATOR and text.size > tokens[i] != tokens[positions[k]]:
+                touched[COORDINATION, sizes[COORDINATION]] = tokens[i]
+                sizes[COORDINATION] += counts[COORDINATION, tokens[i]] == 0
+                counts[COORDINATION, tokens[i]] += 1
 
 
 @kernel

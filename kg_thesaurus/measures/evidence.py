@@ -11,7 +11,7 @@ from scipy import sparse
 from kg_thesaurus.errors import KgtError
 from kg_thesaurus.measures import association, cooccurrence
 from kg_thesaurus.measures.counts import Counts
-from kg_thesaurus.measures.occurrences import Text, occurrences
+from kg_thesaurus.measures.occurrences import Text, Uses, incidence, occurrences
 from kg_thesaurus.measures.rows import Term, cells, shared
 from kg_thesaurus.measures.space import Space
 
@@ -59,6 +59,7 @@ class Evidence:
     load_space: Callable[[], Space] = field(default=_lacking("a corpus"))
     load_triples: Callable[[], Triples] = field(default=_lacking("`kgt sync dependencies`"))
     load_ancestry: Callable[[np.ndarray], Ancestry] = field(default=_lacking("`kgt sync taxonomy`"))
+    uses: Uses | None = None  # if given, documents also hold the words inside longer terms
     alpha: float = 2.0  # of `ck`
 
     @cached_property
@@ -83,7 +84,7 @@ class Evidence:
 
     @cached_property
     def _in_sentences(self) -> sparse.csr_array:
-        return _incidence(self.corpus, self.corpus.sentences)
+        return incidence(self.corpus.tokens, self.corpus.size, self.corpus.sentences)
 
     @cached_property
     def sentences_of(self) -> sparse.csr_array:
@@ -93,7 +94,8 @@ class Evidence:
     @cached_property
     def documents_of(self) -> sparse.csr_array:
         """Words by documents: occurrences."""
-        return _incidence(self.corpus, self.corpus.sentences[self.first_sentences])
+        text = self.uses or self.corpus
+        return incidence(text.tokens, text.size, text.sentences[self.first_sentences])
 
     @cached_property
     def idf(self) -> np.ndarray:
@@ -143,14 +145,3 @@ class Evidence:
         counts.data[counts.indices == np.repeat(words, np.diff(counts.indptr))] = 0
         counts.eliminate_zeros()
         return counts
-
-
-def _incidence(text: Text, starts: np.ndarray) -> sparse.csr_array:
-    """Words by the spans that begin at `starts`: occurrences."""
-    is_word = text.tokens < text.size
-    ends = np.concatenate([[0], np.cumsum(is_word, dtype=np.int32)])[starts].astype(np.int32)
-    words = text.tokens[is_word]
-    shape = (text.size, len(starts) - 1)
-    matrix = sparse.csc_array((np.ones(len(words), np.float32), words, ends), shape).tocsr()
-    matrix.sum_duplicates()  # quick, as changing the format has sorted each row
-    return matrix

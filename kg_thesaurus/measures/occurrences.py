@@ -8,6 +8,7 @@ ever exists, and a task is simply a range of words.
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from kg_thesaurus._runtime.compiled import kernel
 
@@ -25,7 +26,32 @@ class Text(NamedTuple):
     size: int
 
 
-def blocks(text: Text) -> list[tuple[int, int]]:
+class Uses(NamedTuple):
+    """A text with every use of every word, also inside longer terms and in repeated text.
+
+    It has each single token, and before it each term that starts there. A width is the number of
+    single tokens that an item covers, and is negative in repeated text.
+    """
+
+    tokens: np.ndarray
+    widths: np.ndarray
+    sentences: np.ndarray
+    counts: np.ndarray  # by token, outside repeated text
+    size: int
+
+
+def incidence(tokens: np.ndarray, size: int, starts: np.ndarray) -> sparse.csr_array:
+    """Words by the spans of `tokens` that begin at `starts`: occurrences."""
+    is_word = tokens < size
+    ends = np.concatenate([[0], np.cumsum(is_word, dtype=np.int32)])[starts].astype(np.int32)
+    words = tokens[is_word]
+    shape = (size, len(starts) - 1)
+    matrix = sparse.csc_array((np.ones(len(words), np.float32), words, ends), shape).tocsr()
+    matrix.sum_duplicates()  # quick, as changing the format has sorted each row
+    return matrix
+
+
+def blocks(text: Text | Uses) -> list[tuple[int, int]]:
     """Ranges of words with about as many occurrences each."""
     mass = np.cumsum(text.counts[: text.size] + WORD_COST)
     number = min(MOST_BLOCKS, 1 + int(mass[-1]) // BLOCK_TOKENS)
@@ -36,11 +62,13 @@ def blocks(text: Text) -> list[tuple[int, int]]:
 
 
 @kernel
-def occurrences(text: Text, low: int, high: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def occurrences(
+    text: Text | Uses, low: int, high: int, widths: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Index the occurrences of the words from `low` up to `high`.
 
-    Gives (starts, positions, sentences). Word `low + i` has the items from starts[i] up to starts[i
-    + 1] of the other two: its places in the stream, and the sentences that hold them.
+    Gives (starts, positions, sentences). The items of word `low + i` in the other two begin at
+    starts[i]: its places in the stream, and their sentences. With `widths`, repeats are left out.
     """
     tokens, sentences = text.tokens, text.sentences
     starts = np.zeros(high - low + 1, np.int64)
@@ -51,7 +79,7 @@ def occurrences(text: Text, low: int, high: int) -> tuple[np.ndarray, np.ndarray
     s, width = 0, np.uint32(high - low)
     for i in range(len(tokens)):
         word = np.uint32(tokens[i] - low)
-        if word < width:
+        if word < width and (widths is None or widths[i] > 0):
             while sentences[s + 1] <= i:
                 s += 1
             positions[free[word]], within[free[word]] = i, s
@@ -70,3 +98,14 @@ def offer(values: np.ndarray, items: np.ndarray, value: float, item: int) -> Non
         values[place], items[place] = values[place - 1], items[place - 1]
         place -= 1
     values[place], items[place] = value, item
+
+
+@kernel
+def spread(uses: Uses, starts: np.ndarray) -> np.ndarray:
+    """For each word, how many of the spans that begin at `starts` use it."""
+    counts, last = np.zeros(uses.size, np.int64), np.full(uses.size, -1)
+    for span in range(len(starts) - 1):
+        for token in uses.tokens[starts[span] : starts[span + 1]]:
+            if token < uses.size and last[token] != span:
+                counts[token], last[token] = counts[token] + 1, span
+    return counts

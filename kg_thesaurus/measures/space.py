@@ -13,13 +13,14 @@ from scipy import sparse
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.measures import association, contexts, topics
 from kg_thesaurus.measures.rows import Term, cells, dots, shared
-from kg_thesaurus.measures.weights import Features, Quotient, shipped_weights
+from kg_thesaurus.measures.weights import Features, shipped_weights
 
 CHI2_HALF_COUNT = 1  # a pair seen this often keeps half of its log χ²
 PMI_SMOOTHING = 0.5  # added to the expected count
 # The prior favours everyday words over rare words, names and compounds. These are its logarithm's
 # terms for each word, and its offset for the pair.
 PRIOR_FREQUENCY, PRIOR_NAME, PRIOR_COMPOUND, PRIOR_OFFSET = 0.4, 1.3, 1.0, 0.7
+SPELLING_TOPIC = 0.4  # shared spelling counts in full from this cosine of topics, and not at 0
 FREQUENCY_POWER = 0.2  # a word's row counts in the SVD by this power of its frequency
 WELL_KNOWN = 1.5  # the log of a well-known word's frequency over the median frequency
 HUBNESS_SAMPLE = 1500  # the words that each word is compared with
@@ -74,10 +75,12 @@ class Space:
 
     def similarity_features(self, a: np.ndarray, b: np.ndarray) -> Features:
         """The features that `similarity` weighs, by name."""
+        topic = dots(self.topics, a, b)
+        backed = np.clip(topic / SPELLING_TOPIC, 0, 1)
         return {
             "profile": np.sqrt(shared(self.profiles, a, b, Term.PRODUCT)),
-            "topic": dots(self.topics, a, b),
-            "spelling": shared(self.spelling, a, b, Term.PRODUCT),
+            "topic": topic,
+            "spelling": shared(self.spelling, a, b, Term.PRODUCT) * backed,
             "coordination": cells(self.coordination, a, b),
             "hubness": (self.hubness[a] + self.hubness[b]) / 2,
             "frame_distance": 1 - dots(self.frames, a, b),
@@ -94,7 +97,7 @@ class Space:
         chi2 = np.nan_to_num(association.chi2(both, expectation))
         total = max(total, np.e)
         return {
-            "log_chi2": Quotient(both / (both + CHI2_HALF_COUNT), np.log1p(chi2), np.log(total)),
+            "log_chi2": both / (both + CHI2_HALF_COUNT) * np.log1p(chi2) / np.log(total),
             "strength": np.sqrt(association.strength(both, chi2, total)),
             "pmi": np.log1p(both / (np.nan_to_num(expectation) + PMI_SMOOTHING)),
             "prior": np.exp(np.minimum(self._log_prior(a) + self._log_prior(b) + PRIOR_OFFSET, 0)),

@@ -21,27 +21,12 @@ SOFTNESS = 0.03  # the width of the softplus that keeps the evidence above 0
 HIGHEST_SIMILARITY = 1 - 1e-9  # keeps arctanh finite
 
 
-@dataclass(frozen=True)
-class Quotient:
-    """The feature left · right / divisor.
-
-    A weight multiplies `left` first. That order fixes the rounding, and so the order of ties.
-    """
-
-    left: np.ndarray
-    right: np.ndarray
-    divisor: float
-
-    def __rmul__(self, weight: float) -> np.ndarray:
-        return weight * self.left * self.right / self.divisor
-
-
-Features = Mapping[str, Any]  # by name: an array with a value for each pair, or a Quotient
+Features = Mapping[str, Any]  # by name: an array with a value for each pair
 
 
 @dataclass(frozen=True)
 class Weights:
-    """A weight for each feature, by name. Terms are added in the order in which they are given."""
+    """A weight for each feature, by name."""
 
     evidence: dict[str, float]  # their sum is the evidence that two words are alike
     factors: dict[str, float]  # their sum is the logarithm of a factor on that evidence

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import files, markup, tables
 
+FIELD_CHARACTERS = 200  # a longer value is not kept as a field
 PIECE = 1_000_000  # characters; a longer text file counts as several documents
 
 COLUMNS = {
@@ -38,6 +39,7 @@ class Document(NamedTuple):
     text: str
     id: str = ""  # within its file
     category: str = ""
+    fields: dict[str, str | list[str]] | None = None  # its other short values, such as a year
 
 
 @dataclass(frozen=True)
@@ -94,10 +96,28 @@ def _marked_up(strip: Callable[[str], str]) -> Callable[[Path, Reading], Iterato
     return read
 
 
+def _fields(values: Mapping[str, Any]) -> dict[str, str | list[str]] | None:
+    """The values that can tell groups of documents apart: short ones, and lists of them."""
+
+    def short(value: Any) -> bool:
+        return isinstance(value, str | int | float) and 0 < len(str(value)) <= FIELD_CHARACTERS
+
+    return {
+        name: [str(item) for item in value if short(item)]
+        if isinstance(value, list)
+        else str(value)
+        for name, value in values.items()
+        if name not in COLUMNS and (short(value) or isinstance(value, list))
+    } or None
+
+
 def _table(path: Path, reading: Reading) -> Iterator[Document]:
     try:
-        for line, row in tables.records(path, reading.columns, ["text"], reading.encoding):
-            yield Document(row["text"], row["id"] or str(line), row["category"])
+        records = tables.records(path, reading.columns, ["text"], reading.encoding, others=True)
+        for line, row in records:
+            text, id_, category = (row.pop(role) for role in COLUMNS)
+            others = {name.removeprefix(tables.OTHER): value for name, value in row.items()}
+            yield Document(text, id_ or str(line), category, _fields(others))
     except tables.MissingColumnsError as error:
         raise InputError(f"{error} Choose one with --text-column.") from error
 
@@ -124,7 +144,12 @@ def _json(path: Path, reading: Reading) -> Iterator[Document]:
             text = " ".join(text)
         if isinstance(text, dict | list):
             raise InputError(f"{path}, record {line}: its text is not a string.")
-        yield Document(str(text), str(row.get("id", line)), str(row.get("category", "")))
+        yield Document(
+            str(text),
+            str(row.get("id", line)),
+            str(row.get("category", "")),
+            _fields({k: v for k, v in record.items() if k != keys[names]["text"]}),
+        )
 
 
 def _json_values(path: Path, encoding: str | None) -> Iterator[tuple[int, Any]]:

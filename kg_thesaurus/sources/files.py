@@ -70,12 +70,14 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def open_text(path: Path, encoding: str | None = None) -> Iterator[TextIO]:
+def open_text(
+    path: Path, encoding: str | None = None, newline: str | None = None
+) -> Iterator[TextIO]:
     """The file's text, with its line ends as \\n and without a byte-order mark."""
     with open_bytes(path) as stream:
         encoding = encoding or _encoding(stream, path)
         try:
-            with io.TextIOWrapper(stream, encoding) as text:
+            with io.TextIOWrapper(stream, encoding, newline=newline) as text:
                 if text.read(1) != "\ufeff":
                     text.seek(0)
                 yield text

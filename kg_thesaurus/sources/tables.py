@@ -18,6 +18,7 @@ from kg_thesaurus.text.normalise import fold
 with deferred():
     import openpyxl
 
+OTHER = "column "  # with a heading, the role of a column that was not asked for
 HEAD = 50  # the rows in which a header is looked for
 _SEPARATORS = "\t;,|"
 _NOT_DATA = re.compile(r"```\w*|sep=")
@@ -58,16 +59,34 @@ def sheets(path: Path, encoding: str | None, columns: Columns) -> Iterator[Itera
 
 
 def records(
-    path: Path, columns: Columns, required: Sequence[str], encoding: str | None = None
+    path: Path,
+    columns: Columns,
+    required: Sequence[str],
+    encoding: str | None = None,
+    *,
+    others: bool = False,
 ) -> Iterator[Record]:
-    """The rows below the header, by role, from every sheet that has the required columns."""
+    """The rows below the header, by role, from every sheet that has the required columns.
+
+    With `others`, each column but the first required one also has a role made of its heading.
+    """
     seen: list[Row] = []
     found = False
     for rows in sheets(path, encoding, columns):
         head = list(islice(rows, HEAD))
         if header := find_header(head, columns, required):
             found = True
-            yield from below(path, *header, chain(head, rows), columns)
+            row, places = header
+            if others:
+                named = (
+                    (i, cell)
+                    for i, cell in enumerate(row.cells)
+                    if cell and i != places[required[0]]
+                )
+                places |= {OTHER + cell: i for i, cell in named}
+            yield from below(
+                path, row, places, chain(head, rows), dict.fromkeys(places, ()) | dict(columns)
+            )
         seen += head
     if seen and not found:
         raise MissingColumnsError(path, seen, columns, required)

@@ -49,12 +49,13 @@ def adopt(
         and "retired" not in stored[key]
         and stopped.isdisjoint(map(fold, stored[key]["forms"]))
     ]
-    unseen = [{k: stored[key][k] for k in ("text", "language", "forms")} for key in missing]
+    kept = ("text", "language", "forms", "pos", "termhood")
+    unseen = [{name: stored[key].get(name) for name in kept} for key in missing]
     starts = np.pad(draft.lists.starts, (0, len(missing)), "edge")
     return replace(
         draft,
         keys=draft.keys + missing,
-        words=draft.words + [word | {"count": 0} for word in unseen],
+        words=draft.words + [word | {"count": 0, "documents": 0} for word in unseen],
         lists=replace(draft.lists, starts=starts),
     ), renamed
 

@@ -6,6 +6,7 @@ graph, so they spare the export, and the communities are the same.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -34,7 +35,7 @@ class Subgraph:
     options: ClusterOptions
     keys: Sequence[str]  # of all the words
     texts: Sequence[str]
-    counts: Sequence[int | None]
+    prominence: Sequence[float]  # how well each would name a community
     edges: Edges
     chosen: Sequence[int]  # the words to cluster
     paths: Mapping[int, tree.Path] = field(default_factory=dict)  # of the others
@@ -52,7 +53,7 @@ class Subgraph:
             paths = [self.paths.get(word, ()) for word in order]
             for place, path in zip(chosen.tolist(), found, strict=True):
                 paths[place] = self.prefix + path
-            branches = tree.branches(paths, ties, np.array([self.counts[w] or 0 for w in order]))
+            branches = tree.branches(paths, ties, np.array(self.prominence)[order])
         tops = np.array([path[0] for path in found])
         if not matrix.nnz:
             progress.note("No edge joins these words, so each is a community by itself.")
@@ -97,9 +98,9 @@ class Subgraph:
 def of_draft(draft: Draft, options: ClusterOptions) -> Subgraph:
     """The whole graph of a draft that is still in memory."""
     lists = draft.lists
-    counts = [word["count"] for word in draft.words]
+    prominence = list(map(_prominence, draft.words))
     edges = Edges(lists.sources, lists.targets, lists.values[options.column])
-    return Subgraph(options, draft.keys, draft.texts, counts, edges, range(len(draft.keys)))
+    return Subgraph(options, draft.keys, draft.texts, prominence, edges, range(len(draft.keys)))
 
 
 def exported(
@@ -124,5 +125,10 @@ def exported(
             wanted.update(item.word for item in items)
         chosen = [word for word, text in enumerate(texts) if text in wanted]
     edges = communities.export(database, header, words, keys, chosen, options.column)
-    counts = [word.get("count") for word in live.values()]
-    return Subgraph(options, keys, texts, counts, edges, chosen, paths, prefix)
+    prominence = list(map(_prominence, live.values()))
+    return Subgraph(options, keys, texts, prominence, edges, chosen, paths, prefix)
+
+
+def _prominence(word: Mapping[str, Any]) -> float:
+    """A good label is a well-known word, and a term of the field."""
+    return float(np.log(2 + (word.get("count") or 0)) ** 2 * (0.02 + (word.get("termhood") or 0)))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -10,12 +11,13 @@ from threadpoolctl import threadpool_limits
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.cache.build import Build, load_text
+from kg_thesaurus.cache.build import Build, load_text, load_uses
 from kg_thesaurus.clustering.senses import find_senses
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.traits import cues_of, lexical_of
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.graph.draft import Draft, Lists, edge_table, word_rows
+from kg_thesaurus.graph.owned import TERM_PROPERTIES
 from kg_thesaurus.measures import (
     association,
     contexts,
@@ -26,7 +28,7 @@ from kg_thesaurus.measures import (
 )
 from kg_thesaurus.measures.counts import Counts
 from kg_thesaurus.measures.evidence import Evidence
-from kg_thesaurus.measures.occurrences import blocks
+from kg_thesaurus.measures.occurrences import blocks, spread
 from kg_thesaurus.measures.space import Space, build_space
 from kg_thesaurus.sources.counts import CountTable
 from kg_thesaurus.sources.inputs import enumeration
@@ -56,23 +58,34 @@ def from_corpus(
                 return _terms_draft(build, corpus, context, measure, progress)
         lists = _vocabulary_lists(build, corpus, measure, workers, progress)
     words = corpus.vocabulary
-    languages = [language_of(text, words.language) for text in words.texts]
-    nouns = np.flatnonzero(corpus.pos[: corpus.size] == PartOfSpeech.NOUN)
-    example = words.texts[nouns[min(20, len(nouns) // 10)] if len(nouns) else 0]
-    rows = word_rows(text=words.texts, language=languages, count=words.counts, forms=words.forms)
-    return Draft(words.keys, rows, lists, words.language, example)
+    example = words.texts[int(np.argmax(words.termhood))]
+    return Draft(words.keys, _corpus_rows(corpus), lists, words.language, example)
+
+
+def _corpus_rows(corpus: Corpus) -> list[dict[str, Any]]:
+    """The properties of each word's node."""
+    words = corpus.vocabulary
+    return word_rows(
+        text=words.texts,
+        language=words.languages,
+        count=words.counts,
+        forms=words.forms,
+        pos=[PartOfSpeech(pos).name.lower() for pos in corpus.pos[: corpus.size].tolist()],
+        termhood=words.termhood,
+        documents=spread(corpus.uses, corpus.use_sentences[corpus.first_sentences]).tolist(),
+    )
 
 
 def _space(corpus: Corpus, folder: Path, workers: Workers) -> Space:
     work = partial(_profile_task, folder, corpus.size, cues_of(corpus))
-    parts = workers.tally(work, blocks(load_text(folder, corpus.size)))
+    parts = workers.tally(work, blocks(corpus.uses))
     profiles, nearby, frames = zip(*parts, strict=True)
     profiles, nearby = (sparse.vstack(rows, format="csr") for rows in (profiles, nearby))
     return build_space(profiles, nearby, np.concatenate(frames), lexical_of(corpus), workers)
 
 
 def _profile_task(folder: Path, size: int, cues: contexts.Cues, block: tuple[int, int]) -> tuple:
-    return contexts.profile_block(load_text(folder, size), cues, *block)
+    return contexts.profile_block(load_uses(folder, size), load_text(folder, size), cues, *block)
 
 
 def _partner_task(
@@ -123,7 +136,11 @@ def _terms_draft(
     forms = [
         [text] if row is None else words.forms[row] for text, row in zip(texts, rows, strict=True)
     ]
-    return _group_draft(build.evidence(), measure, keys, texts, forms, words.language)
+    draft = _group_draft(build.evidence(), measure, keys, texts, forms, words.language)
+    found = dict(zip(words.keys, _corpus_rows(corpus), strict=True))
+    for key, word in zip(keys, draft.words, strict=True):
+        word.update({name: found.get(key, {}).get(name) for name in TERM_PROPERTIES})
+    return draft
 
 
 def _group_draft(

@@ -1,1 +1,1 @@
-"""What the words of a thesaurus are, and how each keeps its identity from sync to sync."""
+"""Terms: finding them, ranking them, and keeping the identity of each from sync to sync."""

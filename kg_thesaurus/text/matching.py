@@ -21,10 +21,8 @@ def match(
     sentences: np.ndarray,
     entry: np.ndarray,
     patterns: Sequence[Sequence[int]],
-    *,
-    overlapping: bool = False,
 ) -> Matches:
-    """Every occurrence if `overlapping`; otherwise the longest, from left to right.
+    """Every occurrence of every pattern, by start and then from the shortest. They may overlap.
 
     `entry` maps tokens to the numbers that the patterns, which are distinct, are made of.
     """
@@ -44,7 +42,7 @@ def match(
     pattern_at = np.full(len(steps) + 1, -1, np.int32)
     pattern_at[list(ends)] = list(ends.values())
     trie = (first, children, (keys % size).astype(np.int32), targets, pattern_at)
-    return Matches(*_match(tokens, sentences, entry, trie, overlapping).T)
+    return Matches(*_match(tokens, sentences, entry, trie).T)
 
 
 @kernel
@@ -53,19 +51,16 @@ def _match(
     sentences: np.ndarray,
     entry: np.ndarray,
     trie: tuple[np.ndarray, ...],
-    overlapping: bool,
 ) -> np.ndarray:
     first, children, labels, targets, pattern_at = trie
     found = []
     for s in range(len(sentences) - 1):
         i, end = sentences[s], sentences[s + 1]
         while i < end:
-            node, j, length, pattern = first[entry[tokens[i]]], i + 1, 1, -1
+            node, j = first[entry[tokens[i]]], i + 1
             while node:
                 if pattern_at[node] >= 0:
-                    length, pattern = j - i, pattern_at[node]
-                    if overlapping:
-                        found.append((i, length, pattern))
+                    found.append((i, j - i, pattern_at[node]))
                 if j == end:
                     break
                 low, high, item = children[node], children[node + 1], entry[tokens[j]]
@@ -74,9 +69,7 @@ def _match(
                     low, high = (middle, high) if labels[middle] <= item else (low, middle)
                 node = targets[low] if low < high and labels[low] == item else 0
                 j += 1
-            if pattern >= 0 and not overlapping:
-                found.append((i, length, pattern))
-            i += 1 if overlapping else length
+            i += 1
     table = np.empty((len(found), 3), np.int64)
     for row, (start, length, pattern) in enumerate(found):
         table[row, 0], table[row, 1], table[row, 2] = start, length, pattern

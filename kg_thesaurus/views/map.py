@@ -22,7 +22,14 @@ WIDTH, HEIGHT = 1100, 720  # the labels are kept apart at this size, in pixels
 Edges = dict[tuple[str, str], Related]
 
 
-def write_map(source: Thesaurus, word: str | None, n: int, path: Path) -> None:
+def write_map(
+    source: Thesaurus,
+    word: str | None,
+    n: int,
+    path: Path,
+    top: int | None = None,
+    pos: str | None = None,
+) -> None:
     """Around a word or, without one, the words that name the largest communities."""
     figures = import_extra("plotly.graph_objects", "map")
     if not path.parent.is_dir():
@@ -30,7 +37,14 @@ def write_map(source: Thesaurus, word: str | None, n: int, path: Path) -> None:
     check_not_a_source(whole_header(source.database, source.name), path)
     tree = source.communities()
     centre = source.resolve(word)[0] if word else None
-    words = _around(source, centre, n) if centre else _overview(source, tree, n)
+    if top or pos:
+        allowed = dict.fromkeys(term.word for term in source.terms(top or 2**31, pos))
+        near = _around(source, centre, 10 * n) if centre else list(allowed)
+        words = [word for word in near if word == centre or word in allowed][:n]
+    else:
+        words = _around(source, centre, n) if centre else _overview(source, tree, n)
+    if not words:
+        raise InputError(f"'{source.name}' has no such terms.")
     edges: Edges = {}
     for text, items in source.related_many(words, 2**31).items():
         inside = [item for item in items if item.word in words]

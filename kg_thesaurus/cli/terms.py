@@ -1,0 +1,113 @@
+"""kgt terms, concordance and annotate."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus.cli import output
+from kg_thesaurus.cli.shared import Encoding, Json, Name, Pos, Word, opened
+from kg_thesaurus.errors import UsageError
+from kg_thesaurus.sources import files
+from kg_thesaurus.sources.documents import FORMATS, Reading, read_documents
+
+with deferred():
+    from rich import cells
+
+app = Typer()
+Where = Annotated[
+    list[str] | None,
+    Option(metavar="FIELD=VALUE", help="Only in these documents. May be repeated."),
+]
+CONTEXT_CELLS = 40  # on each side of the word
+
+
+@app.command()
+def terms(
+    n: Annotated[
+        int | None, Option("-n", min=1, help="How many. Default: 50, or 10 for each group.")
+    ] = None,
+    pos: Pos = None,
+    where: Where = None,
+    compare: Annotated[
+        str | None, Option(metavar="FIELD", help="The distinctive terms for each of its values.")
+    ] = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """The field's terms, the best first.
+
+    Example: kgt terms -n 500 --pos noun --where year=2020
+    """
+    with opened(thesaurus) as source:
+        found = source.terms(
+            n or (10 if compare else 50), pos, where=_conditions(where), compare=compare
+        )
+    columns = ("group", "word", "keyness", "termhood", "count", "documents", "pos")
+    output.show(found, json, columns, "There are no such terms.")
+
+
+@app.command()
+def concordance(
+    word: Word,
+    n: Annotated[int, Option("-n", min=1, help="How many sentences.")] = 20,
+    where: Where = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """A word in its contexts, with their documents."""
+    with opened(thesaurus) as source:
+        lines = source.concordance(word, n, where=_conditions(where))
+    if json or not lines:
+        output.show(lines, json, empty=f"The text does not use '{word}'.")
+        return
+    for line in lines:
+        left = cells.set_cell_size(line.left[::-1], CONTEXT_CELLS)[::-1]
+        right = cells.set_cell_size(f"[{line.word}]{line.right}", CONTEXT_CELLS + 15)
+        output.say(f"{left}{right}  {Path(line.file).name} {line.document}".rstrip())
+
+
+@app.command()
+def annotate(
+    source: Annotated[str, Argument(metavar="FILE_OR_TEXT", help="Or - for standard input.")],
+    nested: Annotated[bool, Option("--nested", help="Also the terms inside longer ones.")] = False,
+    encoding: Encoding = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """The terms in any text, with their offsets in characters.
+
+    In a file that is not plain text, the offsets are into the prose that kgt reads from it.
+    """
+    text = _text(source, encoding)
+    with opened(thesaurus) as opened_:
+        output.show(opened_.annotate(text, nested=nested), json, empty="It has no terms.")
+
+
+def _text(source: str, encoding: str | None) -> str:
+    if source == "-":
+        return io.TextIOWrapper(
+            sys.stdin.buffer, encoding or "utf-8-sig", "replace", newline=""
+        ).read()
+    path, reading = Path(source), Reading(encoding=encoding)
+    if not os.path.isfile(source) and (" " in source or files.extension(path) not in FORMATS):
+        return source
+    if reading.format_of(path) != "text":
+        return "\n\n".join(document.text for document in read_documents(path, reading))
+    files.check_size(path, whole=True)
+    with files.open_text(path, encoding, newline="") as file:
+        return file.read()
+
+
+def _conditions(where: list[str] | None) -> dict[str, list[str]]:
+    conditions: dict[str, list[str]] = {}
+    for item in where or ():
+        field, equals, value = item.partition("=")
+        if not equals:
+            raise UsageError(f"A condition is given as FIELD=VALUE, not as '{item}'.")
+        conditions.setdefault(field.strip(), []).append(value)
+    return conditions

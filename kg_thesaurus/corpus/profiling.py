@@ -1,0 +1,141 @@
+"""What a corpus shows about each word as a term: its parts, and the features of its termhood."""
+
+from collections import Counter
+
+import numpy as np
+import wordfreq
+
+from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.corpus.phrases import Tagged
+from kg_thesaurus.corpus.units import Units
+from kg_thesaurus.measures.occurrences import spread
+from kg_thesaurus.terms.candidates import Candidates
+from kg_thesaurus.terms.termhood import FEATURES
+from kg_thesaurus.text.lexicon import Lexicon
+from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
+
+RAREST = 3e-7  # added to a word's frequency in the language, which may be 0
+STRETCHES = 50
+
+
+def parts_of(tagged: Tagged, units: Units, word_of: np.ndarray, size: int) -> list[list[int]]:
+    """For each word that is mostly written as several tokens, their words, with -1 for others."""
+    of_entry = word_of[units.preferred[: len(tagged.pos)]].tolist()
+    return [
+        [of_entry[entry] for entry in pattern] if len(pattern) > 1 else []
+        for pattern in _usual_patterns(tagged, units, word_of, size)
+    ]
+
+
+def term_features(
+    corpus: Corpus,
+    tagged: Tagged,
+    units: Units,
+    word_of: np.ndarray,
+    found: Candidates,
+    cohesion: np.ndarray,
+) -> np.ndarray:
+    """A matrix of words by termhood.FEATURES."""
+    size, texts, lexicon = corpus.size, corpus.vocabulary.texts, tagged.lexicon
+    patterns = _usual_patterns(tagged, units, word_of, size)
+    lengths = np.array(list(map(len, patterns)))
+    entries, starts = np.concatenate(patterns), np.cumsum(lengths) - lengths
+    content = tagged.pos[entries] <= LAST_CONTENT
+    content |= np.repeat(~np.logical_or.reduceat(content, starts), lengths)
+    heads, is_phrase = entries[starts + lengths - 1], lengths > 1
+
+    total = max(1, tagged.counts.sum())
+    general = np.log(_general_frequencies(lexicon, entries) + RAREST)
+    specificity = np.log((tagged.counts + 0.5) / total) - general
+    own = specificity[entries]
+    mean = np.add.reduceat(own * content, starts) / np.add.reduceat(content * 1, starts)
+
+    places = {pattern: place for place, pattern in enumerate(found.patterns)}
+    place = np.array([places.get(pattern, -1) for pattern in patterns])
+    evidence, counts = np.maximum(corpus.evidence[:size], 1), np.array(corpus.vocabulary.counts)
+    sampled = np.maximum(
+        evidence * total / max(1, corpus.evidence[size:].sum() + evidence[~is_phrase].sum()), 1
+    )
+
+    def of_phrase(column: np.ndarray, otherwise: np.ndarray | float) -> np.ndarray:
+        return np.where(place >= 0, np.append(column, 0)[place], otherwise)
+
+    def has(pos: PartOfSpeech) -> np.ndarray:
+        return is_phrase & np.logical_or.reduceat(tagged.pos[entries] == pos, starts)
+
+    holders = Counter(
+        pattern[low:high]
+        for pattern in found.patterns
+        for low in range(len(pattern))
+        for high in range(low + 1, len(pattern) + (low > 0))
+    )
+    stretches = np.linspace(0, len(corpus.use_tokens), STRETCHES + 1).astype(np.int64)
+    by_chance = STRETCHES * (1 - (1 - 1 / STRETCHES) ** counts)
+    frequency, pos = np.log(sampled / total * 1e6), corpus.pos[:size]
+    features = {
+        "frequency": frequency,
+        "specificity": mean,
+        "head_specificity": specificity[heads],
+        "least_specificity": np.minimum.reduceat(np.where(content, own, np.inf), starts),
+        "most_specificity": np.maximum.reduceat(np.where(content, own, -np.inf), starts),
+        "general_frequency": np.maximum.reduceat(np.where(content, general[entries], -99), starts),
+        "productivity": np.log1p([holders[pattern] for pattern in patterns]),
+        "dispersion": np.log(np.maximum(spread(corpus.uses, stretches), 1) / by_chance),
+        "repeated": 1 - evidence / np.maximum(counts, evidence),
+        "nominal": np.minimum(
+            of_phrase(found.tagged, tagged.nominal[heads] * sampled) / sampled, 1
+        ),
+        "whole": np.minimum(of_phrase(found.whole, tagged.alone[heads] * sampled) / sampled, 1),
+        "cohesion": of_phrase(cohesion, 0),
+        "is_phrase": is_phrase,
+        "extra_length": np.maximum(lengths - 2, 0),
+        "is_linked": of_phrase(found.linked > 0, 0),
+        "has_adjective": has(PartOfSpeech.ADJECTIVE) | has(PartOfSpeech.VERB),
+        "is_name": (pos == PartOfSpeech.NAME) & [not text.isupper() for text in texts],
+        "has_name": has(PartOfSpeech.NAME),
+        "is_acronym": [text.isupper() and text.isalpha() and 1 < len(text) < 7 for text in texts],
+        "is_verb": pos == PartOfSpeech.VERB,
+        "is_adjective": pos == PartOfSpeech.ADJECTIVE,
+        "is_adverb": pos == PartOfSpeech.ADVERB,
+        "has_sign": [not text.translate(_JOINERS).isalpha() for text in texts],
+        "is_hyphenated": ["-" in text for text in texts],
+        "is_short": [len(text.encode()) < 4 for text in texts],
+        "phrase_frequency": frequency * is_phrase,
+        "phrase_specificity": mean * is_phrase,
+    }
+    return np.column_stack([features[name] for name in FEATURES]).astype(np.float32)
+
+
+_JOINERS = dict.fromkeys(map(ord, " -'・"))
+
+
+def _usual_patterns(
+    tagged: Tagged, units: Units, word_of: np.ndarray, size: int
+) -> list[tuple[int, ...]]:
+    """The entries that each word is most often made of."""
+    lexicon = tagged.lexicon
+    patterns = [*((entry,) for entry in range(len(lexicon.keys))), *units.patterns]
+    words = word_of[np.concatenate([units.preferred[: len(lexicon.keys)], units.of_pattern])]
+    matched = np.bincount(units.matches.patterns, minlength=len(units.patterns))
+    counts = np.concatenate([np.bincount(lexicon.entry, lexicon.counts), matched])
+    order = np.lexsort((-counts, words))
+    return [patterns[i] for i in order[np.searchsorted(words[order], np.arange(size))].tolist()]
+
+
+def _general_frequencies(lexicon: Lexicon, wanted: np.ndarray) -> np.ndarray:
+    """By entry: how frequent its forms are in its language at large, where wordfreq knows that."""
+    frequencies, seen = np.zeros(len(lexicon.keys)), set()
+    known = wordfreq.available_languages()
+    for type_ in np.flatnonzero(np.isin(lexicon.entry, wanted)).tolist():
+        entry, form = lexicon.entry[type_], lexicon.written[type_].casefold()
+        tag = lexicon.entry_language[entry].partition("-")[0]
+        if tag in known and (entry, form) not in seen:
+            seen.add((entry, form))
+            table = wordfreq.get_frequency_dict(tag)
+            frequencies[entry] += table.get(form) or _compound_frequency(form, table)
+    return frequencies
+
+
+def _compound_frequency(form: str, table: dict[str, float]) -> float:
+    """wordfreq has only the parts of a hyphenated word, which is far rarer than any of them."""
+    return min(table.get(part, 0) for part in form.split("-")) / 100
