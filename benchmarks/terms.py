@@ -1,6 +1,6 @@
 """Term extraction against C-value and YAKE, and how many of a field's known terms are found.
 
-Each set is scored with a model fitted on the other three. Both sides are lemmatised, and F1 is
+Each set is scored with a model fitted on the other ACTER sets. Both sides are lemmatised, and F1 is
 taken at as many terms as the gold has. C-value ranks kgt's own noun candidates.
 """
 
@@ -19,6 +19,7 @@ from common import DATA, MANUAL, Row, report
 from fit_termhood import SETS, TermSet, analysed, comparable, fit, load
 
 from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.terms.termhood import FEATURES
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 LEAST_USES = 10
@@ -44,11 +45,14 @@ def c_values(corpus: Corpus) -> np.ndarray:
 
 def ranking_rows(name: str, sets: dict[str, TermSet]) -> Iterable[Row]:
     own = sets[name]
-    model = fit([other for key, other in sets.items() if key != name])
+    model = fit([other for key, other in sets.items() if key != name and key in SETS])
     with gzip.open(DATA / "terms" / name / "docs.jsonl.gz", "rt", encoding="utf-8") as lines:
         text = "\n".join(json.loads(line)["text"] for line in lines)
     keywords = yake.KeywordExtractor(n=3, top=5000, dedupLim=1).extract_keywords(text)
     values = {"kgt": model(own.corpus.term_features), "C-value": c_values(own.corpus)}
+    values["kgt, people not lowered"] = model(
+        own.corpus.term_features * (np.array(FEATURES) != "is_person")
+    )
     ranked = {k: [own.keys[i] for i in np.argsort(-v, kind="stable")] for k, v in values.items()}
     for method, keys in (ranked | {"YAKE": comparable(word for word, _ in keywords)}).items():
         precision, f1 = scores(keys, own.gold)
@@ -84,8 +88,8 @@ def names_in(file: str) -> set[str]:
 
 def main() -> None:
     if "coverage" not in sys.argv:
-        sets = {name: load(name) for name in SETS}
-        report("Ranking", [row for name in SETS for row in ranking_rows(name, sets)])
+        sets = {name: load(name) for name in (*SETS, "en_aclrdtec2")}
+        report("Ranking", [row for name in sets for row in ranking_rows(name, sets)])
     entries = re.findall(r'class="glossterm">([^<(]+)', (MANUAL / "glossary.html").read_text())
     fields = [
         ("HPO", DATA / "domain" / "en_ohsumed.jsonl.gz", names_in("en_hpo.tsv.gz")),

@@ -2,8 +2,8 @@
 
     python scripts/fit_termhood.py
 
-The lists are ACTER (Rigouts Terryn and others) and ACL RD-TEC 2.0 (QasemiZadeh and Schumann). Named
-entities are fitted as non-terms. `benchmarks/terms.py` fits without each set to score that set.
+The lists are those of ACTER (Rigouts Terryn, Hoste and Lefever). `benchmarks/terms.py` fits without
+each one to score it.
 """
 
 import csv
@@ -25,19 +25,18 @@ from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.inputs import open_inputs
-from kg_thesaurus.terms.termhood import FEATURES, Model
+from kg_thesaurus.terms.termhood import FITTED, Model, classes
 from kg_thesaurus.text.lookup import keys_of
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("KGT_DATA", ROOT.parent / "shared" / "data"))
-SETS = ("en_acter_corp", "en_acter_equi", "en_acter_wind", "en_aclrdtec2")
+SETS = ("en_acter_corp", "en_acter_equi", "en_acter_wind")
 
 
 class TermSet(NamedTuple):
     corpus: Corpus
     keys: list[str]  # of its words, made as the gold's are
     gold: set[str]
-    names: set[str]  # the named entities among the gold
 
 
 def analysed(path: Path, folder: Path, min_count: int | None = None) -> Corpus:
@@ -59,19 +58,21 @@ def load(name: str) -> TermSet:
     with (DATA / "terms" / name / "terms.tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     gold = comparable(row["term"] for row in rows)
-    names = {key for key, row in zip(gold, rows, strict=True) if row["label"] == "Named_Entity"}
-    return TermSet(corpus, comparable(corpus.vocabulary.texts), set(gold), names)
+    return TermSet(corpus, comparable(corpus.vocabulary.texts), set(gold))
 
 
 def fit(sets: Sequence[TermSet]) -> Model:
     features = np.concatenate([each.corpus.term_features for each in sets]).astype(float)
-    truth = [key in s.gold and key not in s.names for s in sets for key in s.keys]
-    fitted = LogisticRegression(C=0.1, max_iter=5000).fit(features, truth)
-    weights = dict(zip(FEATURES, fitted.coef_[0].round(3).tolist(), strict=True))
-    return Model(weights, round(float(fitted.intercept_[0]), 3))
+    crossed = (features[:, : len(FITTED), None] * classes(features)[:, None]).reshape(
+        len(features), -1
+    )
+    truth = [key in each.gold for each in sets for key in each.keys]
+    fitted = LogisticRegression(C=0.2, solver="newton-cholesky").fit(crossed, truth)
+    weights = fitted.coef_.reshape(-1, 3).round(3).tolist()
+    return Model(dict(zip(FITTED, weights, strict=True)), round(float(fitted.intercept_[0]), 3))
 
 
 if __name__ == "__main__":
-    model = json.dumps(asdict(fit(list(map(load, SETS)))), indent=2)
+    model = json.dumps(asdict(fit(list(map(load, SETS))))).replace("], ", "],\n ")
     (ROOT / "kg_thesaurus" / "terms" / "termhood.json").write_text(model + "\n")
     print(model)

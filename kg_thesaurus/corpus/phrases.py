@@ -7,12 +7,15 @@ import numpy as np
 from kg_thesaurus.corpus.stream import Stream
 from kg_thesaurus.terms.candidates import SAMPLE, Candidates, Role, find_candidates
 from kg_thesaurus.text import languages, tagging
+from kg_thesaurus.text.english import ALSO_NOUNS, TITLES
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 
 # The least normalised PMI across a term's weakest joint: in general; with a link inside; and in a
 # language without a tagger, where any content word may be taken for a noun.
-COHESION, LINKED_COHESION, UNTAGGED_COHESION = 0.0, 0.3, 0.45
+COHESION, LINKED_COHESION, UNTAGGED_COHESION = 0.0, 0.25, 0.45
+TITLED_SHARE = 0.1
+NOUN_SHARE = 0.15  # a function word such as "well" is a word if it is a noun this often
 _ROLE_OF_TAG = np.array(
     [Role.NOUN, Role.NAME, Role.NONE, Role.MODIFIER, Role.NONE, Role.NONE], np.int8
 )
@@ -29,7 +32,8 @@ class Tagged:
     """The first tokens of a corpus, with a role for each, and what they show about each entry.
 
     `pos` is each entry's usual part of speech, `nominal` the share of its uses as a noun or a name,
-    and `alone` the share in which it is a whole noun phrase by itself.
+    `alone` the share in which it is a whole noun phrase, and `counted` the share after a number.
+    `titled` marks those that often follow a title such as Mr.
     """
 
     def __init__(
@@ -41,7 +45,11 @@ class Tagged:
         self.entries, size = lexicon.entry[tokens], len(lexicon.keys)
         self.roles = _roles_by_type(lexicon)[tokens]
         self.pos = lexicon.pos.copy()
-        english = lexicon.is_english & (lexicon.type_pos <= LAST_CONTENT)
+        self._ambiguous = np.zeros(size, bool)
+        self._ambiguous[[lexicon.numbers[w] for w in ALSO_NOUNS if w in lexicon.numbers]] = True
+        english = lexicon.is_english & (
+            (lexicon.type_pos <= LAST_CONTENT) | self._ambiguous[lexicon.entry]
+        )
         if english.any():
             chosen = np.flatnonzero(english[tokens])
             tags = tagging.tag(lexicon.written, tokens, self.sentences)[chosen]
@@ -51,11 +59,17 @@ class Tagged:
         self.roles[stop[self.entries] | repeats[: len(tokens)]] = Role.NONE
 
         self.counts = np.bincount(self.entries[~repeats[: len(tokens)]], minlength=size)
+        titles = np.flatnonzero(
+            np.isin(self.entries[:-2], [lexicon.numbers.get(w, -1) for w in TITLES])
+        )
+        after = titles + 1 + (self.entries[titles + 1] == lexicon.numbers.get(".", -1))
+        self.titled = np.bincount(self.entries[after], minlength=size) > TITLED_SHARE * self.counts
         noun = self.roles <= Role.NAME
         inside = np.pad(self.roles <= Role.MODIFIER, 1)
-        self.nominal, self.alone = (
+        numeral = np.pad(self.roles[:-1] == Role.NUMERAL, (1, 0))
+        self.nominal, self.alone, self.counted = (
             np.bincount(self.entries[uses], minlength=size) / np.maximum(self.counts, 1)
-            for uses in (noun, noun & ~inside[:-2] & ~inside[2:])
+            for uses in (noun, noun & ~inside[:-2] & ~inside[2:], noun & numeral)
         )
 
     def _use_tags(self, places: np.ndarray, tags: np.ndarray) -> None:
@@ -69,10 +83,13 @@ class Tagged:
         roles = _ROLE_OF_TAG[tags]
         self.roles[places] = np.where(is_name[entries] & (roles != Role.MODIFIER), Role.NAME, roles)
         votes = np.bincount(entries * np.int64(classes) + tags, minlength=len(self.pos) * classes)
-        votes = votes.reshape(-1, classes)[:, : tagging.Tag.OTHER]
+        votes = votes.reshape(-1, classes)
+        nouns = self._ambiguous & (votes[:, tagging.Tag.NOUN] > NOUN_SHARE * votes.sum(axis=1))
+        votes = votes[:, : tagging.Tag.OTHER]
         usual = votes.argmax(axis=1)
         changed = votes.any(axis=1) & (self.pos <= LAST_CONTENT) & ~is_name
         self.pos[changed] = usual[changed]
+        self.pos[nouns] = PartOfSpeech.NOUN
 
     def phrases(self, least: int) -> tuple[Candidates, np.ndarray]:
         """The multi-word terms, and how strongly the parts of each attract one another."""

@@ -1,5 +1,6 @@
 """What a corpus shows about each word as a term: its parts, and the features of its termhood."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -10,12 +11,14 @@ from kg_thesaurus.corpus.phrases import Tagged
 from kg_thesaurus.corpus.units import Units
 from kg_thesaurus.measures.occurrences import spread
 from kg_thesaurus.terms.candidates import Candidates
-from kg_thesaurus.terms.termhood import FEATURES
+from kg_thesaurus.terms.people import find_people
+from kg_thesaurus.terms.termhood import FEATURES, READING, STRETCH
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 
 RAREST = 3e-7  # added to a word's frequency in the language, which may be 0
-STRETCHES = 50
+SECTIONS = 50
+_SIGN = re.compile(r"[^\w '・-]|[\d_]|[a-z][A-Z]")
 
 
 def parts_of(tagged: Tagged, units: Units, word_of: np.ndarray, size: int) -> list[list[int]]:
@@ -69,8 +72,8 @@ def term_features(
         for low in range(len(pattern))
         for high in range(low + 1, len(pattern) + (low > 0))
     )
-    stretches = np.linspace(0, len(corpus.use_tokens), STRETCHES + 1).astype(np.int64)
-    by_chance = STRETCHES * (1 - (1 - 1 / STRETCHES) ** counts)
+    stretches = np.linspace(0, len(corpus.use_tokens), SECTIONS + 1).astype(np.int64)
+    by_chance = SECTIONS * (1 - (1 - 1 / SECTIONS) ** counts)
     frequency, pos = np.log(sampled / total * 1e6), corpus.pos[:size]
     features = {
         "frequency": frequency,
@@ -97,16 +100,25 @@ def term_features(
         "is_verb": pos == PartOfSpeech.VERB,
         "is_adjective": pos == PartOfSpeech.ADJECTIVE,
         "is_adverb": pos == PartOfSpeech.ADVERB,
-        "has_sign": [not text.translate(_JOINERS).isalpha() for text in texts],
+        "has_sign": [bool(_SIGN.search(text)) for text in texts],
         "is_hyphenated": ["-" in text for text in texts],
         "is_short": [len(text.encode()) < 4 for text in texts],
-        "phrase_frequency": frequency * is_phrase,
-        "phrase_specificity": mean * is_phrase,
+        "is_person": find_people(
+            texts, corpus.vocabulary.counts, pos == PartOfSpeech.NAME, tagged.titled[heads]
+        ),
+        "free": of_phrase(found.opening / found.tagged, 1 - tagged.counted[heads]),
+        "reach": _reach(corpus),
     }
     return np.column_stack([features[name] for name in FEATURES]).astype(np.float32)
 
 
-_JOINERS = dict.fromkeys(map(ord, " -'・"))
+def _reach(corpus: Corpus) -> np.ndarray:
+    stretches, read = -(-len(corpus.tokens) // STRETCH), READING // STRETCH
+    if stretches <= read:
+        return np.ones(corpus.size)
+    starts = np.linspace(0, len(corpus.use_tokens), stretches + 1).astype(np.int64)
+    holding = np.minimum(spread(corpus.uses, starts), corpus.evidence[: corpus.size])
+    return 1 - (1 - read / stretches) ** np.maximum(holding, 0.5)
 
 
 def _usual_patterns(

@@ -17,6 +17,7 @@ LONGEST = 6  # tokens
 SAMPLE = 30_000_000  # tokens. Documents are in the order of their hashes, so this is a fair sample
 LEAST_ENDING = 0.1  # the share of its uses in which a term is the end of its noun phrase
 LEAST_WHOLE = 0.25  # for a compound or a name: the share in which it is the whole phrase
+OFTEN = 10  # with so many uses, a term that opens with an adjective may always follow another
 _PRIME = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -65,7 +66,8 @@ def find_candidates(
         tagged, opening, ending, whole, named, _ = counts.T
         strict = compounding[parts].any(axis=1) | (2 * named > tagged)
         good = np.where(strict, whole >= LEAST_WHOLE * tagged, ending >= LEAST_ENDING * tagged)
-        good &= (opening > 0) & (parts[:, :-1] != parts[:, 1:]).all(axis=1)
+        adjectival = (roles[starts] == Role.MODIFIER) & (tagged >= OFTEN)  # biliary cirrhosis
+        good &= ((opening > 0) | adjectival) & (parts[:, :-1] != parts[:, 1:]).all(axis=1)
         patterns += map(tuple, parts[good].tolist())
         columns.append(counts[good])
     return Candidates(patterns, *np.concatenate(columns).T)

@@ -19,7 +19,7 @@ FEATURES = (
     "most_specificity",
     "general_frequency",  # of its commonest part, in the language
     "productivity",  # log of the number of longer terms that hold it
-    "dispersion",  # log(stretches of text that use it / as many as chance would give)
+    "dispersion",  # log(sections of the corpus that use it / as many as chance would give)
     "repeated",  # the share of its uses that are in copied text
     "nominal",  # the share of its uses as a noun or noun phrase
     "whole",  # the share as a whole noun phrase
@@ -34,25 +34,43 @@ FEATURES = (
     "is_verb",
     "is_adjective",
     "is_adverb",
-    "has_sign",  # a digit or a mark other than a hyphen
+    "has_sign",  # a digit, a mark other than a hyphen, or a capital inside, as in code
     "is_hyphenated",
     "is_short",
-    "phrase_frequency",  # `frequency` again, for multi-word terms
-    "phrase_specificity",
+    "is_person",  # from here on they are not fitted
+    "free",  # the share of its uses that follow no modifier or, for a single word, no number
+    "reach",  # the chance that it is in READING tokens of the corpus, taken in stretches
 )
+FITTED = FEATURES[:-3]
+# The lists of terms were made from texts of about this size. So a word that such a text would
+# seldom hold is less of a term of the field, whatever else it is like.
+READING, STRETCH = 50_000, 1000
+FREE, FRAGMENT_ODDS = 0.3, 0.1  # a word that is less free is a unit, or part of longer terms
+PERSON_ODDS = 0.1  # lists of terms count people among them; the editor of a thesaurus does not
 
 
 @dataclass(frozen=True)
 class Model:
-    """A weight for each of FEATURES, by name, and a bias."""
+    """By feature, three weights: for every word, and what a name and a phrase add to that."""
 
-    weights: dict[str, float]
+    weights: dict[str, list[float]]
     bias: float
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
         """Each word's termhood, from a matrix of words by FEATURES."""
-        logits = features @ np.array([self.weights[name] for name in FEATURES]) + self.bias
-        return 0.5 + 0.5 * np.tanh(logits / 2)
+        weights = np.array([self.weights[name] for name in FITTED])
+        is_person, free, reach = features[:, -3:].T
+        logits = (features[:, : len(FITTED)] @ weights * classes(features)).sum(axis=1) + self.bias
+        logits += np.log(PERSON_ODDS) * is_person + np.log(np.clip(free / FREE, FRAGMENT_ODDS, 1))
+        return reach * (0.5 + 0.5 * np.tanh(logits / 2))
+
+
+def classes(features: np.ndarray) -> np.ndarray:
+    """Three columns, which say whether each word takes each of a feature's weights."""
+    name, acronym, phrase = (
+        features[:, FEATURES.index(f"is_{n}")] for n in ("name", "acronym", "phrase")
+    )
+    return np.column_stack([np.ones(len(features)), np.maximum(name, acronym), phrase])
 
 
 @cache

@@ -56,6 +56,8 @@ FUNCTION_WORDS = (
     e.g. i.e. eg ie etc vs cf et al mr mrs ms dr
 """)
 )
+ALSO_NOUNS = _words("back can might mine well will")
+TITLES = _words("mr mrs ms dr prof professor sir lord")
 CUES = CueWords(
     function_words=FUNCTION_WORDS,
     letters=_words("a i"),
@@ -65,8 +67,6 @@ CUES = CueWords(
     inside_lists=_words('the a an "'),
     name_links=_words("of"),
     clitics=_words("'s"),
-    phrase_openers=DETERMINERS | PREPOSITIONS | _words(', ( "'),
-    gerund_endings=("ing",),
     number=re.compile(r"(?:[a-z]\.)?[\d.,-]*\d(?:st|nd|rd|th|s|m|bn|k|am|pm)?"),
 )
 # A point after one of these does not end a sentence.

@@ -59,7 +59,6 @@ class Inflected(SurfaceForms):
                 coordinators=coordinators | {",", "/"},
                 inside_lists=determiners | {'"', "«", "»", "„", "“"},
                 name_links=links,
-                gerund_endings=(),
             )
 
     @cached_property

@@ -159,3 +159,9 @@ class Morphemes:
         if not (joined or morpheme.is_oov()):  # these have no id of their own
             self._known[morpheme.word_id()] = number
         return number
+
+
+def names_a_person(word: str) -> bool:
+    """Whether the dictionary takes the word, or its last part, for a person's name."""
+    morphemes = _dictionary().create("C").tokenize(word)
+    return len(morphemes) > 0 and morphemes[len(morphemes) - 1].part_of_speech()[2] == "人名"

@@ -37,8 +37,6 @@ class CueWords:
     inside_lists: frozenset[str]  # may stand between items without ending the list
     name_links: frozenset[str]  # may stand inside a name
     clitics: frozenset[str]  # tokens that are written with no space before them
-    phrase_openers: frozenset[str] | None  # come before a noun phrase; None: any function word
-    gerund_endings: tuple[str, ...]  # of verb forms that can end a noun phrase
     number: re.Pattern[str]  # a number, with any ordinal ending or unit
 
 

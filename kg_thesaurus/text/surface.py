@@ -1,7 +1,5 @@
 """Languages without a module of their own: each spelling is a word, whatever its inflection."""
 
-from dataclasses import replace
-
 from kg_thesaurus.text.lemmas import (
     NO_CORPUS,
     Analysis,
@@ -18,7 +16,7 @@ class SurfaceForms:
 
     def __init__(self, tag: str, borrowed: CueWords) -> None:
         self.tag = tag
-        self.cues = replace(borrowed, phrase_openers=None)
+        self.cues = borrowed
 
     def analyse(self, word: str, corpus: CorpusUsage = NO_CORPUS) -> Analysis:
         """The word is its own lemma."""
