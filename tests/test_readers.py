@@ -46,7 +46,7 @@ TABLES = {
     "scores": (read_gold, [["word1", "word2", "score"], ["味噌", "醤油", "7"], ["a", "b", "1"]]),
     "groups": (read_gold, [["group", "word"], ["食品", "味噌"], ["食品", "醤油"]]),
     "review": (
-        lambda p: read_decisions(p, None),
+        lambda p: [entry[:3] for entry in read_decisions(p, None)],
         [["word1", "word2", "decision"], ["味噌", "醤油", "Yes"]],
     ),
     "taxonomy": (
