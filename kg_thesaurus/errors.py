@@ -29,6 +29,10 @@ class EngineError(KgtError):
     """A search engine gave no count that can be trusted."""
 
 
+class EncoderError(KgtError):
+    """A pretrained encoder cannot be found, downloaded or loaded."""
+
+
 class RefusedError(KgtError):
     """A guard stopped the job before it changed anything."""
 

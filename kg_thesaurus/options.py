@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from kg_thesaurus.errors import UsageError
 
+DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 WEIGHTS = ("score", "chi2", "none")
 LINKAGES = ("average", "single", "complete")
 PARTS_OF_SPEECH = ("noun", "name", "verb", "adjective", "adverb")

@@ -42,6 +42,7 @@ class Cache:
     def __init__(self, server: str, name: str) -> None:
         key = hashlib.sha1(f"{server}\n{name}".encode()).hexdigest()[:16]
         self.folder = folders.home() / "cache" / key
+        self.vectors = self.folder / "vectors.sqlite"
         self.dependencies = self.folder / "dependencies.json"
 
     def shards(self, segmentation: str) -> Path:

@@ -1,0 +1,1 @@
+"""Pretrained sentence encoders, run on this machine, and the cache of their vectors."""

@@ -1,0 +1,51 @@
+"""The vectors of a thesaurus's terms and documents, each computed once."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from kg_thesaurus._runtime.workers import Workers
+from kg_thesaurus.encoders.models import Encoder
+from kg_thesaurus.errors import KgtError
+
+PAGE = 5000  # texts; a sync that is stopped keeps the pages that it has done
+
+
+def cached_vectors(
+    encoder: Encoder,
+    texts: Sequence[str],
+    path: Path,
+    workers: Workers | None = None,
+    advance: Callable[[float], None] = lambda amount: None,
+) -> np.ndarray:
+    """A unit vector for each text, from the cache at `path` where it has one."""
+    keys = [hashlib.sha1(f"{encoder.stamp}\n{text}".encode()).digest()[:12] for text in texts]
+    found: dict[bytes, bytes] = {}
+    try:
+        with closing(sqlite3.connect(path, timeout=60)) as store:
+            store.executescript("""
+                PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+                CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB);
+            """)
+            for low in range(0, len(keys), PAGE):
+                page = dict(zip(keys[low : low + PAGE], texts[low : low + PAGE], strict=True))
+                marks = ",".join("?" * len(page))
+                found.update(
+                    store.execute(f"SELECT * FROM vectors WHERE key IN ({marks})", [*page])
+                )
+                new = [key for key in page if key not in found]
+                advance(len(page) - len(new))
+                if new:
+                    vectors = encoder.encode([page[key] for key in new], workers, advance)
+                    rows = list(zip(new, map(bytes, vectors.astype("<f2")), strict=True))
+                    with store:
+                        store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+                    found.update(rows)
+    except sqlite3.Error as error:
+        raise KgtError(f"The cache of vectors, {path}, cannot be used: {error}.") from error
+    halves = np.frombuffer(b"".join(map(found.__getitem__, keys)), "<f2")
+    return halves.reshape(len(keys), -1).astype(np.float32)

@@ -1,0 +1,1 @@
+"""How words relate: abbreviations and variants, synonyms, opposites and broader terms."""

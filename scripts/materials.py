@@ -1,0 +1,43 @@
+"""A corpus as the finders of relations see it, for fitting and benchmarks. It needs no Neo4j."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from fit_termhood import analysed
+
+from kg_thesaurus._runtime import folders
+from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus._runtime.workers import Workers
+from kg_thesaurus.cache.build import Build
+from kg_thesaurus.cache.store import digest
+from kg_thesaurus.encoders import models
+from kg_thesaurus.encoders.vectors import cached_vectors
+from kg_thesaurus.options import DEFAULT_ENCODER
+from kg_thesaurus.relations.material import Material
+from kg_thesaurus.sync import ranking
+
+# Delete this folder after a change to how words are found or ranked.
+FOLDER = Path(os.environ.get("KGT_MATERIALS", folders.downloads() / "materials"))
+
+
+def material_of(path: Path, *, encoder: bool = True) -> Material:
+    """Analyse and rank a file or folder, once. The encoder is for English text."""
+    folder = folders.private(FOLDER / digest(str(path.resolve())))
+    if not (folder / "lists.npz").exists():
+        analysed(path, folder / "shards").save(folder)
+        lists = ranking.from_corpus(Build(folder), "document", "score", Workers(), Progress()).lists
+        np.savez(
+            folder / "lists",
+            a=lists.sources,
+            b=lists.targets,
+            similarity=lists.values["similarity"],
+        )
+    build = Build(folder)
+    vectors = np.zeros((build.corpus.size, 0), np.float32)
+    if encoder:
+        model = models.load(DEFAULT_ENCODER, Progress())
+        vectors = cached_vectors(model, build.texts, FOLDER / "vectors.sqlite")
+    return Material(
+        build.corpus, build.evidence(), **np.load(folder / "lists.npz"), vectors=vectors
+    )
