@@ -91,8 +91,10 @@ def _loaded(name: str, *, download: bool) -> Encoder:
 
     def fetch(file: str) -> Path | None:
         try:
-            options = {"revision": revision or None, "local_files_only": not download}
-            return Path(huggingface_hub.hf_hub_download(repository, file, **options))
+            path = huggingface_hub.hf_hub_download(
+                repository, file, revision=revision or None, local_files_only=not download
+            )
+            return Path(path)
         except Exception as error:  # the hub's client, HTTP and the file system each have their own
             absent = isinstance(error, huggingface_hub.errors.RemoteEntryNotFoundError)
             if absent or not download:
