@@ -44,6 +44,16 @@ LEAST_GAIN = 2e-4  # in the objective; less is taken for noise
 LEAST_FIGURE = 1e-6  # keeps the logarithm finite
 # Ranks do not depend on the scale of the values, but the thresholds for edges and senses do.
 SCALE_PENALTY = 1.0
+# The gold is mostly groups of single, similar words, and groups Japanese ones by shared kanji. Left
+# free, the search would drop phrases and associations from the lists, and rank by spelling.
+BOUNDS = {
+    "spelling": (-1.0, 1.2),
+    "compound_mismatch": (-0.5, 0.0),
+    "log_chi2": (0.1, 1.0),
+    "strength": (0.2, 1.0),
+    "pmi": (0.0, 1.0),
+    "prior": (0.0, 1.0),
+}
 
 
 @dataclass(frozen=True)
@@ -80,7 +90,7 @@ def features_of(evidence: Evidence, a: np.ndarray, b: np.ndarray, both: np.ndarr
 def tasks_of(corpus: Path, golds: Sequence[Path], prefix: str) -> Iterator[Task]:
     """Sync a corpus, and make a task of each gold set that it covers."""
     name = prefix + stem(corpus)
-    sync.corpus([corpus], target=sync.Target(name))
+    sync.corpus([corpus], target=sync.Target(name, replace=True))
     with Thesaurus.open(name) as source:
         backing = source.backing()
         evidence, numbers, texts = backing.evidence, backing.numbers, backing.texts
@@ -138,8 +148,7 @@ def moved(weights: Weights, part: str, name: str, step: float) -> Weights:
     """The weights with one of them changed by `step` times its size."""
     own = getattr(weights, part)
     weight = round(own[name] + step * max(abs(own[name]), LEAST_SIZE), 4)
-    if part == "association":  # so that a score is never negative
-        weight = max(weight, 0.0)
+    weight = float(np.clip(weight, *BOUNDS.get(name, (-np.inf, np.inf))))
     return replace(weights, **{part: own | {name: weight}})
 
 

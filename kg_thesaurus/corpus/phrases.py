@@ -14,6 +14,7 @@ from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 # The least normalised PMI across a term's weakest joint: in general; with a link inside; and in a
 # language without a tagger, where any content word may be taken for a noun.
 COHESION, LINKED_COHESION, UNTAGGED_COHESION = 0.0, 0.25, 0.45
+ADJECTIVE_SHARE = 0.4
 TITLED_SHARE = 0.1
 NOUN_SHARE = 0.15  # a function word such as "well" is a word if it is a noun this often
 _ROLE_OF_TAG = np.array(
@@ -53,7 +54,7 @@ class Tagged:
         if english.any():
             chosen = np.flatnonzero(english[tokens])
             tags = tagging.tag(lexicon.written, tokens, self.sentences)[chosen]
-            self._use_tags(chosen, tags)
+            self._use_tags(chosen, tokens[chosen], tags)
         stop = np.zeros(size, bool)
         stop[[lexicon.numbers[key] for key in stopped if key in lexicon.numbers]] = True
         self.roles[stop[self.entries] | repeats[: len(tokens)]] = Role.NONE
@@ -72,7 +73,7 @@ class Tagged:
             for uses in (noun, noun & ~inside[:-2] & ~inside[2:], noun & numeral)
         )
 
-    def _use_tags(self, places: np.ndarray, tags: np.ndarray) -> None:
+    def _use_tags(self, places: np.ndarray, types: np.ndarray, tags: np.ndarray) -> None:
         """The tagger's classes are the content parts of speech.
 
         The corpus's capitals tell names.
@@ -80,6 +81,11 @@ class Tagged:
         entries, classes = self.entries[places], len(tagging.Tag)
         is_name = self.pos == PartOfSpeech.NAME
         tags = np.where(tags == tagging.Tag.NAME, tagging.Tag.NOUN, tags)
+        # A form that is mostly an adjective is one wherever it seems a verb: "left" in medicine.
+        adjectives = np.bincount(
+            types, tags == tagging.Tag.ADJECTIVE
+        ) > ADJECTIVE_SHARE * np.bincount(types)
+        tags[(tags == tagging.Tag.VERB) & adjectives[types]] = tagging.Tag.ADJECTIVE
         roles = _ROLE_OF_TAG[tags]
         self.roles[places] = np.where(is_name[entries] & (roles != Role.MODIFIER), Role.NAME, roles)
         votes = np.bincount(entries * np.int64(classes) + tags, minlength=len(self.pos) * classes)

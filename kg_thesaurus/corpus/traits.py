@@ -35,4 +35,11 @@ def lexical_of(corpus: Corpus) -> Lexical:
     ]
     names = corpus.pos[: corpus.size] == PartOfSpeech.NAME
     bits, counts = fingerprints(corpus.vocabulary.keys), corpus.evidence[: corpus.size]
-    return Lexical(spelling_vectors(texts), bits, counts, names, np.array(compound))
+    return Lexical(
+        spelling_vectors(texts),
+        bits,
+        counts,
+        names,
+        np.array(compound),
+        np.where(names, PartOfSpeech.NOUN, corpus.pos[: corpus.size]),
+    )

@@ -109,7 +109,7 @@ def parse_header(row: dict[str, Any]) -> Header:
     stored = row["thesaurus"]
     if stored["format"] > FORMAT:
         return Header(stored["name"], "newer format", format=stored["format"])
-    values = {key: stored[key] for key in fields_of(stored["format"])}
+    values = {key: stored[key] for key in fields_of(stored["format"]) if key in stored}
     if values["status"] == SYNCING and not lease.is_held(row["lease"], row["now"]):
         values["status"] = INTERRUPTED
     return Header(**{k: json.loads(v) if k in _IN_JSON else v for k, v in values.items()})

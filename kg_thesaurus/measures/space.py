@@ -44,6 +44,7 @@ class Lexical(NamedTuple):
     counts: np.ndarray
     is_name: np.ndarray
     is_compound: np.ndarray
+    pos: np.ndarray  # with names as nouns
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Space:
     log_frequency: np.ndarray  # about 0 for a well-known word
     is_name: np.ndarray
     is_compound: np.ndarray
+    pos: np.ndarray  # with names as nouns
 
     def similarity(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """How alike the two words are used, from 0 to 1. It is symmetric."""
@@ -85,6 +87,7 @@ class Space:
             "hubness": (self.hubness[a] + self.hubness[b]) / 2,
             "frame_distance": 1 - dots(self.frames, a, b),
             "log_frequency": self.log_frequency[a] + self.log_frequency[b],
+            "pos_mismatch": self.pos[a] != self.pos[b],
             "name_mismatch": self.is_name[a] != self.is_name[b],
             "compound_mismatch": self.is_compound[a] != self.is_compound[b],
         }
@@ -132,6 +135,7 @@ def build_space(
         log_frequency=np.log(counts / np.median(counts)) - WELL_KNOWN,
         is_name=lexical.is_name,
         is_compound=lexical.is_compound,
+        pos=lexical.pos,
     )
 
 
