@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from kg_thesaurus.corpus import shards
+from kg_thesaurus.corpus import defined, shards
 from kg_thesaurus.measures.occurrences import Uses, incidence
 from kg_thesaurus.sources.documents import Document
 
@@ -64,6 +64,7 @@ class Corpus:
     others: list[str]  # the keys of the tokens that are not words
     files: list[str]
     shards: list[str]  # paths
+    definitions: np.ndarray = field(default_factory=lambda: np.empty(0, defined.PAIR))
 
     @property
     def size(self) -> int:
@@ -125,7 +126,7 @@ class Corpus:
 
     def save(self, folder: Path) -> None:
         """Write the corpus into a folder that exists."""
-        for name in ARRAYS:
+        for name in (*ARRAYS, "definitions"):
             np.save(folder / name, getattr(self, name))
         names = [vars(self.vocabulary), self.others, self.files, self.shards]
         (folder / "names.json").write_text(json.dumps(names))
@@ -135,6 +136,8 @@ class Corpus:
         """Read what `save` wrote. The arrays are memory-mapped."""
         vocabulary, others, files, stems = json.loads((folder / "names.json").read_text())
         arrays = {name: mapped(folder, name) for name in ARRAYS}
+        if (folder / "definitions.npy").exists():
+            arrays["definitions"] = np.load(folder / "definitions.npy")
         return cls(Vocabulary(**vocabulary), others=others, files=files, shards=stems, **arrays)
 
 

@@ -7,6 +7,7 @@ hold each file's content, so only new content is analysed.
 import hashlib
 import json
 import uuid
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources.documents import Document, Reading, read_documents
 from kg_thesaurus.sources.inputs import InputFile, enumeration
 from kg_thesaurus.text import detection
+from kg_thesaurus.text.definitions.finding import find_definitions
 from kg_thesaurus.text.parts_of_speech import Segmentation
 from kg_thesaurus.text.sentences import split_sentences
 from kg_thesaurus.text.tokens import Tokeniser
@@ -47,13 +49,16 @@ class Shard(NamedTuple):
     digests: list[str]
     documents: np.ndarray
     lengths: np.ndarray
+    # Each has its document, its sentence in that, the sentence's checksum, and a Definition.
+    definitions: list[tuple[int, int, int, str, str, int]]
 
 
 def load_shard(stem: Path) -> Shard:
     """Read a shard. `stem` is its path without an extension."""
     with np.load(stem.with_suffix(".npz")) as arrays:
-        types, digests = json.loads(arrays["names"].tobytes())
-        return Shard(types, digests, arrays["documents"], arrays["lengths"])
+        types, digests, *more = json.loads(arrays["names"].tobytes())
+        definitions = more[0] if more else []
+        return Shard(types, digests, arrays["documents"], arrays["lengths"], definitions)
 
 
 def load_tokens(stem: Path) -> np.ndarray:
@@ -188,6 +193,7 @@ class _Writer:
         self.tokeniser = Tokeniser(task.segmentation)
         self.digests: dict[str, int] = {}
         self.documents: list[tuple[int, ...]] = []
+        self.definitions: list[tuple[int | str, ...]] = []
         self.text = bytearray()
 
     def add(self, digest: str, number: int, document: Document) -> str | None:
@@ -197,6 +203,10 @@ class _Writer:
         if not sentences:
             return None
         self.tokeniser.add(sentences, detection.identify(sentences))
+        if self.task.segmentation == "words":
+            for place, definition in find_definitions(sentences):
+                checksum = zlib.crc32(sentences[place].encode())
+                self.definitions.append((len(self.documents), place, checksum, *definition))
         body = "\r".join(sentences).encode()
         content = int.from_bytes(hashlib.sha1(body).digest()[:8])
         file = self.digests.setdefault(digest, len(self.digests))
@@ -210,7 +220,8 @@ class _Writer:
         stem = self.task.folder / uuid.uuid4().hex
         types, ids, lengths = self.tokeniser.finish()
         stem.with_suffix(".txt").write_bytes(self.text)
-        names = np.frombuffer(json.dumps([types, list(self.digests)]).encode(), np.uint8)
+        listed = json.dumps([types, list(self.digests), self.definitions])
+        names = np.frombuffer(listed.encode(), np.uint8)
         documents = np.array(self.documents, DOCUMENT)
         np.savez(stem, names=names, documents=documents, ids=ids, lengths=lengths)
         for digest in self.digests:

@@ -13,7 +13,9 @@ import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.corpus import shards
+from kg_thesaurus.corpus.defined import Placed
 from kg_thesaurus.sources.inputs import InputFile
+from kg_thesaurus.text.definitions.model import Definition, Kind
 
 DOCUMENT = np.dtype([*shards.DOCUMENT.descr, ("shard", "i4"), ("tokens", "i8")])
 
@@ -27,6 +29,7 @@ class Stream(NamedTuple):
     documents: np.ndarray  # of DOCUMENT, whose `file` is into the input files
     files: list[str]
     shards: list[str]  # paths
+    definitions: Sequence[Placed] = ()
 
 
 def starts_of(lengths: np.ndarray) -> np.ndarray:
@@ -42,8 +45,13 @@ def join(files: Sequence[InputFile], index: Mapping[str, list[str]], folder: Pat
     stems = sorted({stem for digest in copies for stem in index[digest]})
     numbers: dict[str, int] = {}
     parts, places, tables = [], [], [np.empty(0, DOCUMENT)]
+    defined = defaultdict(list)  # by shard and offset
     for number, stem in enumerate(stems):
         shard = shards.load_shard(folder / stem)
+        offsets = shard.documents["offset"].tolist()
+        for row, place, checksum, short, long, kind in shard.definitions:
+            definition = Definition(short, long, Kind(kind))
+            defined[number, offsets[row]].append((place, checksum, definition))
         sentence_at = starts_of(shard.documents["sentences"])
         token_at = starts_of(shard.lengths)[sentence_at]
         # A shard may also hold files that have left the corpus, or that were analysed again.
@@ -84,7 +92,13 @@ def join(files: Sequence[InputFile], index: Mapping[str, list[str]], folder: Pat
     for block in blocks:
         block[:] = renumber[block]
     names, paths = [file.name for file in files], [str(folder / stem) for stem in stems]
-    return Stream(types, tokens, starts_of(lengths), documents, names, paths)
+    homes = zip(documents["shard"].tolist(), documents["offset"].tolist(), strict=True)
+    definitions = [
+        (first + place, checksum, definition)
+        for home, first in zip(homes, sentence_to.tolist(), strict=False)
+        for place, checksum, definition in defined.get(home, ())
+    ]
+    return Stream(types, tokens, starts_of(lengths), documents, names, paths, definitions)
 
 
 @kernel

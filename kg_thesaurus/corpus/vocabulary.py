@@ -1,11 +1,12 @@
 """From a stream of tokens to a Corpus: decide what the words are, and rewrite the text in them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
 
-from kg_thesaurus.corpus import profiling, rewriting, spelling
+from kg_thesaurus.corpus import defined, profiling, rewriting, spelling
 from kg_thesaurus.corpus.model import Corpus, Vocabulary
 from kg_thesaurus.corpus.phrases import Tagged
 from kg_thesaurus.corpus.settings import WordSettings
@@ -22,6 +23,7 @@ from kg_thesaurus.text.repeats import repeated
 MOST_FUNCTION_WORDS = 1000  # kept as contexts of their own; rarer ones share a token
 LEAST_PHRASE_COUNT = 3  # unless the user gives a least count
 NAME_ALONE = 0.1  # a part of names is a word only if this share of its uses is outside them
+_PUNCTUATED = re.compile(r"[,/()+:]")  # tokens that are joined by spaces would misspell these
 
 
 def default_min_count(tokens: int) -> int:
@@ -32,7 +34,7 @@ def default_min_count(tokens: int) -> int:
 def build_corpus(stream: Stream, settings: WordSettings, pinned: Sequence[str] = ()) -> Corpus:
     """Choose the words and rewrite the text in them. This overwrites the stream's tokens.
 
-    The `pinned` words are kept however rare they are.
+    The `pinned` words are kept however rare they are, and so are both forms of a definition.
     """
     tokens, sentences = stream.tokens, stream.sentences
     if not len(tokens):
@@ -41,21 +43,26 @@ def build_corpus(stream: Stream, settings: WordSettings, pinned: Sequence[str] =
     lexicon = Lexicon(
         stream.types, tokens, sentences, settings.language, protected, lemmas=not settings.tokenised
     )
-    word_lists = WordLists(lexicon, settings, pinned)
+    sought = settings.phrases and not settings.tokenised
+    definitions = stream.definitions if sought and not settings.terms else ()
+    forms = sorted({form for _, _, one in definitions for form in (one.short, one.long)})
+    word_lists = WordLists(lexicon, settings, [*pinned, *defined.forms(definitions)], forms)
     numeric = lexicon.type_pos == PartOfSpeech.NUMBER
     repeats = repeated(tokens, sentences, np.where(numeric, 0, lexicon.entry + 1))
     least = settings.min_count or default_min_count(len(tokens) - int(repeats.sum()))
 
     tagged = Tagged(stream, repeats, lexicon, word_lists.stopped)
-    sought = settings.phrases and not settings.tokenised
     found, cohesion = tagged.phrases(
         (settings.min_count or max(LEAST_PHRASE_COUNT, least)) if sought else len(tokens) + 1
     )
-    patterns = sorted(
-        {*found.patterns, *word_lists.phrases, *_unhyphenated(lexicon, found.patterns)}
-    )
+    phrases = [*found.patterns, *(word_lists.phrases if definitions else ())]
+    patterns = sorted({*found.patterns, *word_lists.phrases, *_unhyphenated(lexicon, phrases)})
     units = Units(stream, repeats, tagged, word_lists, patterns)
-    vocabulary, word_of = _words(stream, lexicon, word_lists, units, least)
+    vocabulary, word_of = _words(stream, lexicon, word_lists, units, least, forms)
+    unit_of = {form: units.numbers.get(word_lists.keys[form], -1) for form in forms}
+    words = {
+        form: int(word_of[units.preferred[u]]) if u >= 0 else -1 for form, u in unit_of.items()
+    }
 
     # Tokens are the words, then the frequent function words, then one for each part of speech.
     size, pos = len(vocabulary.keys), units.pos
@@ -84,6 +91,7 @@ def build_corpus(stream: Stream, settings: WordSettings, pinned: Sequence[str] =
         [units.keys[unit] for unit in others] + [f"<{part.name.lower()}>" for part in PartOfSpeech],
         stream.files,
         stream.shards,
+        defined.pairs(definitions, words),
     )
     vocabulary.parts = profiling.parts_of(tagged, units, word_of, size)
     corpus.term_features = profiling.term_features(corpus, tagged, units, word_of, found, cohesion)
@@ -111,7 +119,12 @@ def _unhyphenated(lexicon: Lexicon, patterns: Sequence[Pattern]) -> Iterator[Pat
 
 
 def _words(
-    stream: Stream, lexicon: Lexicon, word_lists: WordLists, units: Units, least: int
+    stream: Stream,
+    lexicon: Lexicon,
+    word_lists: WordLists,
+    units: Units,
+    least: int,
+    defined_forms: Sequence[str],
 ) -> tuple[Vocabulary, np.ndarray]:
     """The vocabulary, and each unit's word in it, or -1."""
     content = units.pos <= LAST_CONTENT
@@ -132,7 +145,9 @@ def _words(
         spelling.phrase_forms(lexicon, stream.tokens, initial, matches, word_of[units.of_match]),
     )
     keys = [units.keys[unit] for unit in chosen]
-    spellings = spelling.choose(forms, keys, word_lists.texts, lexicon.language)
+    given = {word_lists.keys[form]: form for form in defined_forms if _PUNCTUATED.search(form)}
+    given = {key: form for key, form in given.items() if key not in lexicon.numbers}
+    spellings = spelling.choose(forms, keys, given | word_lists.texts, lexicon.language)
 
     # Units that are written alike are one word too, whatever the analyser made of them.
     texts: dict[str, int] = {}

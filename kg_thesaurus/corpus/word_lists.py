@@ -15,19 +15,27 @@ class WordLists:
 
     `texts` has the spelling to show for a key, `preferred` maps a variant's key to its preferred
     word's, and `stopped` has the stop words' keys. `phrases` has every multi-word item's pattern.
+    `keys` has the key of every item, and of the `sought` texts, which change nothing else.
     """
 
-    def __init__(self, lexicon: Lexicon, settings: WordSettings, pinned: Sequence[str]) -> None:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        settings: WordSettings,
+        pinned: Sequence[str],
+        sought: Sequence[str] = (),
+    ) -> None:
         self.lexicon = lexicon
         variants = settings.variants
         kept = [*settings.protected, *variants.values(), *settings.terms]
         every = [*kept, *variants, *settings.stop_words, *pinned]
-        lines = [" ".join(split_sentences(term, by_line=True)) for term in every]
+        texts = list(dict.fromkeys([*every, *sought]))
+        lines = [" ".join(split_sentences(term, by_line=True)) for term in texts]
         self.parts = {
             term: [lexicon.key(token) for token in tokens]
-            for term, tokens in zip(every, tokenise(lines, settings.segmentation), strict=True)
+            for term, tokens in zip(texts, tokenise(lines, settings.segmentation), strict=True)
         }
-        key = {term: "".join(parts) for term, parts in self.parts.items()}
+        self.keys = key = {term: "".join(parts) for term, parts in self.parts.items()}
         self.preferred = {key[variant]: key[to] for variant, to in variants.items()}
         shortest_last = sorted(kept, key=lambda term: (len(term), term), reverse=True)
         self.texts = {key[term]: term for term in shortest_last if key[term] not in self.preferred}
