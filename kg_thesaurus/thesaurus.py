@@ -19,6 +19,7 @@ from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.edits import TermEdits
 from kg_thesaurus.graph.header import INTERRUPTED, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
+from kg_thesaurus.graph.relations import TYPES, Relation, read_suggestions, standing
 from kg_thesaurus.sources.inputs import Paths
 from kg_thesaurus.text.normalise import tidy
 
@@ -174,6 +175,16 @@ class Thesaurus(Editor):
     def annotate(self, text: str, *, nested: bool = False) -> list[stored_terms.Annotation]:
         """The terms in any text, with their offsets: the longest or, if `nested`, all."""
         return self.annotator().annotate(text, nested=nested)
+
+    def relations(
+        self, word: str | None = None, *, relation: str | None = None, sure: bool = False
+    ) -> list[Relation]:
+        """A word's typed relations, or every word's: the decided first, and then the surest."""
+        if relation not in (None, *TYPES):
+            raise UsageError(f"A relation is one of {', '.join(TYPES)}; not '{relation}'.")
+        words = None if word is None else self.resolve(word)
+        found = standing(*read_suggestions(self.database, self.name, words))
+        return [r for r in found if relation in (None, r.relation) and r.sure >= sure]
 
     def senses(self, word: str) -> list[Sense]:
         """The word's list, divided by meaning, the main one first."""

@@ -1,10 +1,11 @@
 """Fit the weights of `similarity` and `score` to gold sets, and write them as JSON.
 
     python scripts/fit_ranking.py
+    python scripts/fit_ranking.py --encoder
     python scripts/fit_ranking.py --corpus TEXT --gold GROUPS.tsv PAIRS.tsv --output weights.json
 
 By default it reads the tuning side of `measures/tuning.py` and replaces the shipped weights. It
-refuses the testing side. Each corpus is synced to a thesaurus of its own, and its features are
+refuses the testing side. Each corpus's features are
 computed once. A coordinate search from the shipped weights then raises the geometric mean of the
 figures: discounted precision at 10 for groups of words, and Spearman's ρ for scored pairs.
 """
@@ -17,21 +18,22 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+from materials import material_of
 
-from kg_thesaurus import Thesaurus, sync
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.evaluation.own_gold import partners
 from kg_thesaurus.evaluation.scores import spearman
-from kg_thesaurus.graph.words import resolve
-from kg_thesaurus.measures import cooccurrence, neighbours, tuning
+from kg_thesaurus.measures import cooccurrence, tuning
 from kg_thesaurus.measures.evidence import Evidence
 from kg_thesaurus.measures.space import Cooccurrence
-from kg_thesaurus.measures.weights import Features, Weights, shipped_weights
+from kg_thesaurus.measures.weights import FILES, Features, Weights, shipped_weights
 from kg_thesaurus.sources.gold import read_gold
+from kg_thesaurus.sync import ranking
+from kg_thesaurus.text.lookup import by_form
+from kg_thesaurus.text.normalise import fold
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("KGT_DATA", ROOT.parent / "shared" / "data"))
-SHIPPED = ROOT / "kg_thesaurus" / "measures" / "weights.json"
 
 MOST_WORDS = 1500  # sampled from each gold set of groups, for each corpus
 FEWEST_ITEMS = 10  # words or pairs of a gold set that a corpus must have
@@ -87,37 +89,36 @@ def features_of(evidence: Evidence, a: np.ndarray, b: np.ndarray, both: np.ndarr
     return {**space.similarity_features(a, b), **space.association_features(a, b, together)}
 
 
-def tasks_of(corpus: Path, golds: Sequence[Path], prefix: str) -> Iterator[Task]:
-    """Sync a corpus, and make a task of each gold set that it covers."""
-    name = prefix + stem(corpus)
-    sync.corpus([corpus], target=sync.Target(name, replace=True))
-    with Thesaurus.open(name) as source:
-        backing = source.backing()
-        evidence, numbers, texts = backing.evidence, backing.numbers, backing.texts
-        wanted = neighbours.candidates(evidence.space, Workers())
-        candidates, counts = cooccurrence.partners(
-            evidence.corpus, evidence.sums, 0, wanted, LEAST_COUNT
-        )
-        for path in golds:
-            gold, title = read_gold(path), f"{stem(path)} on {stem(corpus)}"
-            known = resolve(source.database, source.header, gold.words)
-            scored = [row for row in gold.scored if row[0] in known and row[1] in known]
-            if len(scored) >= FEWEST_ITEMS:
-                a, b = np.array([[numbers[known[word]] for word in row[:2]] for row in scored]).T
-                features = features_of(evidence, a, b, evidence.both(a, b))
-                yield Task(title, features, np.array([row[2] for row in scored]))
-            groups = partners(gold, known)
-            words = np.array(sorted(numbers[word] for word in groups.keys() & known.values()))
-            if len(words) >= FEWEST_ITEMS:
-                words = np.random.default_rng(0).permutation(words)[:MOST_WORDS]
-                order = np.argsort(candidates[words], axis=1)
-                others = np.take_along_axis(candidates[words], order, 1)
-                slots = np.diff(others, prepend=-1) > 0  # neither a gap nor a repeat
-                a, b = words[np.nonzero(slots)[0]], others[slots]
-                both = np.take_along_axis(counts[words], order, 1)[slots]
-                related = {word: set().union(*groups[texts[word]]) for word in words}
-                truth = np.array([texts[j] in related[i] for i, j in zip(a, b, strict=True)])
-                yield Task(title, features_of(evidence, a, b, both), truth, slots)
+def tasks_of(corpus: Path, golds: Sequence[Path], *, encoder: bool) -> Iterator[Task]:
+    """A task for each gold set that the corpus covers."""
+    material = material_of(corpus, encoder=encoder)
+    evidence, words = material.evidence, material.corpus.vocabulary
+    wanted = ranking.candidates(evidence, material.vectors if encoder else None, Workers())
+    candidates, counts = cooccurrence.partners(
+        evidence.corpus, evidence.sums, 0, wanted, LEAST_COUNT
+    )
+    texts, numbers = words.texts, {text: number for number, text in enumerate(words.texts)}
+    forms = by_form(zip(texts, words.forms, strict=True))
+    for path in golds:
+        gold, title = read_gold(path), f"{stem(path)} on {stem(corpus)}"
+        known = {word: forms[fold(word)] for word in gold.words if fold(word) in forms}
+        scored = [row for row in gold.scored if row[0] in known and row[1] in known]
+        if len(scored) >= FEWEST_ITEMS:
+            a, b = np.array([[numbers[known[word]] for word in row[:2]] for row in scored]).T
+            features = features_of(evidence, a, b, evidence.both(a, b))
+            yield Task(title, features, np.array([row[2] for row in scored]))
+        groups = partners(gold, known)
+        chosen = np.array(sorted(numbers[word] for word in groups.keys() & known.values()))
+        if len(chosen) >= FEWEST_ITEMS:
+            chosen = np.random.default_rng(0).permutation(chosen)[:MOST_WORDS]
+            order = np.argsort(candidates[chosen], axis=1)
+            others = np.take_along_axis(candidates[chosen], order, 1)
+            slots = np.diff(others, prepend=-1) > 0  # neither a gap nor a repeat
+            a, b = chosen[np.nonzero(slots)[0]], others[slots]
+            both = np.take_along_axis(counts[chosen], order, 1)[slots]
+            related = {word: set().union(*groups[texts[word]]) for word in chosen}
+            truth = np.array([texts[j] in related[i] for i, j in zip(a, b, strict=True)])
+            yield Task(title, features_of(evidence, a, b, both), truth, slots)
 
 
 def fit(tasks: Sequence[Task], start: Weights) -> Weights:
@@ -157,13 +158,14 @@ def stem(path: Path) -> str:
     return path.name.partition(".")[0]
 
 
-def tuning_files() -> dict[Path, list[Path]]:
+def tuning_files(only_english: bool) -> dict[Path, list[Path]]:
     """Each tuning corpus, with the tuning gold of its language."""
     return {
         DATA / "corpora" / f"{corpus}.jsonl.gz": [
             DATA / "gold" / f"{name}.tsv" for name in (*data.groups, *data.pairs)
         ]
-        for data in tuning.TUNING.values()
+        for language, data in tuning.TUNING.items()
+        if language == "en" or not only_english
         for corpus in data.corpora
     }
 
@@ -175,26 +177,32 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     parser.add_argument("--corpus", type=Path, nargs="+", default=[], help="files or folders")
     parser.add_argument("--gold", type=Path, nargs="+", default=[], help="groups or scored pairs")
-    parser.add_argument("--output", type=Path, default=SHIPPED, help="the JSON file to write")
-    parser.add_argument("--prefix", default="fit_", help="of the names of the thesauri it makes")
+    parser.add_argument("--output", type=Path, help="the JSON file to write")
+    parser.add_argument("--encoder", action="store_true", help="fit the weights that go with it")
     options = parser.parse_args(arguments)
     if bool(options.corpus) != bool(options.gold):
         parser.error("Give --corpus and --gold together, or neither.")
     if kept := tuning.names(tuning.TESTING) & set(map(stem, options.corpus + options.gold)):
         parser.error(f"These are kept for testing: {', '.join(sorted(kept))}.")
-    files = dict.fromkeys(options.corpus, options.gold) or tuning_files()
-    for path in {options.output.parent, *files}.union(*files.values()):
+    files = dict.fromkeys(options.corpus, options.gold) or tuning_files(options.encoder)
+    output = options.output or ROOT / "kg_thesaurus" / "measures" / FILES[options.encoder]
+    shipped = shipped_weights(encoder=options.encoder)
+    for path in {output.parent, *files}.union(*files.values()):
         if not path.exists():
             parser.error(f"{path} does not exist.")
-    tasks = [t for corpus, golds in files.items() for t in tasks_of(corpus, golds, options.prefix)]
+    tasks = [
+        t
+        for corpus, golds in files.items()
+        for t in tasks_of(corpus, golds, encoder=options.encoder)
+    ]
     if not tasks:
         parser.error(f"No corpus has {FEWEST_ITEMS} words or pairs of any gold set.")
-    fitted = fit(tasks, shipped_weights())
-    options.output.write_text(fitted.to_json(), encoding="utf-8")
+    fitted = fit(tasks, shipped)
+    output.write_text(fitted.to_json(), encoding="utf-8")
     for task in tasks:
-        before, after = (task.figure(task.values(w)[1]) for w in (shipped_weights(), fitted))
+        before, after = (task.figure(task.values(w)[1]) for w in (shipped, fitted))
         print(f"{task.name}: {before:.4f} → {after:.4f}")
-    print(f"Wrote {options.output}.")
+    print(f"Wrote {output}.")
 
 
 if __name__ == "__main__":

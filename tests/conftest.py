@@ -44,6 +44,7 @@ def home(tmp_path_factory):
         for variable in [v for v in os.environ if v.startswith(("NEO4J_", "KGT_SEARCH_"))]:
             patch.delenv(variable)
         patch.setenv("KGT_HOME", str(folder := tmp_path_factory.mktemp("home")))
+        patch.setenv("KGT_ENCODER", "none")  # the tests of the encoder name it
         yield folder
         local.stop()
 

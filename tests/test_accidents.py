@@ -133,7 +133,7 @@ def test_a_number_that_a_spreadsheet_changed(run, tmp_path, ref):
     run("sync", "counts", tmp_path / "c.csv")
     run("export", "review", "-o", sheet := tmp_path / "review.csv")
     fill(sheet, deciding(["007", "film"], "accept"))
-    fill(sheet, lambda row: [str(int(row[0])), *row[1:5], row[5] * ref])
+    fill(sheet, lambda row: [str(int(row[0])), *row[1:-1], row[-1] * ref])
     result = run("review", sheet)
     assert decided(run) == ({("007", "film", "accept")} if ref else set())
     assert ref or "from '007'" in result.err

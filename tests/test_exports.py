@@ -62,7 +62,9 @@ def test_words_stay_text(kgt, name, export, file, words):
 
 def test_skos_passes_skosify(kgt, synced, export, caplog):
     skosify, rdflib = pytest.importorskip("skosify"), pytest.importorskip("rdflib")
-    kgt("accept", "zinc", "plum", "--synonym", "-t", synced)
+    kgt("accept", "plum", "zinc", "--synonym", "-t", synced)
+    for child, parent in (("zinc", "ore"), ("ore", "metal"), ("plum", "metal")):
+        kgt("accept", child, parent, "--as", "broader", "-t", synced)
     path = export(synced, "skos", "--base-uri", "https://example.org/terms")
     graph = rdflib.Graph().parse(path, format="turtle")
     assert rdflib.URIRef("https://example.org/terms/word-zinc") in set(graph.subjects())

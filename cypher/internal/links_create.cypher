@@ -1,5 +1,6 @@
-// New relationships of a type, from rows of [start, end].
+// New relationships of a type, from rows of [start, end] or [start, end, properties].
 UNWIND $rows AS row
 MATCH (a) WHERE elementId(a) = row[0]
 MATCH (b) WHERE elementId(b) = row[1]
-CREATE (a)-[:$($type) {kgt: 1}]->(b)
+CREATE (a)-[r:$($type)]->(b)
+SET r = coalesce(row[2], {kgt: 1})

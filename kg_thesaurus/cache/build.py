@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import MISSING, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,8 +14,10 @@ from kg_thesaurus.corpus import dependencies
 from kg_thesaurus.corpus.model import Corpus, mapped
 from kg_thesaurus.measures.counts import Counts
 from kg_thesaurus.measures.evidence import Evidence, Triples, UnavailableError
+from kg_thesaurus.measures.meanings import Meanings
 from kg_thesaurus.measures.occurrences import Text, Uses
 from kg_thesaurus.measures.space import Space
+from kg_thesaurus.relations.settling import Link
 
 _CSR = ("data", "indices", "indptr", "shape")
 
@@ -49,6 +51,19 @@ class Build:
         """Keep what `similarity` needs."""
         self._save("space", space)
 
+    def save_meanings(self, meanings: Meanings) -> None:
+        """Keep what an encoder adds to the space."""
+        self._save("meanings", meanings)
+
+    def save_relations(self, links: Sequence[Link]) -> None:
+        """Keep the finders' suggestions, so that a taxonomy can be weighed against them later."""
+        (self.folder / "relations.json").write_text(json.dumps(links))
+
+    def relations(self) -> list[Link]:
+        """What `save_relations` kept, if anything."""
+        path = self.folder / "relations.json"
+        return [Link(*row) for row in json.loads(path.read_text())] if path.exists() else []
+
     def evidence(self) -> Evidence:
         """What the measures draw on. Each part is read when a measure first needs it."""
         grouped = (self.folder / "group.json").exists()
@@ -61,10 +76,15 @@ class Build:
             load_text(self.folder, corpus.size),
             corpus.first_sentences,
             np.array([corpus.numbers.get(key, -1) for key in terms]) if terms else None,
-            lambda: Space(*self._load("space", Space)),
+            self._space,
             lambda: self._triples(corpus),
             uses=corpus.uses,
         )
+
+    def _space(self) -> Space:
+        encoded = (self.folder / "meanings-vectors.npy").exists()
+        meanings = Meanings(*self._load("meanings", Meanings)) if encoded else None
+        return replace(Space(*self._load("space", Space)), meanings=meanings)
 
     def _triples(self, corpus: Corpus) -> Triples:
         triples = dependencies.load(self._parsed, self._sources) if self._parsed else None
@@ -73,7 +93,8 @@ class Build:
         return Triples(*dependencies.numbered(triples, corpus.numbers))
 
     def _save(self, prefix: str, record: Any) -> None:
-        for name, value in vars(record).items():
+        for name in _stored_fields(record):
+            value = getattr(record, name)
             parts = (
                 {f"-{p}": getattr(value, p) for p in _CSR}
                 if sparse.issparse(value)
@@ -89,7 +110,11 @@ class Build:
             *parts, shape = (mapped(self.folder, f"{name}-{part}") for part in _CSR)
             return sparse.csr_array(tuple(parts), tuple(shape))
 
-        return [read(f"{prefix}-{field.name}") for field in fields(kind)]
+        return [read(f"{prefix}-{name}") for name in _stored_fields(kind)]
+
+
+def _stored_fields(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind) if field.default is MISSING]
 
 
 def load_text(folder: Path, size: int) -> Text:

@@ -19,8 +19,8 @@ from kg_thesaurus.errors import KgtError
 # For each stage: a number to raise whenever its results or its files change, and the libraries
 # whose releases can change them. A stage is stale if it, or a stage before it, differs.
 STAGES = {
-    "shards": (2, ("sudachipy", "sudachidict-core", "selectolax", "wordfreq")),
-    "build": (2, ("simplemma",)),
+    "shards": (3, ("sudachipy", "sudachidict-core", "selectolax", "wordfreq")),
+    "build": (3, ("simplemma",)),
 }
 
 

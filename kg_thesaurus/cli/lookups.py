@@ -42,6 +42,26 @@ def related(
 
 
 @app.command()
+def relations(
+    word: Annotated[str | None, Argument(help="Default: every word.")] = None,
+    relation: Annotated[
+        str | None,
+        Option(
+            "--as", metavar="RELATION", help="abbreviation, variant, synonym, broader or opposite."
+        ),
+    ] = None,
+    sure: Annotated[bool, Option("--sure", help="Only the sure and the decided.")] = False,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """How words relate, and why. word2 is the full form, the preferred term or the broader one."""
+    with opened(thesaurus) as source:
+        found = source.relations(word, relation=relation, sure=sure)
+    columns = ("word1", "relation", "word2", "confidence", "sure", "reason")
+    output.show(found, json, columns, "There are no such relations.")
+
+
+@app.command()
 def senses(word: Word, thesaurus: Name = None, json: Json = False) -> None:
     """A word's related words, divided by meaning."""
     with opened(thesaurus) as source:

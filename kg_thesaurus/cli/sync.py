@@ -106,6 +106,12 @@ def corpus(
     ] = None,
     text_column: TextColumn = None,
     encoding: Encoding = None,
+    encoder: Annotated[
+        str | None,
+        Option(
+            metavar="NAME|FOLDER|none", help="A pretrained encoder. Default: MiniLM, for English."
+        ),
+    ] = None,
     skip_unreadable: Annotated[
         bool, Option("--skip-unreadable", help="Go on without the files that cannot be read.")
     ] = False,
@@ -141,7 +147,9 @@ def corpus(
     clear = [*(clear or ()), *["phrases"] * bool(phrases), *["context"] * bool(context)]
     reading = sync.Reading(format_, encoding, text_column)
     lists = {name: path for name, path in files.items() if path}
-    options = sync.CorpusOptions(words, reading, skip_unreadable, workers, scheduler, lists)
+    options = sync.CorpusOptions(
+        words, reading, skip_unreadable, workers, scheduler, lists, encoder
+    )
     target = _target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure, clear)
     summarise(sync.corpus(paths or (), options, target, Terminal(yes=yes)), json)
 

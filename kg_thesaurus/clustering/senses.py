@@ -1,94 +1,193 @@
-"""Senses: cluster the graph among a word's neighbours, without the word itself.
+"""Senses: cluster a word's uses by the words that they are found with.
 
-Newman's method splits any such graph, even for a word with one meaning. So a cluster is a sense of
-its own only if it has several good neighbours, and another topic than every stronger sense.
+Each use is a vector, the sum of its sentence's collocates. Spherical k-means parts the uses, and
+parts whose topics are alike merge again. What remains is a sense only if it has enough uses, in
+several documents, and collocates of its own that are strongly tied to the word.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
-from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.clustering.merging import labels_after, merge
 
-RESOLUTION = 0.5  # clusters merge while they have this share of the weight expected between them
-SAME_TOPIC = 0.2  # the cosine between two clusters' topics above which they are one sense
-GOOD_SCORE, GOOD_WORDS = 0.07, 3  # a sense has this many neighbours with such a score
-ROWS = 512  # in one task
+LEAST_USES, MOST_USES = 20, 600  # sentences; more are sampled
+PER_DOCUMENT = 4
+COLLOCATES = 100  # kept for each word
+PARTS, ROUNDS = 6, 5  # of k-means
+MOST_SENSES, CLUES = 3, 5  # and the best collocates that are kept for each
 
 
-def find_senses(
-    others: np.ndarray, scores: np.ndarray, topics: np.ndarray, workers: Workers
-) -> np.ndarray:
-    """The sense of each neighbour, numbered from 1 by total score.
+class Rules(NamedTuple):
+    """What a part of the uses needs to be a sense."""
 
-    Row i has word i's neighbours from the best on, and a score of 0 marks a gap.
+    same_topic: float = 0.25  # the cosine above which two parts are one sense
+    share: float = 0.05  # of the uses
+    tie: float = 0.015  # n(a, b) / √(n(a) n(b)) of its third collocate
+    documents: int = 3
+
+
+class Senses(NamedTuple):
+    """By word and sense, from the most used. A word with one meaning has none."""
+
+    clues: np.ndarray  # each sense's best collocates, with -1 for gaps
+    centres: np.ndarray  # by word that has senses, in order: each sense's unit vector
+
+
+def sense_of(others: np.ndarray, senses: Senses, vectors: np.ndarray) -> np.ndarray:
+    """For each word's row of other words: the sense, from 1, that each is nearest to."""
+    found = np.ones(others.shape, np.int8)
+    for word, centres in zip(
+        np.flatnonzero(senses.clues[:, 0, 0] >= 0), senses.centres, strict=True
+    ):
+        nearness = np.where(senses.clues[word, :, 0] >= 0, vectors[others[word]] @ centres.T, -2)
+        nearness += (others[word, :, None, None] == senses.clues[word]).any(axis=2) * 2
+        found[word] = nearness.argmax(axis=1) + 1
+    return found
+
+
+@kernel
+def induce(
+    tokens: np.ndarray,
+    sentences: np.ndarray,
+    first_sentences: np.ndarray,
+    singles: np.ndarray,
+    vectors: np.ndarray,
+    uses: tuple[np.ndarray, np.ndarray],
+    words: np.ndarray,
+    rules: Rules,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The arrays of `Senses` for some `words`; a word of -1 is left whole.
+
+    `singles` is n(a) and `vectors` has each word's topic. `uses` is (starts, sentences): those
+    that hold each of the words.
     """
-    senses = np.ones(others.shape, np.int8)
-    graph = (others, scores.astype(np.float32), topics - topics.mean(axis=0))
-    starts = range(0, len(others), ROWS)
-    list(workers.threads(lambda low: _senses(*graph, low, senses[low : low + ROWS]), starts))
-    return senses
+    size, total = len(singles), len(sentences) - 1
+    clues = np.full((len(words), MOST_SENSES, CLUES), -1, np.int32)
+    centres = np.zeros((len(words), MOST_SENSES, vectors.shape[1]), np.float32)
+    tally, place = np.zeros(size, np.int32), np.full(size, -1, np.int32)
+    for row, word in enumerate(words):
+        own = np.unique(uses[1][uses[0][row] : uses[0][row + 1]])
+        if word < 0 or len(own) < LEAST_USES:
+            continue
+        homes = np.searchsorted(first_sentences, own, side="right")
+        turns = np.arange(len(own)) - np.searchsorted(homes, homes)
+        if (turns < PER_DOCUMENT).sum() >= LEAST_USES:  # one long story must not make a sense
+            own = own[turns < PER_DOCUMENT]
+        own = own[:: -(-len(own) // MOST_USES)]
+        met = []
+        for s in own:
+            for token in tokens[sentences[s] : sentences[s + 1]]:
+                if token < size and token != word:
+                    if not tally[token]:
+                        met.append(token)
+                    tally[token] += 1
+        merits, weights = np.zeros(len(met)), np.zeros(len(met), np.float32)
+        for k, token in enumerate(met):
+            if tally[token] > 1:
+                weights[k] = max(0, np.log(tally[token] * total / (len(own) * singles[token])))
+                merits[k] = weights[k] * np.sqrt(tally[token] - 1)
+            tally[token] = 0
+        best = np.argsort(-merits, kind="mergesort")[: min(COLLOCATES, (merits > 0).sum())]
+        collocates = np.array(met, np.int32)[best]
+        place[collocates] = np.arange(len(best))
+        holds = np.zeros((len(own), len(best)), np.float32)
+        for use, s in enumerate(own):
+            for token in tokens[sentences[s] : sentences[s + 1]]:
+                if token < size and place[token] >= 0:
+                    holds[use, place[token]] = 1
+        place[collocates] = -1
+        known = holds.sum(axis=1) > 0
+        if known.sum() >= LEAST_USES // 2:
+            points = _unit(holds[known] @ (vectors[collocates] * weights[best][:, None]))
+            documents = np.searchsorted(first_sentences, own[known], side="right")
+            scale = np.sqrt(singles[word] / singles[collocates]) / len(own)
+            labels = _merged(points, _k_means(points), rules.same_topic)
+            _keep(
+                points,
+                labels,
+                holds[known],
+                documents,
+                scale,
+                collocates,
+                rules,
+                clues[row],
+                centres[row],
+            )
+    return clues, centres[clues[:, 0, 0] >= 0]
 
 
 @kernel
-def _senses(
-    others: np.ndarray, scores: np.ndarray, topics: np.ndarray, low: int, senses: np.ndarray
-) -> None:
-    """Fill `senses`, whose row i is for word `low + i`, by clustering each word's neighbours."""
-    place = np.full(len(others), -1, np.int32)
-    for row in range(len(senses)):
-        word, n = low + row, 0
-        while n < others.shape[1] and scores[word, n] > 0:
-            place[others[word, n]] = n
-            n += 1
-        ties, degrees = np.zeros((n, n)), np.zeros(n)
-        for i in range(n):
-            near = others[word, i]
-            for k in range(others.shape[1]):
-                j = place[others[near, k]]
-                if j >= 0 and scores[near, k] > 0 and ties[i, j] == 0:
-                    ties[i, j] = ties[j, i] = scores[near, k]
-                    degrees[i] += ties[i, j]
-                    degrees[j] += ties[i, j]
-        for i in range(n):
-            place[others[word, i]] = -1
-        if n >= 2 * GOOD_WORDS and scores[word, 2 * GOOD_WORDS - 1] >= GOOD_SCORE:
-            no_rows = (np.zeros(n + 1, np.int64), np.zeros(0, np.int32), np.zeros(0))
-            merges = merge(no_rows, ties, degrees, degrees.sum() / RESOLUTION, np.int64(0), n > 0)
-            _assign_senses(labels_after(merges, n), others[word], scores[word], topics, senses[row])
+def _unit(rows: np.ndarray) -> np.ndarray:
+    for i in range(len(rows)):
+        rows[i] /= np.sqrt((rows[i] * rows[i]).sum()) + np.float32(1e-9)
+    return rows
 
 
 @kernel
-def _assign_senses(
+def _sums(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    sums = np.zeros((PARTS, points.shape[1]), np.float32)
+    for i in range(len(points)):
+        for d in range(points.shape[1]):
+            sums[labels[i], d] += points[i, d]
+    return sums
+
+
+@kernel
+def _k_means(points: np.ndarray) -> np.ndarray:
+    """Each start is the point, of an even sample, that does most for those not yet served."""
+    sample = points[:: 1 + len(points) // 48].copy()
+    cosines, served = sample @ sample.T, np.zeros(len(sample), np.float32)
+    centres = np.zeros((PARTS, points.shape[1]), np.float32)
+    for part in range(PARTS):
+        start = np.maximum(cosines - served, 0).sum(axis=1).argmax()
+        centres[part], served = sample[start], np.maximum(served, cosines[start])
+    labels = np.zeros(len(points), np.int64)
+    for _ in range(ROUNDS):
+        labels = (points @ centres.T).argmax(axis=1)
+        centres = _unit(_sums(points, labels))
+    return labels
+
+
+@kernel
+def _merged(points: np.ndarray, labels: np.ndarray, same_topic: float) -> np.ndarray:
+    sums = _sums(points, labels)
+    while True:
+        centres = _unit(sums.copy())
+        cosines = np.triu(centres @ centres.T, 1)
+        kept, absorbed = divmod(cosines.argmax(), PARTS)
+        if cosines[kept, absorbed] <= same_topic:
+            return labels
+        labels[labels == absorbed] = kept
+        sums[kept] += sums[absorbed]
+        sums[absorbed] = 0
+
+
+@kernel
+def _keep(
+    points: np.ndarray,
     labels: np.ndarray,
-    others: np.ndarray,
-    scores: np.ndarray,
-    topics: np.ndarray,
-    senses: np.ndarray,
+    holds: np.ndarray,
+    documents: np.ndarray,
+    scale: np.ndarray,
+    collocates: np.ndarray,
+    rules: Rules,
+    clues: np.ndarray,
+    centres: np.ndarray,
 ) -> None:
-    """From the strongest cluster down, each joins the sense nearest in topic or founds one."""
-    count = labels.max() + 1
-    mass, good = np.zeros(count), np.zeros(count, np.int64)
-    centres = np.zeros((count, topics.shape[1]), np.float32)
-    for i in range(len(labels)):
-        mass[labels[i]] += scores[i]
-        good[labels[i]] += scores[i] >= GOOD_SCORE
-        centre, topic = centres[labels[i]], topics[others[i]]
-        for d in range(len(centre)):
-            centre[d] += topic[d]
-    founders, sense_of = np.empty(count, np.int64), np.empty(count, np.int64)
-    founded = 0
-    for _ in range(count):
-        cluster, nearest, closest = mass.argmax(), 0, -1.0
-        mass[cluster] = -1
-        for sense in range(founded):
-            a, b = centres[cluster], centres[founders[sense]]
-            cosine = np.dot(a, b) / np.sqrt(np.dot(a, a) * np.dot(b, b) + 1e-12)
-            if cosine > closest:
-                nearest, closest = sense, cosine
-        if not founded or (closest < SAME_TOPIC and good[cluster] >= GOOD_WORDS):
-            nearest, founders[founded] = founded, cluster
-            founded += 1
-        sense_of[cluster] = nearest
-    for i in range(len(labels)):
-        senses[i] = sense_of[labels[i]] + 1
+    """Fill one word's `clues` and `centres`, if two or more parts of its uses are senses."""
+    sizes, every, found = np.bincount(labels), holds.sum(axis=0), 0
+    directions = _unit(_sums(points, labels))
+    for part in np.argsort(-sizes, kind="mergesort"):
+        inside = holds[labels == part].sum(axis=0)
+        ties = inside * scale * (inside > 0.7 * every) * (inside > 2)
+        best = np.argsort(-ties, kind="mergesort")[: min(CLUES, (ties > 0).sum())]
+        wide = len(np.unique(documents[labels == part])) >= min(
+            rules.documents, documents[-1] - documents[0] + 1
+        )
+        strong = len(best) > 2 and ties[best[2]] >= rules.tie
+        if found < MOST_SENSES and wide and strong and sizes[part] >= rules.share * len(labels):
+            clues[found, : len(best)], centres[found] = collocates[best], directions[part]
+            found += 1
+    if found < 2:
+        clues[:] = -1

@@ -8,6 +8,7 @@ from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph import owned, taxonomy
 from kg_thesaurus.graph.fields import edge_values
 from kg_thesaurus.graph.snapshot import Snapshot
+from kg_thesaurus.relations.settling import rekeyed
 
 
 def lines(source: Snapshot, _: ExportOptions) -> Iterator[str]:
@@ -25,6 +26,8 @@ def _rows(source: Snapshot) -> Iterator[tuple[str, Any]]:
         edges = [(item.word, *edge_values(item)) for item in items]
         yield "word", {**_own(nodes.stored[word.key]), "key": word.key, "edges": edges}
     yield from (("community", community) for community in source.communities())
+    keys = {text: word.key for text, word in source.words.items()}
+    yield from (("relation", link) for link in rekeyed(source.suggestions[0], keys))
     for key, concept in sorted(taxonomy.read_concepts(database, name).items()):
         yield "concept", {"key": key, **concept._asdict()}
     decisions = database.read("internal/curation", prefix=nodes.prefix)

@@ -11,7 +11,9 @@ from typing import IO, Any
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import RefusedError, UsageError
 from kg_thesaurus.exports.options import ExportOptions
+from kg_thesaurus.graph.decisions import prevailing
 from kg_thesaurus.graph.fields import EDGE_FIELDS, edge_values
+from kg_thesaurus.graph.relations import Relation
 from kg_thesaurus.graph.snapshot import Snapshot
 from kg_thesaurus.sources.reviews import Origin, guarded
 
@@ -57,26 +59,38 @@ def _edges(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...]
 
 
 def _review(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...]]:
-    """Each pair once, with the decision so far, rejected pairs included."""
-    yield "word1", "word2", "decision", "score", "count", "ref"
-    seen: set[frozenset[str]] = set()
+    """Each pair once: the doubtful relations, the sure ones, the lists, and the rejected pairs."""
+    yield "word1", "word2", "decision", "score", "count", "relation", "confidence", "reason", "ref"
+    words, decided = source.words, prevailing(source.suggestions[1])
+    seen: set[tuple[str, str]] = set()
 
-    def row(a: str, b: str, decision: str | None, *values: float | None) -> tuple[Any, ...]:
-        origin = Origin(source.words[a].key, a, source.words[b].key, b, decision or "")
-        return a, b, decision, *values, origin.cell()
+    def row(a: str, b: str, *values: Any, suggested: bool = False) -> Iterator[tuple[Any, ...]]:
+        if (pair := (min(a, b), max(a, b))) not in seen and a in words and b in words:
+            seen.add(pair)
+            label = decided[pair].label(a) if pair in decided else ""
+            origin = Origin(words[a].key, a, words[b].key, b, label)
+            yield (
+                a,
+                b,
+                None if suggested else label or None,
+                *(*values, *[None] * 5)[:5],
+                origin.cell(),
+            )
 
+    def usefulness(r: Relation) -> tuple[bool, float]:
+        """Likely to be accepted, not yet in the exports, and between terms that matter."""
+        matter = (words[r.word1].termhood or 0) * (words[r.word2].termhood or 0)
+        return r.sure, -r.confidence * matter**0.5
+
+    for r in sorted((r for r in source.relations() if not r.decided), key=usefulness):
+        yield from row(
+            r.word1, r.word2, None, None, r.relation, r.confidence, r.reason, suggested=True
+        )
     for word, items in source.lists():
         for item in options.cut(items, REVIEWED):
-            if (pair := frozenset((word.text, item.word))) not in seen:
-                seen.add(pair)
-                yield row(word.text, item.word, item.decision, round(item.score, 3), item.count)
-    for found in source.database.read("decisions", thesaurus=source.header.name):
-        if (
-            found["decision"] == "reject"
-            and found["live"]
-            and {found["word1"], found["word2"]} <= source.words.keys()
-        ):
-            yield row(found["word1"], found["word2"], "reject", None, None)
+            yield from row(word.text, item.word, round(item.score, 3), item.count)
+    for decision in sorted(decided.values(), key=lambda decision: decision.pair):
+        yield from row(decision.a, decision.b)
 
 
 def _csv(rows: Iterator[tuple[Any, ...]]) -> Iterator[str]:

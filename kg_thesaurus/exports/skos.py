@@ -1,4 +1,4 @@
-"""SKOS, in Turtle. A concept's URI comes from its word's key, so it outlives syncs."""
+"""SKOS, in Turtle. A concept's URI comes from its preferred term's key, so it outlives syncs."""
 
 import json
 import re
@@ -7,15 +7,22 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from kg_thesaurus.errors import UsageError
+from kg_thesaurus.exports.concepts import broader_of, concepts_of
 from kg_thesaurus.exports.options import ExportOptions
-from kg_thesaurus.graph.decisions import EQUIVALENCES
+from kg_thesaurus.graph.edits import TermEdits
 from kg_thesaurus.graph.snapshot import Snapshot
+from kg_thesaurus.relations.hierarchy import ancestors
 
 RELATED = 10
+_PREFIXES = {
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "dct": "http://purl.org/dc/terms/",
+}
 
 
 def turtle(source: Snapshot, options: ExportOptions) -> Iterator[str]:
-    """A concept for each word, and a collection for each community."""
+    """A concept for each set of equivalent terms, and a collection for each community."""
     name = source.header.name
     base = options.base_uri or f"urn:kgt:{quote(name, safe='')}:"
     if not re.fullmatch(r'[a-zA-Z][\w+.-]*:[^\s<>"{}|\\^`]*', base):
@@ -23,33 +30,60 @@ def turtle(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     base += "" if base.endswith(("/", "#", ":")) else "/"
     scheme = f"<{base}scheme>"
     uris = {text: f"<{base}word-{quote(word.key, safe='')}>" for text, word in source.words.items()}
-    yield "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"
-    yield "@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .\n\n"
-    yield f"{scheme} a skos:ConceptScheme ; rdfs:label {_literal(name)} .\n"
+    concepts = concepts_of(source)
+    parents = broader_of(source, concepts)
+    children, related = defaultdict(list), _related(source, options, concepts, parents)
+    for child, own in parents.items():
+        for parent in own:
+            children[parent].append(child)
+    earlier = TermEdits.read(source.database, name).respellings
 
-    for word, items in source.lists():
-        uri, tag = uris[word.text], f"@{word.language}"
-        facts = ["a skos:Concept", f"skos:inScheme {scheme}", f"skos:topConceptOf {scheme}"]
-        facts.append(f"skos:prefLabel {_literal(word.text)}{tag}")
-        facts += [f"skos:altLabel {_literal(f)}{tag}" for f in word.forms if f != word.text]
-        kept = options.cut(items, RELATED)
-        facts += [f"skos:related {uris[item.word]}" for item in kept]
-        facts += [f"skos:closeMatch {uris[i.word]}" for i in kept if i.decision in EQUIVALENCES]
+    yield from (f"@prefix {prefix}: <{uri}> .\n" for prefix, uri in _PREFIXES.items())
+    yield f"\n{scheme} a skos:ConceptScheme ; rdfs:label {_literal(name)} .\n"
+    for text in (text for text, terms in concepts.items() if terms[0] == text):
+        uri, terms = uris[text], [source.words[term] for term in concepts[text]]
+        facts = ["a skos:Concept", f"skos:inScheme {scheme}"]
+        labels = {word.text: ("alt" if place else "pref", word) for place, word in enumerate(terms)}
+        for word in terms:
+            for form in word.forms:
+                labels.setdefault(form, ("alt" if form in earlier else "hidden", word))
+        facts += [
+            f"skos:{kind}Label {_literal(label)}@{word.language}"
+            for label, (kind, word) in labels.items()
+        ]
+        facts += [f"dct:replaces {uris[term]}" for term in concepts[text][1:]]
+        for link, others in (("broader", parents), ("narrower", children), ("related", related)):
+            facts += [f"skos:{link} {uris[other]}" for other in others.get(text, ())]
+        if text not in parents:
+            facts.append(f"skos:topConceptOf {scheme}")
+            yield f"\n{scheme} skos:hasTopConcept {uri} ."
         yield f"\n{uri} " + " ;\n  ".join(facts) + " .\n"
-        yield f"{scheme} skos:hasTopConcept {uri} .\n"
-        # skos:related is symmetric. A triple that is written twice is still one triple.
-        yield "".join(f"{uris[item.word]} skos:related {uri} .\n" for item in kept)
 
-    tree, children = source.communities(), defaultdict(list)
+    tree, inside = source.communities(), defaultdict(list)
     for community in tree:
-        children[community["parent"]].append(f"<{base}community-{community['id']}>")
+        inside[community["parent"]].append(f"<{base}community-{community['id']}>")
     for community in tree:
-        members = ", ".join(
-            [*children[community["id"]], *map(uris.__getitem__, community["words"])]
-        )
-        yield f"\n<{base}community-{community['id']}> a skos:Collection ;\n"
+        members = dict.fromkeys(uris[concepts[text][0]] for text in community["words"])
         label = _literal(community["name"] or community["label"])
-        yield f"  rdfs:label {label} ;\n  skos:member {members} .\n"
+        yield f"\n<{base}community-{community['id']}> a skos:Collection ;\n  rdfs:label {label} ;\n"
+        yield f"  skos:member {', '.join([*inside[community['id']], *members])} .\n"
+
+
+def _related(
+    source: Snapshot,
+    options: ExportOptions,
+    concepts: dict[str, list[str]],
+    parents: dict[str, list[str]],
+) -> dict[str, dict[str, None]]:
+    """Both ways, between concepts of which neither is above the other, as SKOS requires."""
+    above = {child: ancestors(parents, child) for child in parents}
+    related: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for word, items in source.lists():
+        a = concepts[word.text][0]
+        for b in (concepts[item.word][0] for item in options.cut(items, RELATED)):
+            if a != b and b not in above.get(a, ()) and a not in above.get(b, ()):
+                related[a][b] = related[b][a] = None
+    return related
 
 
 def _literal(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from kg_thesaurus.graph.fields import EDGE_FIELDS
+from kg_thesaurus.relations.settling import Link
 
 EDGE = np.dtype([(name, "<f8") for name in EDGE_FIELDS])
 
@@ -52,6 +53,7 @@ class Draft:
     lists: Lists
     language: str = "en"  # the tag under which the words were analysed
     example: str = ""  # a word worth looking up
+    relations: Sequence[Link] = ()  # between keys
 
     @property
     def texts(self) -> list[str]:

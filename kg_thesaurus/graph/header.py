@@ -10,7 +10,12 @@ from kg_thesaurus.graph import lease
 from kg_thesaurus.graph.connection import Database
 
 FORMAT = 2
-_SINCE = {"language": 2, "pending": 2, "remembered": 2}  # the format in which a field first appears
+_SINCE = {
+    "language": 2,
+    "pending": 2,
+    "remembered": 2,
+    "encoder": 2,
+}  # the format in which a field first appears
 _IN_JSON = ("settings", "remembered")
 DEFAULT_NAME = "default"
 READY, SYNCING, INTERRUPTED = "ready", "syncing", "interrupted"
@@ -27,6 +32,7 @@ class Header:
     settings: dict[str, Any] = field(default_factory=dict)
     remembered: dict[str, Any] = field(default_factory=dict)  # the choices that carry over
     language: str = "en"  # the tag under which words are analysed, in a sync and in a lookup
+    encoder: str = ""  # the pretrained one that its lists were ranked with, if any
     build: str = ""  # the last one that was written whole: a digest of the input and the settings
     pending: str = ""  # the build that a sync is writing, or was when it died
     clustering: str = ""  # how the communities were found, and with what curation

@@ -53,10 +53,12 @@ def batches(items: Items, size: int = BATCH) -> Iterator[Items]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def _write_rows(writer: Writer, query: str, rows: list[Any], **others: Any) -> list[list[Row]]:
-    """In batches, several at once. Gives each one's result."""
+def write_rows(
+    writer: Writer, query: str, rows: list[Any], at_once: int = WRITERS, **others: Any
+) -> list[list[Row]]:
+    """Run a query on batches of $rows, several at once. Gives each one's result."""
     parts = list(batches(rows, BATCH // 2))
-    return list(Workers(WRITERS).threads(lambda p: writer.write(query, rows=p, **others), parts))
+    return list(Workers(at_once).threads(lambda p: writer.write(query, rows=p, **others), parts))
 
 
 class Nodes:
@@ -95,16 +97,16 @@ class Nodes:
                 changed.append((self.ids[key], news))
                 stored.update(properties)
                 stored.pop("retired", None)
-        _write_rows(writer, "internal/nodes_update", changed)
+        write_rows(writer, "internal/nodes_update", changed)
         fresh = [self.stored[key] for key in new]
-        made = _write_rows(writer, "internal/nodes_create", fresh, label=self.kind.label)
+        made = write_rows(writer, "internal/nodes_create", fresh, label=self.kind.label)
         self.ids.update(zip(new, (id_ for rows in made for id_ in rows[0]["ids"]), strict=True))
 
     def retire(self, writer: Writer, keys: Collection[str]) -> None:
         """Hide nodes from lookups."""
         change = {"retired": True, "community": None} if self.kind is WORD else {"retired": True}
         live = [key for key in keys if "retired" not in self.stored[key]]
-        _write_rows(writer, "internal/nodes_update", [(self.ids[key], change) for key in live])
+        write_rows(writer, "internal/nodes_update", [(self.ids[key], change) for key in live])
         for key in live:
             self.stored[key]["retired"] = True
 
@@ -148,7 +150,7 @@ class Links:
     def put(self, writer: Writer, pairs: Sequence[Pair]) -> None:
         """Make sure that these pairs of element ids are linked."""
         new = [pair for pair in pairs if pair not in self.stored]
-        _write_rows(writer, "internal/links_create", new, type=self.type)
+        write_rows(writer, "internal/links_create", new, type=self.type)
         for step in self.keep(pairs):
             writer.together([step])
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,8 +11,11 @@ from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.connection import Database, Row
+from kg_thesaurus.graph.decisions import Decision
 from kg_thesaurus.graph.header import READY, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
+from kg_thesaurus.graph.relations import Relation, read_suggestions, standing
+from kg_thesaurus.relations.settling import Link
 
 PAGE_EDGES = 20_000
 
@@ -50,6 +53,19 @@ class Snapshot:
             for key, node in self.nodes.live().items()
         )
         self.words = {word.text: word for word in sorted(words, key=lambda word: word.text)}
+
+    @cached_property
+    def suggestions(self) -> tuple[list[Link], list[Decision]]:
+        """The sync's typed relations and the editor's decisions, between the words' texts."""
+        return read_suggestions(self.database, self.header.name)
+
+    def relations(self) -> list[Relation]:
+        """The relations that stand between the words, the firmest first."""
+        return [
+            r
+            for r in standing(*self.suggestions)
+            if r.word1 in self.words and r.word2 in self.words
+        ]
 
     def keep(self, texts: Collection[str]) -> None:
         """Leave every other word out of the words, the lists and the communities."""

@@ -8,6 +8,7 @@ from kg_thesaurus.graph.draft import Draft
 from kg_thesaurus.graph.edits import is_hidden
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.graph.owned import Links, Nodes, batches
+from kg_thesaurus.graph.relations import TYPES
 
 
 def write_draft(
@@ -44,7 +45,7 @@ def sweep_words(writer: Writer, words: Nodes, progress: Progress) -> int:
         for ids in batches(retired, 200):
             edges.stored_edges(writer, ids).sweep(writer)
             advance(len(ids))
-        _unlink(writer, retired, "IN_COMMUNITY", "MEANS")
+        _unlink(writer, retired, "IN_COMMUNITY", "MEANS", *set(TYPES.values()))
         return words.sweep(writer) - sum(map(is_hidden, words.stored.values()))
 
 

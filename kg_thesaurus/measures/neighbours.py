@@ -4,6 +4,7 @@ Frequent words have broad profiles, which dense vectors capture, so every word i
 of those. Rare words are found instead through the uncommon contexts and kanji that they share.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from scipy import sparse
 
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.measures.occurrences import offer
+from kg_thesaurus.measures.meanings import corrected
+from kg_thesaurus.measures.occurrences import nearest, offer
 from kg_thesaurus.measures.rows import arrays
 from kg_thesaurus.measures.space import Space
 
@@ -20,6 +22,7 @@ BY_VECTOR, BY_CONTEXT = 30, 24  # the candidates found in each way
 UNCOMMON = 200  # a context that more words have is not followed
 # Rough stand-ins for the weights of `similarity`, which then judges every candidate.
 FRAME_WEIGHT, FREQUENCY_WEIGHT, HUBNESS_WEIGHT, SPELLING_WEIGHT = 0.8, 0.02, 0.5, 0.05
+CONSULTED = 10  # of the best by vector, and half as many by context, judge an encoder's vector
 ROWS = 256  # in one task
 
 
@@ -36,7 +39,7 @@ def candidates(space: Space, workers: Workers) -> np.ndarray:
 
     def block(low: int) -> np.ndarray:
         found = np.full((min(ROWS, size - low), BY_VECTOR + BY_CONTEXT), -1, np.int32)
-        _nearest(dense[low : low + ROWS] @ frequent, bias, low, found[:, :BY_VECTOR])
+        nearest(dense[low : low + ROWS] @ frequent, bias, low, found[:, :BY_VECTOR])
         _sharing(tuple(sparse_parts), low, size, found)
         return found
 
@@ -65,17 +68,6 @@ def _transpose(rows: tuple[np.ndarray, ...], spread: np.ndarray) -> tuple[np.nda
 
 
 @kernel
-def _nearest(products: np.ndarray, bias: np.ndarray, low: int, found: np.ndarray) -> None:
-    """Fill each row of `found` with the columns of highest product plus bias, but not itself."""
-    for row in range(len(products)):
-        best, line = np.full(found.shape[1], -np.inf, np.float32), products[row]
-        for other in range(len(line)):
-            value = line[other] + bias[other]
-            if value > best[-1] and other != low + row:
-                offer(best, found[row], value, other)
-
-
-@kernel
 def _sharing(parts: Any, low: int, size: int, found: np.ndarray) -> None:
     """Fill the rest of each row of `found` with the words that share most uncommon columns."""
     sums, touched = np.zeros(size, np.float32), np.empty(size + 1, np.uint32)
@@ -98,3 +90,18 @@ def _sharing(parts: Any, low: int, size: int, found: np.ndarray) -> None:
             value, sums[touched[k]] = sums[touched[k]], 0
             if value > best[-1]:
                 offer(best, found[row, BY_VECTOR:], value, touched[k])
+
+
+def with_encoder(
+    space: Space, encoded: np.ndarray, found: np.ndarray, counts: np.ndarray, workers: Workers
+) -> Space:
+    """The space with an encoder's vectors in it. `found` is what `candidates` gave without them."""
+    others = np.hstack([found[:, :CONSULTED], found[:, BY_VECTOR : BY_VECTOR + CONSULTED // 2]])
+
+    def block(low: int) -> np.ndarray:
+        own = others[low : low + ROWS]
+        words = np.repeat(np.arange(low, low + len(own)), own.shape[1])
+        return space.similarity(words, np.maximum(own.ravel(), 0)).reshape(own.shape)
+
+    similarity = np.concatenate(list(workers.threads(block, range(0, len(others), ROWS))))
+    return replace(space, meanings=corrected(encoded, others, similarity**2, counts, workers))

@@ -109,3 +109,14 @@ def spread(uses: Uses, starts: np.ndarray) -> np.ndarray:
             if token < uses.size and last[token] != span:
                 counts[token], last[token] = counts[token] + 1, span
     return counts
+
+
+@kernel
+def nearest(products: np.ndarray, bias: np.ndarray, low: int, found: np.ndarray) -> None:
+    """Fill each row of `found` with the columns of highest product plus bias, but not itself."""
+    for row in range(len(products)):
+        best, line = np.full(found.shape[1], -np.inf, np.float32), products[row]
+        for other in range(len(line)):
+            value = line[other] + bias[other]
+            if value > best[-1] and other != low + row:
+                offer(best, found[row], value, other)

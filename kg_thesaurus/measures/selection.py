@@ -82,6 +82,6 @@ def choose(ranked: Ranked, senses: np.ndarray) -> np.ndarray:
         best = np.argsort(-values, axis=1, kind="stable")[:, :most]
         rows = np.arange(len(best))[:, None]
         kept[rows, best] |= values[rows, best] > 0
-    for sense in range(2, senses.max() + 1):
+    for sense in range(1, senses.max() + 1):
         kept |= (senses == sense) & (np.cumsum(senses == sense, axis=1) <= BY_SENSE)
     return kept & (ranked.score > 0)

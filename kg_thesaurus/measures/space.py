@@ -4,6 +4,7 @@
 which adds how they occur together. docs/methods.md explains each feature.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,8 +13,9 @@ from scipy import sparse
 
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.measures import association, contexts, topics
+from kg_thesaurus.measures.meanings import Meanings
 from kg_thesaurus.measures.rows import Term, cells, dots, shared
-from kg_thesaurus.measures.weights import Features, shipped_weights
+from kg_thesaurus.measures.weights import Features, Weights, shipped_weights
 
 CHI2_HALF_COUNT = 1  # a pair seen this often keeps half of its log χ²
 PMI_SMOOTHING = 0.5  # added to the expected count
@@ -25,6 +27,7 @@ FREQUENCY_POWER = 0.2  # a word's row counts in the SVD by this power of its fre
 WELL_KNOWN = 1.5  # the log of a well-known word's frequency over the median frequency
 HUBNESS_SAMPLE = 1500  # the words that each word is compared with
 MEDIAN_HUBNESS = 0.15  # every corpus's hubness is shifted to this median
+SENSE_DIMENSIONS = 64
 ROWS = 1024  # in one task
 
 
@@ -64,25 +67,47 @@ class Space:
     is_name: np.ndarray
     is_compound: np.ndarray
     pos: np.ndarray  # with names as nouns
+    meanings: Meanings | None = None  # from an encoder
 
     def similarity(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """How alike the two words are used, from 0 to 1. It is symmetric."""
-        return shipped_weights().similarity(self.similarity_features(a, b))
+        features = self.similarity_features(a, b)
+        return self._either(a, b, lambda weights: weights.similarity(features))
 
     def score(
         self, a: np.ndarray, b: np.ndarray, similarity: np.ndarray, together: Cooccurrence
     ) -> np.ndarray:
         """How related the two words are, from 0 to 1, given their similarity and counts."""
-        return shipped_weights().score(similarity, self.association_features(a, b, together))
+        features = self.association_features(a, b, together)
+        return self._either(a, b, lambda weights: weights.score(similarity, features))
+
+    def sense_vectors(self) -> np.ndarray:
+        """Short unit vectors of each word's topic, by the text and any encoder."""
+        parts = [self.topics, *([self.meanings.vectors] if self.meanings else [])]
+        joined = np.hstack([topics.unit_rows(part - part.mean(axis=0)) for part in parts])
+        sample = joined[: contexts.TOPIC_WORDS]
+        axes = np.linalg.eigh((sample.T @ sample).astype(np.float64))[1][:, -SENSE_DIMENSIONS:]
+        return topics.unit_rows(joined @ axes.astype(np.float32))
+
+    def _either(
+        self, a: np.ndarray, b: np.ndarray, value: Callable[[Weights], np.ndarray]
+    ) -> np.ndarray:
+        """By the weights with an encoder where it serves both words, and else by those without."""
+        if self.meanings is None:
+            return value(shipped_weights())
+        served = ~np.isnan(self.meanings.hubness[a] + self.meanings.hubness[b])
+        both = value(shipped_weights(encoder=True))
+        return both if served.all() else np.where(served, both, value(shipped_weights()))
 
     def similarity_features(self, a: np.ndarray, b: np.ndarray) -> Features:
         """The features that `similarity` weighs, by name."""
         topic = dots(self.topics, a, b)
         backed = np.clip(topic / SPELLING_TOPIC, 0, 1)
-        return {
+        spelling = shared(self.spelling, a, b, Term.PRODUCT)
+        features = {
             "profile": np.sqrt(shared(self.profiles, a, b, Term.PRODUCT)),
             "topic": topic,
-            "spelling": shared(self.spelling, a, b, Term.PRODUCT) * backed,
+            "spelling": spelling * backed,
             "coordination": cells(self.coordination, a, b),
             "hubness": (self.hubness[a] + self.hubness[b]) / 2,
             "frame_distance": 1 - dots(self.frames, a, b),
@@ -90,6 +115,17 @@ class Space:
             "pos_mismatch": self.pos[a] != self.pos[b],
             "name_mismatch": self.is_name[a] != self.is_name[b],
             "compound_mismatch": self.is_compound[a] != self.is_compound[b],
+        }
+        if self.meanings is None:
+            return features
+        hubness = np.nan_to_num(self.meanings.hubness[a] + self.meanings.hubness[b]) / 2
+        cosine = dots(self.meanings.vectors, a, b)
+        rarity = 1 / (1 + np.exp(np.minimum(self.log_frequency[a], self.log_frequency[b])))
+        return features | {
+            "encoder": cosine,
+            "encoder_hubness": hubness,
+            "encoder_on_rare": (cosine - hubness / 2) * rarity,
+            "same_letters": spelling,  # the encoder takes these for the same meaning
         }
 
     def association_features(

@@ -17,6 +17,7 @@ import numpy as np
 # Two words that share neither topic nor spelling keep GRAMMAR_ALONE of their similarity. The
 # share rises to all of it where those two cosines add up to FULL_TOPIC.
 GRAMMAR_ALONE, FULL_TOPIC = 0.1, 0.25
+FILES = {False: "weights.json", True: "weights_encoder.json"}  # by whether there is an encoder
 SOFTNESS = 0.03  # the width of the softplus that keeps the evidence above 0
 HIGHEST_SIMILARITY = 1 - 1e-9  # keeps arctanh finite
 
@@ -46,6 +47,8 @@ class Weights:
         evidence = _weighted_sum(self.evidence, features)
         factor = np.exp(_weighted_sum(self.factors, features))
         topical = features["topic"] + features["spelling"]
+        if "encoder" in self.evidence:
+            topical = np.maximum(topical, features["encoder"] / 2)
         factor *= np.interp(topical, (0, FULL_TOPIC), (GRAMMAR_ALONE, 1))
         return np.tanh(SOFTNESS * np.logaddexp(0, evidence / SOFTNESS) * factor)
 
@@ -56,9 +59,9 @@ class Weights:
 
 
 @cache
-def shipped_weights() -> Weights:
-    """The weights in this package's `weights.json`, which every sync and lookup uses."""
-    file = resources.files("kg_thesaurus.measures") / "weights.json"
+def shipped_weights(*, encoder: bool = False) -> Weights:
+    """The weights that every sync and lookup uses, for the text alone or with an encoder."""
+    file = resources.files("kg_thesaurus.measures") / FILES[encoder]
     return Weights.from_json(file.read_text(encoding="utf-8"))
 
 

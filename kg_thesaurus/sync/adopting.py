@@ -9,6 +9,7 @@ import numpy as np
 from kg_thesaurus.graph.connection import Row
 from kg_thesaurus.graph.draft import Draft, Lists
 from kg_thesaurus.graph.edits import TermEdits, edit_of, is_hidden
+from kg_thesaurus.relations.settling import rekeyed
 from kg_thesaurus.terms import identity
 from kg_thesaurus.text.normalise import fold
 
@@ -57,6 +58,7 @@ def adopt(
         keys=draft.keys + missing,
         words=draft.words + [word | {"count": 0, "documents": 0} for word in unseen],
         lists=replace(draft.lists, starts=starts),
+        relations=rekeyed(draft.relations, {k: to for k, to in renamed.items() if to in present}),
     ), renamed
 
 

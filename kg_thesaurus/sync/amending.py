@@ -11,10 +11,12 @@ from kg_thesaurus.options import ClusterOptions, Scope, Summary, Target
 from kg_thesaurus.sources import inputs
 
 with deferred():
+    from kg_thesaurus.cache import build as builds
     from kg_thesaurus.corpus import dependencies as parsed
     from kg_thesaurus.corpus import model
     from kg_thesaurus.graph import store
     from kg_thesaurus.graph import taxonomy as stored
+    from kg_thesaurus.relations import settling
     from kg_thesaurus.sources import taxonomies
     from kg_thesaurus.sync import guards, run
 
@@ -53,6 +55,10 @@ def taxonomy(
             )
         sync.start_writing(taxonomy=name, concepts=0)
         linked = stored.write_taxonomy(sync.writer, sync.header, sync.words, concepts, progress)
+        if sync.cache.has(sync.header.build):
+            keys = {word["text"]: key for key, word in sync.words.live().items()}
+            found = builds.Build(sync.cache.open(sync.header.build)).relations()
+            sync.write_relations(settling.rekeyed(found, keys), weigh=True)
         sync.update(concepts=len(concepts))
         progress.note(f"{len(concepts):,} concepts; {linked:,} words are linked to them.")
         return sync.finish()

@@ -10,6 +10,7 @@ from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.options import Summary, Target
+from kg_thesaurus.relations.settling import Link
 from kg_thesaurus.sources.backups import read_backup
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.taxonomies import Concept
@@ -44,6 +45,7 @@ def restore(
             tree = backups.tree_of(
                 rows["community"], dict(zip(draft.texts, draft.keys, strict=True))
             )
+            draft = replace(draft, relations=[Link(*row) for row in rows["relation"]])
             concepts = {c["key"]: Concept(c["labels"], c["parents"]) for c in rows["concept"]}
             retired = {row["key"]: backups.word_of(row) for row in rows["retired"]}
             names = {row.pop("key"): row for row in rows["name"]}
@@ -66,7 +68,12 @@ def restore(
             sync.writer, {k: v for k, v in names.items() if k not in stored_names.stored}
         )
         tree = backups.rekeyed(tree, sync.stored_keys, set(adopted.keys))
-        sync.store(saved.build, adopted, communities.Tree(tree, saved.modularity, saved.clustering))
+        sync.store(
+            saved.build,
+            adopted,
+            communities.Tree(tree, saved.modularity, saved.clustering),
+            weigh=False,
+        )
         if concepts or sync.header.taxonomy:
             taxonomy.write_taxonomy(sync.writer, sync.header, sync.words, concepts, progress)
         _restore_decisions(sync, retired, rows["decision"])

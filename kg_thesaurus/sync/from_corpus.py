@@ -11,7 +11,7 @@ from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import open_workers
 from kg_thesaurus.corpus.settings import WordSettings
-from kg_thesaurus.options import Summary, Target
+from kg_thesaurus.options import DEFAULT_ENCODER, Summary, Target
 from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.documents import Reading
 
@@ -19,7 +19,7 @@ with deferred():
     from kg_thesaurus._runtime import compiled
     from kg_thesaurus.cache import build as builds
     from kg_thesaurus.corpus import shards, stream, vocabulary
-    from kg_thesaurus.sync import communities, guards, ranking, run
+    from kg_thesaurus.sync import communities, guards, ranking, relating, run
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class CorpusOptions:
     scheduler: str | None = None  # a Dask scheduler's address
     # Files for `terms`, `stop_words`, `protected` and `variants`. Later syncs read them again.
     lists: Mapping[str, Path] = field(default_factory=dict)
+    encoder: str | None = None  # a model on the hub, a folder, or "none"
 
 
 def corpus(
@@ -58,6 +59,8 @@ def corpus(
         lists = replace(sync.header, remembered=memory.values).list_files
         files = stack.enter_context(inputs.open_inputs(paths, reading, progress, lists))
         settings = words.summary() | {name: value for name, value in vars(reading).items() if value}
+        encoder = relating.chosen_encoder(sync, options.encoder)
+        settings |= {"encoder": encoder} if encoder != DEFAULT_ENCODER else {}
         sync.declare("corpus", inputs.sources(paths, files), settings)
         if sync.is_current(_build_id(sync, files)):
             return sync.recluster()
@@ -79,9 +82,13 @@ def corpus(
                     vocabulary.build_corpus(text, *_curated(sync, words)).save(folder)
                     del text
                 build = builds.Build(folder, sync.cache.dependencies, sync.header.sources)
+                assert build.corpus is not None
+                encoded = relating.encode_words(sync, build.corpus, encoder, workers)
+                measure = sync.target.measure
                 draft = ranking.from_corpus(
-                    build, words.context, sync.target.measure, workers, progress
+                    build, words.context, measure, workers, progress, encoded
                 )
+                draft = relating.with_relations(sync, build, draft, encoded)
 
         draft = sync.adopt(draft, words.stop_words)
         tree = communities.of_draft(draft, sync.target.clustering).cluster(sync.decisions, progress)

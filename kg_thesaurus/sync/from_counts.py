@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from kg_thesaurus._runtime.imports import deferred
@@ -62,6 +63,7 @@ def search(
 
 
 def _from_table(sync: run.Run, table: count_tables.CountTable) -> Summary:
+    sync.header = replace(sync.header, encoder="")
     guards.note_lookalikes(table.words, sync.progress)
     build = sync.build_id(table.digest())
     if sync.is_current(build):

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.cache.build import Build, load_text, load_uses
-from kg_thesaurus.clustering.senses import find_senses
+from kg_thesaurus.clustering import senses
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.traits import cues_of, lexical_of
 from kg_thesaurus.errors import InputError
@@ -28,7 +28,7 @@ from kg_thesaurus.measures import (
 )
 from kg_thesaurus.measures.counts import Counts
 from kg_thesaurus.measures.evidence import Evidence
-from kg_thesaurus.measures.occurrences import blocks, spread
+from kg_thesaurus.measures.occurrences import blocks, occurrences, spread
 from kg_thesaurus.measures.space import Space, build_space
 from kg_thesaurus.sources.counts import CountTable
 from kg_thesaurus.sources.inputs import enumeration
@@ -44,9 +44,17 @@ def from_table(table: CountTable, measure: str, build: Build) -> Draft:
 
 
 def from_corpus(
-    build: Build, context: str, measure: str, workers: Workers, progress: Progress
+    build: Build,
+    context: str,
+    measure: str,
+    workers: Workers,
+    progress: Progress,
+    encoded: np.ndarray | None = None,
 ) -> Draft:
-    """Rank the words of the corpus in `build` by `measure`. What that computes is saved there."""
+    """Rank the words of the corpus in `build` by `measure`. What that computes is saved there.
+
+    `encoded` has an encoder's vector for each word, or zeros for a word that it does not serve.
+    """
     corpus = build.corpus
     assert corpus is not None
     # Each product runs on one thread, so that its rounding does not depend on their number.
@@ -56,10 +64,46 @@ def from_corpus(
         if corpus.vocabulary.terms:
             with progress.stage("Computing χ²"):
                 return _terms_draft(build, corpus, context, measure, progress)
-        lists = _vocabulary_lists(build, corpus, measure, workers, progress)
+        evidence = build.evidence()
+        with progress.stage("Finding neighbours"):
+            wanted = candidates(evidence, encoded, workers)
+            if evidence.space.meanings:
+                build.save_meanings(evidence.space.meanings)
+        lists = _vocabulary_lists(build, evidence, wanted, measure, workers, progress)
     words = corpus.vocabulary
     example = words.texts[int(np.argmax(words.termhood))]
     return Draft(words.keys, _corpus_rows(corpus), lists, words.language, example)
+
+
+def candidates(evidence: Evidence, encoded: np.ndarray | None, workers: Workers) -> np.ndarray:
+    """Each word's likely neighbours. With `encoded`, its vectors also join the evidence's space."""
+    wanted = neighbours.candidates(evidence.space, workers)
+    if encoded is None:
+        return wanted
+    assert evidence.uses is not None
+    counts = evidence.uses.counts[: len(wanted)]
+    evidence.space = neighbours.with_encoder(evidence.space, encoded, wanted, counts, workers)
+    assert evidence.space.meanings is not None
+    return np.hstack([wanted, evidence.space.meanings.neighbours])
+
+
+def find_senses(
+    corpus: Corpus, evidence: Evidence, workers: Workers, rules: senses.Rules | None = None
+) -> tuple[senses.Senses, np.ndarray]:
+    """The senses of the single nouns and names, and the vectors in which they were found."""
+    text, vectors = evidence.corpus, evidence.space.sense_vectors()
+    single = np.array([not parts for parts in corpus.vocabulary.parts])
+    words = np.where(
+        single & (corpus.pos[: text.size] <= PartOfSpeech.NAME), np.arange(text.size), -1
+    )
+    whole = (text.tokens, text.sentences, corpus.first_sentences, evidence.singles, vectors)
+
+    def block(ends: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+        starts, _, within = occurrences(text, *ends)
+        return senses.induce(*whole, (starts, within), words[slice(*ends)], rules or senses.Rules())
+
+    parts = zip(*workers.threads(block, blocks(text)), strict=True)
+    return senses.Senses(*map(np.concatenate, parts)), vectors
 
 
 def _corpus_rows(corpus: Corpus) -> list[dict[str, Any]]:
@@ -95,26 +139,32 @@ def _partner_task(
 
 
 def _vocabulary_lists(
-    build: Build, corpus: Corpus, measure: str, workers: Workers, progress: Progress
+    build: Build,
+    evidence: Evidence,
+    wanted: np.ndarray,
+    measure: str,
+    workers: Workers,
+    progress: Progress,
 ) -> Lists:
-    evidence = build.evidence()
-    with progress.stage("Finding neighbours"):
-        wanted = neighbours.candidates(evidence.space, workers)
+    corpus = build.corpus
+    assert corpus is not None
+    with progress.stage("Finding senses"):
+        found, vectors = find_senses(corpus, evidence, workers)
+        wanted = np.hstack([wanted, found.clues.reshape(len(wanted), -1)])
     with progress.stage("Computing χ² and similarity"):
         least = min(2, corpus.vocabulary.min_count)
         work = partial(_partner_task, build.folder, evidence.sums, least)
         tasks = [(low, wanted[low:high]) for low, high in blocks(evidence.corpus)]
         others, both = map(np.concatenate, zip(*workers.tally(work, tasks), strict=True))
         ranked = selection.rank(evidence, others, both, least, registry.measure(measure), workers)
-    with progress.stage("Finding senses"):
-        senses = find_senses(ranked.others, ranked.score, evidence.space.topics, workers)
-    kept = selection.choose(ranked, senses)
+    sense = senses.sense_of(ranked.others, found, vectors)
+    kept = selection.choose(ranked, sense)
     values = edge_table(
         score=ranked.score[kept],
         chi2=ranked.chi2[kept],
         count=ranked.both[kept],
         similarity=ranked.similarity[kept],
-        sense=senses[kept],
+        sense=sense[kept],
     )
     return Lists(np.append(0, np.cumsum(kept.sum(axis=1))), ranked.others[kept], values)
 

@@ -21,7 +21,7 @@ NAMES = (
     *(field.name for field in fields(WordSettings)),
     *READING,
     *CLUSTERING,
-    *("measure", "documents", "skip_unreadable", "field", "spice", "rate", "timeout"),
+    *("measure", "encoder", "documents", "skip_unreadable", "field", "spice", "rate", "timeout"),
 )
 _GROUPS = {"all": NAMES, "clustering": CLUSTERING, "protect": ("protected",)}
 

@@ -37,7 +37,8 @@ from kg_thesaurus.sync.remembering import READING, Memory
 with deferred():
     from kg_thesaurus.graph import communities as stored_tree
     from kg_thesaurus.graph import draft as drafts
-    from kg_thesaurus.graph import store, taxonomy
+    from kg_thesaurus.graph import relations, store, taxonomy
+    from kg_thesaurus.relations import settling
     from kg_thesaurus.server import local
     from kg_thesaurus.sync import adopting, communities
 
@@ -175,11 +176,16 @@ class Run:
             raise InputError("Every word of this text has been removed by an editor.")
         return fitted() if self.start_writing() else adopted
 
-    def store(self, build: str, draft: drafts.Draft, tree: stored_tree.Tree) -> None:
-        """Write words, lists and communities. Lookups use the earlier build until `finish`."""
+    def store(
+        self, build: str, draft: drafts.Draft, tree: stored_tree.Tree, *, weigh: bool = True
+    ) -> None:
+        """Write it all. Lookups use the earlier build until `finish`.
+
+        Without `weigh`, the relations have had the taxonomy's evidence already.
+        """
         writer, words, progress = self.writer, self.words, self.progress
         sizes = {"words": len(draft.keys), "edges": len(draft.lists.targets)}
-        before = words.live()
+        before, first = words.live(), not words.stored
         self.update(pending=build, clustering="", communities=0, **sizes)
         order = stored_tree.in_tree_order(tree.communities)
         self.summary.lists_written = store.write_draft(writer, words, draft, order, progress)
@@ -193,10 +199,12 @@ class Run:
             progress.note(
                 f"Stop words that left, with their decisions: {enumeration(decided, 100)}"
             )
+        self.write_relations(draft.relations, first=first, weigh=False)
         self.summary.kept = store.sweep_words(writer, words, progress)
         self.header = replace(self.header, build=build, pending="", language=draft.language)
         if self.header.taxonomy:
             taxonomy.link_words(writer, self.header, words, progress)
+            self.write_relations(draft.relations, weigh=weigh)
         self.summary.example = draft.example
 
     def recluster(self, scope: Scope | None = None) -> Summary:
@@ -231,6 +239,20 @@ class Run:
     def decisions(self) -> dict[tuple[str, str], bool]:
         """Whether each decided pair is accepted, which clustering respects."""
         return {pair: d.accepted for pair, d in prevailing(self.curation.pairs).items()}
+
+    def write_relations(
+        self, links: Sequence[settling.Link], *, weigh: bool, first: bool = False
+    ) -> None:
+        """Settle and store the suggested relations. With `weigh`, the taxonomy is evidence."""
+        with self.progress.stage("Writing relations"):
+            if weigh and links:
+                texts = {key: self.words.stored[key]["text"] for link in links for key in link[:2]}
+                concepts, parents = taxonomy.read_ancestry(
+                    self.database, self.name, [*texts.values()]
+                )
+                by_key = {key: concepts.get(text, ()) for key, text in texts.items()}
+                links = settling.weighed(links, by_key, parents)
+            relations.write_relations(self.writer, self.words, settling.settle(links), first=first)
 
     def _write_tree(self, tree: stored_tree.Tree) -> None:
         found, modularity, clustering = tree

@@ -1,0 +1,86 @@
+"""Typed relations between words: the sync's suggestions, and what stands once decisions apply."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.decisions import EQUIVALENCES, RELATED, Decision, prevailing
+from kg_thesaurus.graph.lease import Writer
+from kg_thesaurus.graph.owned import Links, Nodes, write_rows
+from kg_thesaurus.relations.settling import Link
+
+TYPES = {**dict.fromkeys(EQUIVALENCES, "SAME_AS"), "broader": "BROADER", "opposite": "OPPOSITE_OF"}
+_PROPERTIES = ("kind", "confidence", "sure", "reason")
+
+
+@dataclass(frozen=True)
+class Relation:
+    """How two words relate. `word2` is the full form, the preferred term or the broader one."""
+
+    word1: str
+    word2: str
+    relation: str  # abbreviation, variant, synonym, broader or opposite
+    confidence: float
+    sure: bool
+    reason: str
+    decided: bool = False  # by an editor; such a relation is sure
+
+
+def write_relations(
+    writer: Writer, words: Nodes, links: Sequence[Link], *, first: bool = False
+) -> None:
+    """Make the stored suggestions these, which name words by key. `first` says there are none."""
+    for type_ in dict.fromkeys(TYPES.values()):
+        stored = Links(writer.database, type_, () if first else words.ids.values(), _PROPERTIES)
+        new, changed = [], []
+        for link in (link for link in links if TYPES[link.relation] == type_):
+            stored.wanted.add(ends := (words.ids[link.a], words.ids[link.b]))
+            kind = link.relation if type_ == "SAME_AS" else None
+            stamp = 1 + int.from_bytes(blake2b(repr(link[2:]).encode(), digest_size=6).digest())
+            values = dict(zip(_PROPERTIES, (kind, *link[3:]), strict=True), kgt=stamp)
+            if ends not in stored.stored:
+                new.append([*ends, values])
+            elif stored.stored[ends][1] != stamp:
+                changed.append([stored.stored[ends][0], values])
+        write_rows(writer, "internal/links_create", new, type=type_)
+        write_rows(writer, "internal/links_update", changed, at_once=1)
+        stored.sweep(writer)
+
+
+def read_suggestions(
+    database: Database, name: str, words: Iterable[str] | None = None
+) -> tuple[list[Link], list[Decision]]:
+    """The suggestions and the decisions between live words, by text: all, or those on `words`."""
+    query = "internal/relations" if words is None else "internal/relations_of"
+    links, decisions = [], []
+    for row in database.read(query, thesaurus=name, words=list(words or ())):
+        for a, b, type_, values in row["links"]:
+            if type_ in ("ACCEPTED", "REJECTED"):
+                decisions.append(Decision.stored(a, b, type_, values))
+            elif values["kgt"]:
+                relation = values["kind"] or ("broader" if type_ == "BROADER" else "opposite")
+                links.append(Link(a, b, relation, *(values[name] for name in _PROPERTIES[1:])))
+    return sorted(set(links)), list(dict.fromkeys(decisions))
+
+
+def standing(links: Iterable[Link], decisions: Sequence[Decision]) -> list[Relation]:
+    """The decided relations, then the suggestions that no decision overrules, the surest first."""
+    on_pair = defaultdict(list)
+    for decision in decisions:
+        on_pair[decision.pair].append(decision)
+    typed = {
+        pair: d
+        for pair, d in sorted(prevailing(decisions).items())
+        if d.accepted and d.relation != RELATED
+    }
+    found = [
+        Relation(d.a, d.b, d.relation, 1.0, True, f"decided by {d.by or 'an editor'}", decided=True)
+        for d in typed.values()
+    ]
+    for link in sorted(links, key=lambda link: (not link.sure, -link.confidence)):
+        pair = min(link.a, link.b), max(link.a, link.b)
+        if pair not in typed and not any(d.denies(*link[:3]) for d in on_pair.get(pair, ())):
+            found.append(Relation(*link))
+    return found

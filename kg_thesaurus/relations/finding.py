@@ -1,0 +1,37 @@
+"""Run the finders of relations on a corpus."""
+
+import numpy as np
+
+from kg_thesaurus.relations import abbreviations, broader, synonyms
+from kg_thesaurus.relations.material import Material
+from kg_thesaurus.relations.settling import Link
+
+QUOTE_CHARACTERS = 240
+
+
+def find_relations(material: Material) -> list[Link]:
+    """Every suggestion, between the words' texts, with its sentence in its reason."""
+    corpus = material.corpus
+    found = [
+        each for finder in (abbreviations, synonyms, broader) for each in finder.find(material)
+    ]
+    numbers = np.unique([each.sentence for each in found if each.sentence >= 0]).astype(np.int64)
+    sentences = dict(
+        zip(numbers.tolist(), (text for text, _, _ in corpus.quote(numbers)), strict=True)
+    )
+    texts, links = corpus.vocabulary.texts, []
+    for a, b, relation, confidence, sure, reason, sentence in found:
+        if sentence >= 0:
+            reason = f"{reason}: “{_around(sentences[sentence], texts[a])}”"
+        links.append(
+            Link(texts[a], texts[b], relation, round(float(confidence), 3), bool(sure), reason)
+        )
+    return links
+
+
+def _around(sentence: str, word: str) -> str:
+    """The part of a long sentence that has the word."""
+    middle = max(0, sentence.lower().find(word.lower()))
+    start = max(0, min(middle - QUOTE_CHARACTERS // 2, len(sentence) - QUOTE_CHARACTERS))
+    end = start + QUOTE_CHARACTERS
+    return "…" * (start > 0) + sentence[start:end] + "…" * (end < len(sentence))

@@ -1,0 +1,92 @@
+"""The steps of a corpus's sync that use the encoder and find typed relations."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus._runtime.workers import Workers
+from kg_thesaurus.errors import EncoderError
+from kg_thesaurus.options import DEFAULT_ENCODER
+
+with deferred():
+    import numpy as np
+
+    from kg_thesaurus.cache import build as builds
+    from kg_thesaurus.corpus import model
+    from kg_thesaurus.encoders import models, vectors
+    from kg_thesaurus.graph import draft as drafts
+    from kg_thesaurus.relations import finding, material, settling
+    from kg_thesaurus.sync import run
+
+NONE = "none"
+ENGLISH_SHARE = 0.5  # of the words, for the default encoder to be used
+
+
+def chosen_encoder(sync: run.Run, given: str | None) -> str:
+    """What the user named, now or earlier; or else KGT_ENCODER, or the default."""
+    if not (given or sync.header.encoder or "encoder" in sync.memory.values):
+        given = os.environ.get("KGT_ENCODER")
+    if given:
+        given = (
+            NONE
+            if given.lower() == NONE
+            else str(Path(given).resolve())
+            if Path(given).is_dir()
+            else given
+        )
+    return sync.memory.value("encoder", given or None) or DEFAULT_ENCODER
+
+
+def encode_words(
+    sync: run.Run, corpus: model.Corpus, name: str, workers: Workers
+) -> np.ndarray | None:
+    """A vector for each word that the encoder serves, and zeros for the others; or None.
+
+    The default one serves English. If it cannot be had, only a thesaurus that never had it goes on.
+    """
+    words, earlier = corpus.vocabulary, sync.header.encoder
+    served = np.array([name != DEFAULT_ENCODER or tag.startswith("en") for tag in words.languages])
+    sync.header = replace(sync.header, encoder="")
+    if name == NONE or words.terms or served.mean() < ENGLISH_SHARE:
+        return None
+    try:
+        encoder = models.load(name, sync.progress)
+    except EncoderError as error:
+        if earlier or name != DEFAULT_ENCODER:
+            raise EncoderError(
+                f"{error} Nothing was changed. `--encoder none` goes without."
+            ) from error
+        sync.progress.note(
+            f"{error} This thesaurus is made from the text alone. To try again: kgt sync --replace"
+        )
+        return None
+    texts = [text for text, own in zip(words.texts, served, strict=True) if own]
+    with sync.progress.stage("Encoding terms", len(texts)) as advance:
+        found = vectors.cached_vectors(encoder, texts, sync.cache.vectors, workers, advance)
+    encoded = np.zeros((corpus.size, found.shape[1]), np.float32)
+    encoded[served] = found
+    sync.header = replace(sync.header, encoder=name)
+    return encoded
+
+
+def with_relations(
+    sync: run.Run, build: builds.Build, draft: drafts.Draft, encoded: np.ndarray | None
+) -> drafts.Draft:
+    """The draft of a whole corpus, with its suggested relations."""
+    if (corpus := build.corpus) is None or corpus.vocabulary.terms:
+        return draft
+    lists, none = draft.lists, np.zeros((corpus.size, 0), np.float32)
+    evidence, similarity = build.evidence(), lists.values["similarity"]
+    with sync.progress.stage("Finding relations"):
+        if encoded is not None:  # the finders weigh the text's evidence and the encoder's apart
+            evidence.space = replace(evidence.space, meanings=None)
+            similarity = evidence.space.similarity(lists.sources, lists.targets)
+        pairs = lists.sources, lists.targets, similarity
+        given = material.Material(corpus, evidence, *pairs, none if encoded is None else encoded)
+        build.save_relations(links := finding.find_relations(given))
+    return replace(
+        draft, relations=settling.rekeyed(links, dict(zip(draft.texts, draft.keys, strict=True)))
+    )
