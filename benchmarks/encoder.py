@@ -75,8 +75,11 @@ def precision_rows(material: Material) -> list[Row]:
     chosen = np.random.default_rng(0).permutation(
         [w for w in sorted(groups) if len(set().union(*groups[w])) > 1]
     )[:SAMPLE]
+    single = np.array([not parts for parts in words.parts])
+    single[chosen] = True
     found = {
         "encoder alone": nearest(material.vectors, chosen),
+        "the same, single words": nearest(material.vectors * single[:, None], chosen),
         "text alone": lists(material, encoder=False)[chosen],
         "kgt": lists(material, encoder=True)[chosen],
     }

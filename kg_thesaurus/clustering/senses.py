@@ -21,9 +21,9 @@ MOST_SENSES, CLUES = 3, 5  # and the best collocates that are kept for each
 class Rules(NamedTuple):
     """What a part of the uses needs to be a sense."""
 
-    same_topic: float = 0.25  # the cosine above which two parts are one sense
-    share: float = 0.05  # of the uses
-    tie: float = 0.015  # n(a, b) / √(n(a) n(b)) of its third collocate
+    same_topic: float = 0.35  # the cosine above which two parts are one sense
+    share: float = 0.04  # of the uses
+    tie: float = 0.01  # n(a, b) / √(n(a) n(b)) of its third collocate
     documents: int = 3
 
 
