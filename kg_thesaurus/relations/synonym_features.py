@@ -1,0 +1,183 @@
+"""The pairs that might be synonyms or opposites, and their named features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kg_thesaurus.measures.occurrences import incidence
+from kg_thesaurus.measures.rows import Term, dots, shared
+from kg_thesaurus.measures.weights import Features
+from kg_thesaurus.relations.material import Material
+from kg_thesaurus.relations.opposite_affixes import affixed
+from kg_thesaurus.relations.synonym_pairs import Parts, among, decode, distinct, encode
+from kg_thesaurus.relations.synonym_patterns import Sightings, sightings
+from kg_thesaurus.text.parts_of_speech import PartOfSpeech
+
+# A listed pair is judged if it comes this near to the best of either word, by either measure.
+SIMILARITY_SHARE, ENCODER_GAP = 0.55, 0.15
+CROWD = 5  # a word whose fifth nearest is still near is one of a series, as the months are
+LONGEST_DOCUMENT = 40  # in sentences. A longer one counts as several, so one big file will do
+LEAST_SCATTER = 1 / 3  # documents for each use
+# These weigh differently in Japanese, so it has a second weight for each.
+JAPANESE = ("spelling", "profile", "topic", "together", "same_start", "same_end", "contained")
+LEAST_SWAP_TOPIC = 0.2  # the same for terms that differ in one word: the cosine of their topics
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Pairs of terms in order. Where two differ in one word, most features are of those words."""
+
+    pairs: np.ndarray
+    cores: np.ndarray  # the pairs of words in which they differ; or else the terms again
+    encoded: np.ndarray  # whether the encoder knows both terms
+    features: Features
+    seen: dict[str, Sightings]
+
+
+def candidates(material: Material, parts: Parts, extra: np.ndarray) -> Candidates:
+    """The pairs worth judging, including the `extra` ones unless one only adds to the other."""
+    space, seen = material.evidence.space, sightings(material.corpus)
+    negated, opposed = affixed(material.corpus)
+    listed, swaps = encode(material.a, material.b), parts.swaps()
+    cosine = _cosine(material, listed)
+    close = material.similarity >= SIMILARITY_SHARE * _best(parts, listed, material.similarity)[0]
+    close |= (cosine > 0) & (cosine >= _best(parts, listed, cosine)[0] - ENCODER_GAP)
+    swaps = swaps[dots(space.topics, *decode(swaps)) >= LEAST_SWAP_TOPIC]
+    pairs = distinct(listed[close], swaps, negated, opposed, seen["renamed"].pairs, extra)
+    pairs = pairs[~parts.compare(pairs).nested | among(negated, pairs)]
+    pairs = pairs[~among(_abbreviated(material, seen["bracketed"].pairs), pairs)]
+    cores, swapped, _, overlapping = parts.compare(pairs)
+
+    judged = distinct(pairs, cores)
+    own = _of_pairs(material, parts, judged, seen)
+    own |= {"negated": among(negated, judged), "opposed": among(opposed, judged)}
+    at_core, at_whole = np.searchsorted(judged, cores), np.searchsorted(judged, pairs)
+    features = {name: values[at_core].astype(np.float32) for name, values in own.items()}
+    for name in ("similarity", "encoder", "similarity_lag", "encoder_lag", "together", "listed"):
+        features[f"whole_{name}"] = own[name][at_whole] * swapped
+    for name in ("encoder", "same_start", "pos_mismatch", "derived", "frame_distance"):
+        features[f"swapped_{name}"] = features[name] * swapped
+    features |= {
+        "constant": np.ones(len(pairs)),
+        "swapped": swapped,
+        "overlapping": overlapping,
+        "swaps": np.log1p(np.bincount(at_core[swapped], minlength=len(judged)))[at_core],
+    }
+    return Candidates(pairs, cores, own["encoder"][at_whole] != 0, features, seen)
+
+
+def _abbreviated(material: Material, bracketed: np.ndarray) -> np.ndarray:
+    """The bracketed pairs that look like abbreviations, which have a finder of their own."""
+    texts = material.corpus.vocabulary.texts
+    capitals = np.array([text[1:] != text[1:].lower() and " " not in text for text in texts])
+    a, b = decode(bracketed)
+    return bracketed[capitals[a] | capitals[b]]
+
+
+def _crowding(parts: Parts, pairs: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each pair, the mean of its two words' CROWD-th best values."""
+    a, b = decode(pairs)
+    words, levels = np.concatenate([a, b]), np.tile(np.clip(values, 0, 0.999), 2)
+    ordered = np.sort(words + levels.astype(float))
+    counts = np.bincount(words, minlength=parts.size)
+    crowd, crowded = np.zeros(parts.size), counts > 0
+    crowd[crowded] = ordered[(np.cumsum(counts) - np.minimum(counts, CROWD))[crowded]] % 1
+    return (crowd[a] + crowd[b]) / 2
+
+
+def _cosine(material: Material, pairs: np.ndarray) -> np.ndarray:
+    if not material.vectors.shape[1]:
+        return np.zeros(len(pairs))
+    return dots(material.vectors, *decode(pairs))
+
+
+def _best(parts: Parts, pairs: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each pair, the lower and the higher of its two words' best values."""
+    best, (a, b) = np.zeros(parts.size, values.dtype), decode(pairs)
+    np.maximum.at(best, a, values)
+    np.maximum.at(best, b, values)
+    return np.minimum(best[a], best[b]), np.maximum(best[a], best[b])
+
+
+def _of_pairs(
+    material: Material, parts: Parts, pairs: np.ndarray, seen: dict[str, Sightings]
+) -> dict[str, np.ndarray]:
+    """The features that do not depend on the longer terms in which a pair was found."""
+    space, (a, b) = material.evidence.space, decode(pairs)
+    features = dict(space.similarity_features(a, b))
+    similarity, cosine = space.similarity(a, b), _cosine(material, pairs)
+    for name, values in (("similarity", similarity), ("encoder", cosine)):
+        lower, higher = _best(parts, pairs, values)
+        features |= {name: values, f"{name}_lag": lower - values, f"{name}_far": higher - values}
+        features[f"{name}_crowd"] = _crowding(parts, pairs, values)
+    features["encoder_high"] = np.maximum(cosine - 0.7, 0)
+    features |= {kind: np.log1p(each.times(pairs)) for kind, each in seen.items()}
+    features["ever_listed"] = features["listed"] + features["contrasted"] > 0
+    features |= _company(material, a, b, seen) | _shapes(material, a, b)
+    features["phrases"] = (parts.lengths[a] > 1) | (parts.lengths[b] > 1)
+    features["encoder_same_start"] = cosine * features["same_start"]
+    features["encoder_same_end"] = cosine * features["same_end"]
+    features["derived"] = features["same_start"] & features["pos_mismatch"]
+    features["bracketed"] = (features["bracketed"] > 0) & ~features["short"]
+    return features | {
+        f"japanese_{name}": features["japanese"] * features[name] for name in JAPANESE
+    }
+
+
+def _company(
+    material: Material, a: np.ndarray, b: np.ndarray, seen: dict[str, Sightings]
+) -> dict[str, np.ndarray]:
+    """Opposites and sisters share sentences and stand in lists. Synonyms seldom do."""
+    corpus, evidence = material.corpus, material.evidence
+    uses = np.maximum(corpus.counts[: corpus.size], 1).astype(float)
+    both = shared(evidence.sentences_of, a, b, Term.PRODUCT)
+    lengths = np.diff(corpus.first_sentences)
+    within = np.arange(lengths.sum()) - np.repeat(corpus.first_sentences[:-1], lengths)
+    starts = np.append(np.flatnonzero(within % LONGEST_DOCUMENT == 0), len(within))
+    counts = incidence(corpus.use_tokens, corpus.size, corpus.use_sentences[starts])
+    documents = counts.sign()
+    spread = np.maximum(np.diff(documents.indptr), 1)
+    in_documents = shared(documents, a, b, Term.PRODUCT)
+    listed = seen["listed"]
+    in_lists = sum(np.bincount(side, listed.counts, corpus.size) for side in decode(listed.pairs))
+    listing = np.sqrt(in_lists / (uses + 5))
+    scatter = np.log(np.maximum(spread / np.maximum(counts.sum(axis=1), 1), LEAST_SCATTER))
+    return {
+        "together": np.sqrt(both / (np.minimum(uses[a], uses[b]) + 5)),
+        "shared_documents": np.sqrt(in_documents / (np.minimum(spread[a], spread[b]) + 2)),
+        "sentences_per_document": both / (both + in_documents + 2),
+        "listing": np.minimum(listing[a], listing[b]),
+        "scatter": scatter[a] + scatter[b],
+        "frequency_gap": np.abs(np.log(spread[a] / spread[b])),
+    }
+
+
+def _shapes(material: Material, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+    """What the words' spelling and parts of speech say."""
+    vocabulary, pos = material.corpus.vocabulary, material.corpus.pos
+    keys = vocabulary.keys
+    start = np.array([key[:4] if key.isascii() else key[0] for key in keys])
+    end = np.array([key[-4:] if key.isascii() else key[-1] for key in keys])
+    japanese = np.array(vocabulary.languages) == "ja"
+    katakana = np.array(["ァ" <= key[0] <= "ヶ" for key in keys])
+    short = np.array([len(key) < (4 if key.isascii() else 2) for key in keys])
+    digits = np.array([not key.isalpha() for key in keys])
+    same_start, same_end = start[a] == start[b], end[a] == end[b]
+    contained, rows = np.zeros(len(a), bool), np.flatnonzero(same_start | same_end)
+    akin = zip(a[rows].tolist(), b[rows].tolist(), strict=True)
+    contained[rows] = [keys[x] in keys[y] or keys[y] in keys[x] for x, y in akin]
+    return {
+        "same_start": same_start,
+        "same_end": same_end,
+        "contained": contained,
+        "ends_with": contained & same_end,
+        "short": short[a] | short[b],
+        "signs": digits[a] | digits[b],
+        "japanese": japanese[a] | japanese[b],
+        "loan_word": katakana[a] != katakana[b],
+        "loan_words": katakana[a] & katakana[b],
+        "names": (pos[a] == PartOfSpeech.NAME) | (pos[b] == PartOfSpeech.NAME),
+        "verbs": (pos[a] == PartOfSpeech.VERB) & (pos[b] == PartOfSpeech.VERB),
+        "adjectives": (pos[a] == PartOfSpeech.ADJECTIVE) & (pos[b] == PartOfSpeech.ADJECTIVE),
+        "adverbs": (pos[a] == PartOfSpeech.ADVERB) & (pos[b] == PartOfSpeech.ADVERB),
+    }

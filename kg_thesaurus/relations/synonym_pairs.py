@@ -1,0 +1,120 @@
+"""Unordered pairs of words as single numbers, and the parts in which two terms differ."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from kg_thesaurus.corpus.model import Vocabulary
+
+MOST_PARTS = 6
+GROUP_LEADERS = 12  # a larger group pairs only its most frequent words, so that work stays linear
+_LINKS = frozenset({"", "of", "ofthe", "ofa", "の"})
+
+
+def encode(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """One number for each pair, whichever way round it is."""
+    return np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
+
+
+def decode(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The more frequent word of each pair, and the other."""
+    return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def distinct(*pairs: np.ndarray) -> np.ndarray:
+    """These pairs in order, each once, without those of a word with itself."""
+    ordered = np.sort(np.concatenate(pairs))
+    a, b = decode(ordered)
+    return ordered[(np.diff(ordered, prepend=-1) > 0) & (a != b)]
+
+
+def of_list(pairs: list[tuple[int, int]]) -> np.ndarray:
+    """The distinct pairs of a list."""
+    return distinct(encode(*np.array(pairs, np.int64).reshape(-1, 2).T))
+
+
+def sharing(keyed: Iterable[tuple[Hashable, int]]) -> np.ndarray:
+    """The pairs of words that have the same key, given (key, word) in the order of the words."""
+    groups = defaultdict(list)
+    for key, word in keyed:
+        groups[key].append(word)
+    several = (words[:GROUP_LEADERS] for words in groups.values() if len(words) > 1)
+    return of_list([pair for words in several for pair in combinations(words, 2)])
+
+
+def look_up(known: np.ndarray, values: np.ndarray, pairs: np.ndarray, absent: int) -> np.ndarray:
+    """Each pair's value, where the `known` pairs are in order and have these values."""
+    if not len(known):
+        return np.full(len(pairs), absent)
+    places = np.minimum(np.searchsorted(known, pairs), len(known) - 1)
+    return np.where(known[places] == pairs, values[places], absent)
+
+
+def among(known: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Whether each pair is one of the `known` pairs, which are in order."""
+    return look_up(known, np.ones(len(known), np.int8), pairs, 0) > 0
+
+
+class Difference(NamedTuple):
+    """How the two terms of each pair differ."""
+
+    cores: np.ndarray  # the pair of words that one has in place of the other; or else the terms
+    swapped: np.ndarray  # they are the same but for one word each
+    nested: np.ndarray  # one has all the words of the other
+    overlapping: np.ndarray  # they share some words, and differ in more than a pair
+
+
+class Parts:
+    """The words within each term, without their order and without an "of" between them."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        keys = vocabulary.keys
+        self.size = len(keys)
+        self.bags: dict[int, tuple[int, ...]] = {}  # of the terms that have several parts
+        self.linked = np.zeros(self.size, bool)
+        self._table = np.full((self.size, MOST_PARTS), -1, np.int32)
+        self._table[:, 0] = np.arange(self.size)
+        rests: dict[str, int] = {}  # what is not a word is numbered after the words
+        for term, parts in enumerate(vocabulary.parts):
+            if not 1 < len(parts) <= MOST_PARTS:
+                continue
+            bag = [part for part in parts if part >= 0]
+            if len(bag) < len(parts):
+                rest = keys[term].lower()
+                for part in bag:
+                    rest = rest.replace(keys[part].lower(), "", 1)
+                self.linked[term] = rest in _LINKS
+                if rest not in _LINKS:
+                    bag.append(rests.setdefault(rest, self.size + len(rests)))
+            self.bags[term] = tuple(sorted(bag))
+            self._table[term, : len(bag)] = bag
+        self.lengths = (self._table >= 0).sum(axis=1)
+
+    def swaps(self) -> np.ndarray:
+        """The pairs of terms that are the same but for one part."""
+        return sharing(
+            (bag[:place] + bag[place + 1 :], term)
+            for term, bag in self.bags.items()
+            for place in range(len(bag))
+        )
+
+    def compare(self, pairs: np.ndarray) -> Difference:
+        """How the terms of these pairs differ."""
+        a, b = decode(pairs)
+        cores, (swapped, nested, overlapping) = pairs.copy(), np.zeros((3, len(pairs)), bool)
+        rows = np.flatnonzero(self.lengths[a] + self.lengths[b] > 2)
+        left, right = self._table[a[rows]], self._table[b[rows]]
+        own_left, own_right = left >= 0, right >= 0
+        for place in range(MOST_PARTS):
+            own_left &= left != right[:, place, None]
+            own_right &= right != left[:, place, None]
+        lefts, rights = own_left.sum(axis=1), own_right.sum(axis=1)
+        x, y = (left * own_left).sum(axis=1), (right * own_right).sum(axis=1)
+        one = (lefts == 1) & (rights == 1) & (x < self.size) & (y < self.size)
+        swapped[rows], cores[rows[one]] = one, encode(x[one], y[one])
+        nested[rows] = (lefts == 0) | (rights == 0)
+        overlapping[rows] = ~one & (lefts < self.lengths[a[rows]])
+        return Difference(cores, swapped, nested, overlapping)
