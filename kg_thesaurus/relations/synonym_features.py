@@ -1,12 +1,12 @@
 """The pairs that might be synonyms or opposites, and their named features."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kg_thesaurus.measures.occurrences import incidence
 from kg_thesaurus.measures.rows import Term, dots, shared
-from kg_thesaurus.measures.weights import Features
+from kg_thesaurus.measures.weights import Features, shipped_weights
 from kg_thesaurus.relations.material import Material
 from kg_thesaurus.relations.opposite_affixes import affixed
 from kg_thesaurus.relations.synonym_pairs import Parts, among, decode, distinct, encode
@@ -103,9 +103,10 @@ def _of_pairs(
     material: Material, parts: Parts, pairs: np.ndarray, seen: dict[str, Sightings]
 ) -> dict[str, np.ndarray]:
     """The features that do not depend on the longer terms in which a pair was found."""
-    space, (a, b) = material.evidence.space, decode(pairs)
+    # The text's similarity is kept apart from the encoder's, which has weights of its own.
+    space, (a, b) = replace(material.evidence.space, meanings=None), decode(pairs)
     features = dict(space.similarity_features(a, b))
-    similarity, cosine = space.similarity(a, b), _cosine(material, pairs)
+    similarity, cosine = shipped_weights().similarity(features), _cosine(material, pairs)
     for name, values in (("similarity", similarity), ("encoder", cosine)):
         lower, higher = _best(parts, pairs, values)
         features |= {name: values, f"{name}_lag": lower - values, f"{name}_far": higher - values}
