@@ -41,10 +41,10 @@ def test_weights_survive_json():
 
 def test_fitting_finds_a_weight_for_a_new_feature():
     shipped, random = shipped_weights(), np.random.default_rng(0)
-    names = [*shipped.evidence, *shipped.factors, *shipped.association, "encoder"]
+    names = [*shipped.evidence, *shipped.factors, *shipped.association, "novel"]
     features = {name: 0.3 * random.random(500) for name in names}
-    task = fit_ranking.Task("made up", features, truth=features["encoder"])
-    start = replace(shipped, evidence=shipped.evidence | {"encoder": 0.0})
+    task = fit_ranking.Task("made up", features, truth=features["novel"])
+    start = replace(shipped, evidence=shipped.evidence | {"novel": 0.0})
     fitted = fit_ranking.fit([task], start)
-    assert fitted.evidence["encoder"] > 0
+    assert fitted.evidence["novel"] > 0
     assert task.figure(task.values(fitted)[1]) > task.figure(task.values(start)[1]) + 0.1

@@ -212,7 +212,7 @@ def test_boilerplate_makes_no_edges(kgt, name, tmp_path):
 
 
 def test_a_tiny_repeated_corpus_has_no_nan(build, kgt, name):
-    assert build("tea cup\ntea cup\ntea pot\ntea pot", "--format", "lines") == {
+    assert build("tea cup\ntea cup\ntea pot\ntea pot", "--format", "lines", "--no-phrases") == {
         "tea": 4,
         "cup": 2,
         "pot": 2,

@@ -96,8 +96,8 @@ def _loaded(name: str, *, download: bool) -> Encoder:
             )
             return Path(path)
         except Exception as error:  # the hub's client, HTTP and the file system each have their own
-            absent = isinstance(error, huggingface_hub.errors.RemoteEntryNotFoundError)
-            if absent or not download:
+            reply = getattr(error, "response", getattr(error.__cause__, "response", None))
+            if not download or getattr(reply, "status_code", 0) in (403, 404):
                 return None
             cause = type(error).__name__
             raise EncoderError(

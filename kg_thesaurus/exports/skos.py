@@ -17,7 +17,6 @@ RELATED = 10
 _PREFIXES = {
     "skos": "http://www.w3.org/2004/02/skos/core#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "dct": "http://purl.org/dc/terms/",
 }
 
 
@@ -51,7 +50,7 @@ def turtle(source: Snapshot, options: ExportOptions) -> Iterator[str]:
             f"skos:{kind}Label {_literal(label)}@{word.language}"
             for label, (kind, word) in labels.items()
         ]
-        facts += [f"dct:replaces {uris[term]}" for term in concepts[text][1:]]
+        facts += [f"skos:exactMatch {uris[term]}" for term in concepts[text][1:]]
         for link, others in (("broader", parents), ("narrower", children), ("related", related)):
             facts += [f"skos:{link} {uris[other]}" for other in others.get(text, ())]
         if text not in parents:
