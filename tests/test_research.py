@@ -176,7 +176,7 @@ def test_new_japanese_text_is_read_in_the_corpus_words(kgt, name, shared, tmp_pa
 
 def test_a_users_gold(kgt, themes, groups, tmp_path):
     (path := tmp_path / "pairs.csv").write_text(
-        "word1;word2;score\nzinc;Iron;9,5\nzinc;pear;2\nzinc;unicorn;1\nloan;bank;7\n"
+        "word1;word2;score\nzinc;Iron;9,5\nzinc;pear;2\nzinc;unicorn;1\nloan;canal;4\n"
     )
     row = kgt("evaluate", path, "-t", themes, "--json").rows[0]
     assert (row["measure"], row["coverage"], row["spearman"]) == ("score", 0.75, pytest.approx(1))
