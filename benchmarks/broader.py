@@ -55,7 +55,13 @@ def compare(name: str, path: Path) -> Iterator[Row]:
         rows[method] = scores((each[:2] for each in found), gold) | {"seconds": seconds}
         rows[f"{method}, sure"] = scores((each[:2] for each in found if each.sure), gold)
     for method, row in rows.items():
-        yield {"gold": name, "method": method, "seconds": None, **row, "ratio": row["F1"] / baseline}
+        yield {
+            "gold": name,
+            "method": method,
+            "seconds": None,
+            **row,
+            "ratio": row["F1"] / baseline,
+        }
 
 
 if __name__ == "__main__":

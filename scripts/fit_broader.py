@@ -4,6 +4,9 @@
 
 A pair counts if one taxonomy has both its terms, and is right if any has b above a. Every pair of
 EVALution, HPO and the NASA thesaurus is left out, as `benchmarks/broader.py` scores on those.
+
+Taxonomies hold only the compounds that have become words, and these are often idioms. So the level
+for open compounds is set by `broader_labels.json`, a random sample of them that is model-labelled.
 """
 
 import csv
@@ -21,7 +24,7 @@ from sklearn.linear_model import LogisticRegression
 
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.relations.broader import Weights
-from kg_thesaurus.relations.broader_features import KINDS, candidates
+from kg_thesaurus.relations.broader_features import CLOSED, KINDS, OPEN, candidates
 from kg_thesaurus.sources.taxonomies import Concept, read_taxonomy
 from kg_thesaurus.text.lookup import spaced
 from kg_thesaurus.text.normalise import fold
@@ -33,10 +36,14 @@ SCORED = {
     "NASA": "domain/en_nasa_thesaurus.tsv.gz",
     "EVALution": "relations/en_evalution.tsv",
 }
+FOLDER = ROOT / "kg_thesaurus" / "relations"
+LABELS = json.loads((FOLDER / "broader_labels.json").read_text(encoding="utf-8"))
+LABEL_WEIGHT = 2
 SAME = {"synonym", "lay_synonym", "uk_spelling", "abbreviation"}  # HPO's names of one concept
 
 Concepts = dict[str, Concept]
-Examples = tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]  # features, kinds and truth
+# Features, kinds, truth, and whether each is from the labelled sample.
+Examples = tuple[dict[str, np.ndarray], np.ndarray, np.ndarray, np.ndarray]
 
 
 @cache
@@ -98,32 +105,47 @@ class Gold:
         return not self._above[a].isdisjoint(self.senses[b])
 
 
-def examples(name: str, taxonomies: list[Concepts], left_out: Iterable[tuple[str, ...]]) -> Examples:
+def examples(
+    name: str, taxonomies: list[Concepts], left_out: Iterable[tuple[str, ...]]
+) -> Examples:
     material = material_of(DATA / f"{name}.jsonl.gz", encoder=name in ENGLISH)
     found, numbers = candidates(material), numbers_of(material.corpus)
     golds = [Gold(concepts, numbers) for concepts in taxonomies]
     barred = {(numbers.get(a), numbers.get(b)) for a, b, _ in left_out}
-    rows, truth = [], []
+    labels = {(numbers.get(plain(a)), numbers.get(plain(b))): right for a, b, right in LABELS[name]}
+    rows = []
     for row, (a, b) in enumerate(zip(found.a.tolist(), found.b.tolist(), strict=True)):
         knowing = [gold for gold in golds if gold.has(a, b)]
-        if knowing and (a, b) not in barred and (b, a) not in barred:
-            rows.append(row)
-            truth.append(any(gold.holds(a, b) for gold in knowing))
-    features = {feature: values[rows] for feature, values in found.features.items()}
-    return features, found.kind[rows], np.array(truth)
+        if (a, b) in barred or (b, a) in barred:
+            continue
+        if (a, b) in labels:
+            rows.append((row, labels[a, b], True))
+        elif knowing:
+            rows.append((row, any(gold.holds(a, b) for gold in knowing), False))
+    chosen, truth, labelled = map(np.array, zip(*rows, strict=True))
+    features = {feature: values[chosen] for feature, values in found.features.items()}
+    return features, found.kind[chosen], truth, labelled
 
 
 def fit(sets: list[Examples], names: list[str]) -> Weights:
     """Weights that all kinds of pair share, plus a smaller departure for each kind."""
     x = np.concatenate([np.column_stack([each[0][name] for name in names]) for each in sets])
-    kinds, truth = (np.concatenate([each[i] for each in sets]) for i in (1, 2))
+    kinds, truth, labelled = (np.concatenate([each[i] for each in sets]) for i in (1, 2, 3))
     scale = np.where(x.std(axis=0) > 0, np.maximum(x.std(axis=0), 0.1), 0.1)
     mean = np.where(np.array(names) == "bias", 0, x.mean(axis=0))
     x = ((x - mean) / scale).astype(np.float32)
     crossed = np.hstack([x, *(0.5 * x * (kinds == kind)[:, None] for kind in range(len(KINDS)))])
     model = LogisticRegression(C=0.05, solver="newton-cholesky", fit_intercept=False)
-    common, *own = model.fit(crossed, truth).coef_.reshape(-1, len(names)).astype(float)
-    weights = (common + 0.5 * np.array(own)) / scale
+    listed = 3 * ((kinds == OPEN) & ~labelled)  # takes up the taxonomies' bias, and is dropped
+
+    def solve(rows: np.ndarray) -> np.ndarray:
+        importance = np.where(labelled, LABEL_WEIGHT, 1)[rows]
+        model.fit(np.column_stack([crossed[rows], listed[rows]]), truth[rows], importance)
+        common, *own = model.coef_[0, :-1].reshape(-1, len(names)).astype(float)
+        return (common + 0.5 * np.array(own)) / scale
+
+    weights = solve(kinds != OPEN)  # what suits open compounds misleads about the others
+    weights[OPEN] = solve(kinds <= CLOSED)[OPEN]
     weights[:, names.index("bias")] -= weights @ mean
     for kind, name in enumerate(KINDS):
         print(f"{name}: {truth[kinds == kind].sum()} right of {(kinds == kind).sum()}")
@@ -147,4 +169,4 @@ def main(target: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(ROOT / "kg_thesaurus" / "relations" / "broader_weights.json")
+    main(FOLDER / "broader_weights.json")

@@ -11,12 +11,19 @@ from importlib import resources
 import numpy as np
 from scipy.special import expit
 
-from kg_thesaurus.relations import hearst
-from kg_thesaurus.relations.broader_features import CLOSED, OPEN, PATTERN, Candidates, candidates
+from kg_thesaurus.relations import broader_heads, hearst
+from kg_thesaurus.relations.broader_features import (
+    CLOSED,
+    INFERRED,
+    OPEN,
+    PATTERN,
+    Candidates,
+    candidates,
+)
 from kg_thesaurus.relations.material import Material, Suggestion
 
 LEAST_CONFIDENCE = 0.25
-SURE = 0.85
+SURE = 0.9
 MOST = 3  # for one word
 
 Weights = dict[str, list[float]]  # by feature, one for each of broader_features.KINDS
@@ -33,7 +40,9 @@ def find(material: Material) -> list[Suggestion]:
     """Each word's likeliest broader terms, the best first. They may form cycles."""
     found = candidates(material)
     confidence = confidences(material, found).round(3)
-    sure = (confidence >= SURE) & _safe(material, found)
+    sure = (confidence >= SURE) & _safe(found)
+    for i in np.flatnonzero(sure & (found.kind == OPEN)).tolist():
+        sure[i] = not broader_heads.doubtful(material.corpus, found.a[i], found.b[i])
     order = np.flatnonzero(confidence >= LEAST_CONFIDENCE)
     order = order[np.lexsort((-confidence[order], found.a[order]))]
     words = found.a[order]
@@ -66,13 +75,17 @@ def confidences(material: Material, found: Candidates) -> np.ndarray:
                 np.array(weights)[kinds] * found.features[feature][rows]
                 for feature, weights in shipped_weights()[name].items()
             )
-    return np.asarray(expit(logits))
+    # The Japanese gold is too thin to fit inference from like words, which is mostly wrong there.
+    return np.where((models == 0) & (found.kind == INFERRED), 0, expit(logits))
 
 
-def _safe(material: Material, found: Candidates) -> np.ndarray:
+def _safe(found: Candidates) -> np.ndarray:
     """The pairs whose evidence is of a kind that can go unreviewed."""
     features = found.features
-    return (found.kind <= PATTERN) & (features["denied"] == 0)
+    doubts = ("denied", "gapped", "shorter_head", "broader_is_name", "broader_is_acronym")
+    named = (features["narrower_is_name"] > 0) & (found.match < 0)  # Stamford Bridge is no bridge
+    plain = ~np.any([features[name] for name in doubts], axis=0)
+    return np.isin(found.kind, [OPEN, PATTERN]) & plain & ~named
 
 
 def _first_uses(material: Material) -> np.ndarray:
@@ -117,6 +130,8 @@ def _inference(material: Material, found: Candidates, i: int) -> str:
     peers = like.indices[row][np.argsort(-like.data[row], kind="stable")].tolist()
     if kinds := [f"“{texts[peer]}”" for peer in peers if b in above(peer)][:2]:
         return f"it is used like {' and '.join(kinds)}, under “{texts[b]}” by head or pattern"
+    if features["swapped_head"][i]:
+        return f"they differ in their heads, and “{texts[found.head[b]]}” seems the more general"
     if features["like_head"][i]:
         return f"its head is used like “{texts[b]}”"
     return f"“{texts[b]}” is close to it in meaning, and seems more general"

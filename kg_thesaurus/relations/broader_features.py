@@ -18,6 +18,7 @@ OPEN, CLOSED, PATTERN, INFERRED = range(len(KINDS))
 LIKE_WORDS = 12  # of each list, that lend their broader terms
 CLASSES = 1200  # the likeliest broader terms, which every noun is compared with
 EACH_WAY = 3  # the candidates that a word gets from each way of inferring them
+SWAPS = 8  # like words that are tried in the place of a head
 ROWS = 2048
 _TRAITS = ("specificity", "nominal", "whole", "free", "is_name", "is_acronym", "is_phrase")
 _OWN_TRAITS = ("cohesion", "has_adjective", "has_name", "has_sign", "productivity")
@@ -50,7 +51,10 @@ def candidates(material: Material) -> Candidates:
         return sparse.csr_array((data, (a, b)), (size, size))
 
     is_open = heads.form != Form.CLOSED
-    head, longest = np.arange(size), np.isin(heads.form, [Form.OPEN, Form.LINKED]) & (heads.rank == 0)
+    head, longest = (
+        np.arange(size),
+        np.isin(heads.form, [Form.OPEN, Form.LINKED]) & (heads.rank == 0),
+    )
     head[heads.a[longest]] = heads.b[longest]
     by_head = matrix(heads.a[is_open], heads.b[is_open])
     family = np.array([hearst.FAMILIES.index(p.family) for p in hearst.PATTERNS])[found.pattern]
@@ -61,7 +65,9 @@ def candidates(material: Material) -> Candidates:
     direct = sparse.csr_array(by_head + lifted)
 
     nouns = narrow[material.a] & narrow[material.b]
-    like = _best(matrix(material.a[nouns], material.b[nouns], material.similarity[nouns]), LIKE_WORDS)
+    like = _best(
+        matrix(material.a[nouns], material.b[nouns], material.similarity[nouns]), LIKE_WORDS
+    )
     like = sparse.csr_array(like / np.maximum(like.sum(axis=1), 1e-6)[:, None])
     lent_heads, lent_patterns = like @ by_head, like @ lifted
     inherited = by_head @ lifted
@@ -72,7 +78,8 @@ def candidates(material: Material) -> Candidates:
     generality = np.log1p(as_class) + np.log1p(as_head) + counts / 2
     vectors = material.vectors if encoded.any() else space.topics
 
-    ways = [lent_heads + lent_patterns, inherited, like_head, like]
+    swapped = _swapped(material, head, _best(like, SWAPS) + _best(lifted, EACH_WAY))
+    ways = [swapped, lent_heads + lent_patterns, inherited, like_head, like]
     proposed = matrix(heads.a, heads.b) + lifted + _nearest(vectors, narrow, broad * generality)
     proposed = sum((_best(way, EACH_WAY) for way in ways), proposed)
     proposed.sum_duplicates()
@@ -104,6 +111,9 @@ def candidates(material: Material) -> Candidates:
         "like_words_backwards": np.sqrt(cells(lent_heads + lent_patterns, b, a)),
         "head_stated": np.sqrt(cells(inherited, a, b)),
         "like_head": np.sqrt(cells(like_head, a, b)),
+        "swapped_head": np.sqrt(cells(swapped, a, b)),
+        "swapped_generality": (cells(swapped, a, b) > 0)
+        * (generality[head[b]] - generality[head[a]]),
         "listed": np.sqrt(cells(like, a, b)),
         "same_head": (head[a] == head[b]) & (own < 0),
         "topic": topic,
@@ -132,6 +142,18 @@ def candidates(material: Material) -> Candidates:
     return Candidates(a, b, kind, features, match, found, like, direct, head)
 
 
+def _swapped(material: Material, head: np.ndarray, near: sparse.csr_array) -> sparse.csr_array:
+    """Words by the words with the same modifier and a near head: lung carcinoma, lung tumour."""
+    keys, numbers = material.corpus.vocabulary.keys, material.corpus.numbers
+    compounds = np.flatnonzero(head != np.arange(len(head)))
+    swaps = near[head[compounds]].tocoo()
+    stems = [keys[word].removesuffix(keys[head[word]]) for word in compounds.tolist()]
+    pairs = zip(swaps.row.tolist(), swaps.col.tolist(), strict=True)
+    b = np.array([numbers.get(stems[row] + keys[other], -1) for row, other in pairs], np.int64)
+    places = compounds[swaps.row[b >= 0]], b[b >= 0]
+    return sparse.csr_array((swaps.data[b >= 0], places), near.shape)
+
+
 def _form_features(material: Material, heads: Heads, own: np.ndarray) -> dict[str, np.ndarray]:
     """Features of how a holds b. They are 0 where it does not."""
     corpus, topics = material.corpus, material.evidence.space.topics
@@ -146,6 +168,8 @@ def _form_features(material: Material, heads: Heads, own: np.ndarray) -> dict[st
         "modifier_length": np.log(np.maximum(lengths[heads.a] - lengths[heads.b], 1)),
         "modifier_is_word": known,
         "modifier_is_adjective": known & (corpus.pos[heads.modifier] == PartOfSpeech.ADJECTIVE),
+        "modifier_is_name": known & (corpus.pos[heads.modifier] == PartOfSpeech.NAME),
+        "one_character": lengths[heads.b] == 1,
         "modifier_topic": known * dots(topics, heads.a, np.maximum(heads.modifier, 0)),
     }
     return {name: np.append(values, 0)[own] for name, values in columns.items()}

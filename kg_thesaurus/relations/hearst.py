@@ -202,7 +202,12 @@ def _read(
                 break
             tied = _has(line, place, Role.LINK)
             tied |= shape == Shape.LIST_AFTER and _has(line, before, Role.LINK)
-            rows[n, 0], rows[n, 1], rows[n, 2], rows[n, 3] = words[narrower], words[broader], tied, s
+            rows[n, 0], rows[n, 1], rows[n, 2], rows[n, 3] = (
+                words[narrower],
+                words[broader],
+                tied,
+                s,
+            )
             n += 1
             comma = _has(line, place, Role.COMMA)
             if shape == Shape.LIST_AFTER and not last:

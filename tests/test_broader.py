@@ -1,0 +1,88 @@
+"""Broader terms: patterns, heads, and the suggestions made of them."""
+
+from pathlib import Path
+
+import materials
+import numpy as np
+import pytest
+
+from kg_thesaurus.relations import broader, broader_heads, hearst
+from kg_thesaurus.relations.material import Material
+
+
+@pytest.fixture
+def material(tmp_path: Path, monkeypatch: pytest.MonkeyPatch):
+    monkeypatch.setattr(materials, "FOLDER", tmp_path / "materials")
+
+    def make(text: str) -> Material:
+        (tmp_path / "text.txt").write_text(text, encoding="utf-8")
+        return materials.material_of(tmp_path / "text.txt", encoder=False)
+
+    return make
+
+
+def named(material: Material, a, b) -> set[tuple[str, str]]:
+    keys = material.corpus.vocabulary.keys
+    return {(keys[low], keys[high]) for low, high in zip(a, b, strict=True)}
+
+
+@pytest.mark.parametrize(
+    ("text", "narrower", "above"),
+    [
+        (
+            "We sell metals such as copper, zinc and the nickel, and buyers pay.",
+            "copper zinc nickel",
+            "metal",
+        ),
+        ("We saw dogs, cats, and other animals.", "dog cat", "animal"),
+        ("The violin is a kind of instrument.", "violin", "instrument"),
+        ("犬や猫などの動物を飼う。", "犬 猫", "動物"),
+        ("鯨は海に住む動物の一種である。", "鯨", "動物"),
+        ("鯨とは海に住む動物である。", "鯨", "動物"),
+    ],
+)
+def test_patterns_read_whole_lists(material, text, narrower, above):
+    own = material(text)
+    found = hearst.matches(own.corpus)
+    pairs = {pair for pair in named(own, found.a, found.b) if pair[1] != "kind"}
+    assert pairs == {(word, above) for word in narrower.split()}
+
+
+def test_a_pattern_stays_in_its_sentence(material):
+    assert not len(hearst.matches(material("We sell metals such as\n\nCopper shines.").corpus).a)
+
+
+def test_heads(material):
+    terms = ("blood pressure", "loss of weight", "blood type", "adenocarcinoma", "carcinoma")
+    frames = (
+        "We measured the {}.",
+        "The {} was noted.",
+        "Doctors fear a {} in men.",
+        "Is the {} bad?",
+    )
+    own = material(" ".join(frame.format(term) for term in terms for frame in frames))
+    found = broader_heads.heads(own.corpus)
+    assert named(own, found.a, found.b) == {
+        ("bloodpressure", "pressure"),
+        ("lossofweight", "loss"),
+        ("adenocarcinoma", "carcinoma"),
+    }
+
+
+@pytest.mark.parametrize("text", ["pump", "quickly", "犬", "pump valve"])
+def test_tiny_corpora(material, text):
+    assert not any(each.sure for each in broader.find(material(text)))
+
+
+def test_suggestions_say_why_and_where(material):
+    own = material(
+        "The mine is deep. We sell metals such as copper and zinc. "
+        "They melt copper and other metals. Copper is a metal. Heavy metals such as copper are dear."
+    )
+    found, numbers = broader.find(own), own.corpus.numbers
+    assert found == broader.find(own)
+    [best] = [each for each in found if each[:2] == (numbers["zinc"], numbers["metal"])]
+    assert "such as" in best.reason
+    assert best.sentence == 1
+    assert all(broader.LEAST_CONFIDENCE <= each.confidence <= 1 for each in found)
+    assert np.bincount([each.a for each in found]).max() <= broader.MOST
