@@ -77,7 +77,8 @@ def test_tiny_corpora(material, text):
 def test_suggestions_say_why_and_where(material):
     own = material(
         "The mine is deep. We sell metals such as copper and zinc. "
-        "They melt copper and other metals. Copper is a metal. Heavy metals such as copper are dear."
+        "They melt copper and other metals. Copper is a metal. "
+        "Heavy metals such as copper are dear."
     )
     found, numbers = broader.find(own), own.corpus.numbers
     assert found == broader.find(own)

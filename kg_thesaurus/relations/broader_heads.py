@@ -21,7 +21,8 @@ back middle beginning start million billion thousand hundred dozen percent total
 presence absence etc percentage proportion extent degree fact today
 種類 一種 一つ 一部 部分 全体 全部 全て 多く 多数 数 系 型 風 側 分 用 別 付き 向け 済み 初 内 外 感
 的 性 化 前後 以降 以来 以前 以内 直後 直前 当時 当初 現在 自体 自身 本人 同士 各地 周辺 付近 近く
-関連 関係 程度 未満 限定 専用 対応 予定 共通 独自 特有 次第 通り 代わり 辺り 同様 各社 各国 各種 一同 感じ
+関連 関係 程度 未満 限定 専用 対応 予定 共通 独自 特有 次第 通り 代わり 辺り 同様
+各社 各国 各種 一同 感じ
 """
 EMPTY = frozenset(_EMPTY.split())
 # Modifiers after which the head no longer holds, or which only point or count.
