@@ -63,7 +63,7 @@ def find(material: Material) -> list[Suggestion]:
 def confidences(material: Material, found: Candidates) -> np.ndarray:
     """The chance that each pair is right, by the model that suits its two words."""
     japanese = np.array([tag == "ja" for tag in material.corpus.vocabulary.languages])
-    encoded = material.vectors.any(axis=1)
+    encoded = np.asarray(material.vectors.any(axis=1))
     english = np.where(encoded[found.a] & encoded[found.b], 1, 2)
     models = np.where(japanese[found.a] | japanese[found.b], 0, english)
     logits = np.zeros(len(found.a))
