@@ -16,8 +16,10 @@ from common import DATA, Row, corpus, report, timed
 from fit_broader import SCORED, Gold, numbers_of, table
 from materials import material_of
 
-from kg_thesaurus.relations import broader, broader_heads, hearst
-from kg_thesaurus.relations.broader_heads import Form
+from kg_thesaurus.relations.broader import finder as broader
+from kg_thesaurus.relations.broader import heads as broader_heads
+from kg_thesaurus.relations.broader import hearst
+from kg_thesaurus.relations.broader.heads import Form
 
 TARGET = 1.3  # times the better baseline's F1
 

@@ -25,11 +25,11 @@ from sklearn.metrics import average_precision_score
 
 from kg_thesaurus.measures.rows import dots
 from kg_thesaurus.relations.material import Material, Suggestion
-from kg_thesaurus.relations.synonym_features import candidates
-from kg_thesaurus.relations.synonym_model import chances
-from kg_thesaurus.relations.synonym_pairs import Parts, decode, distinct, encode, look_up, of_list
-from kg_thesaurus.relations.synonym_variants import variants
-from kg_thesaurus.relations.synonyms import find
+from kg_thesaurus.relations.synonyms.features import candidates
+from kg_thesaurus.relations.synonyms.finder import find
+from kg_thesaurus.relations.synonyms.model import chances
+from kg_thesaurus.relations.synonyms.pairs import Parts, decode, distinct, encode, look_up, of_list
+from kg_thesaurus.relations.synonyms.variants import variants
 
 OPPOSITES = ("en_nguyen_antsyn", "en_evalution", "ja_wlsp_antonyms")
 

@@ -1,4 +1,4 @@
-"""Fit the models of broader terms, and write kg_thesaurus/relations/broader_weights.json.
+"""Fit the models of broader terms, and write kg_thesaurus/relations/broader/weights.json.
 
     python scripts/fit_broader.py
 
@@ -23,8 +23,8 @@ from materials import material_of
 from sklearn.linear_model import LogisticRegression
 
 from kg_thesaurus.corpus.model import Corpus
-from kg_thesaurus.relations.broader import Weights
-from kg_thesaurus.relations.broader_features import CLOSED, KINDS, OPEN, candidates
+from kg_thesaurus.relations.broader.features import CLOSED, KINDS, OPEN, candidates
+from kg_thesaurus.relations.broader.finder import Weights
 from kg_thesaurus.sources.taxonomies import Concept, read_taxonomy
 from kg_thesaurus.text.lookup import spaced
 from kg_thesaurus.text.normalise import fold
@@ -36,8 +36,8 @@ SCORED = {
     "NASA": "domain/en_nasa_thesaurus.tsv.gz",
     "EVALution": "relations/en_evalution.tsv",
 }
-FOLDER = ROOT / "kg_thesaurus" / "relations"
-LABELS = json.loads((FOLDER / "broader_labels.json").read_text(encoding="utf-8"))
+FOLDER = ROOT / "kg_thesaurus" / "relations" / "broader"
+LABELS = json.loads((ROOT / "scripts" / "broader_labels.json").read_text(encoding="utf-8"))
 LABEL_WEIGHT = 2
 SAME = {"synonym", "lay_synonym", "uk_spelling", "abbreviation"}  # HPO's names of one concept
 
@@ -169,4 +169,4 @@ def main(target: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(FOLDER / "broader_weights.json")
+    main(FOLDER / "weights.json")

@@ -1,4 +1,4 @@
-"""Fit the models of synonyms and opposites, and write relations/synonym_weights.json.
+"""Fit the models of synonyms and opposites, and write relations/synonyms/weights.json.
 
     python scripts/fit_synonyms.py
 
@@ -26,9 +26,9 @@ from materials import material_of
 from sklearn.linear_model import LogisticRegression
 
 from kg_thesaurus.relations.material import Material
-from kg_thesaurus.relations.synonym_features import candidates
-from kg_thesaurus.relations.synonym_model import WEIGHTS_FILE
-from kg_thesaurus.relations.synonym_pairs import Parts, decode
+from kg_thesaurus.relations.synonyms.features import candidates
+from kg_thesaurus.relations.synonyms.model import WEIGHTS_FILE
+from kg_thesaurus.relations.synonyms.pairs import Parts, decode
 
 WORDNET = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
 ENGLISH = ("corpora/en_20newsgroups", "corpora/en_bbc", "retrieval/en_scifact/docs")
@@ -171,7 +171,7 @@ def main() -> None:
     news = material_of(DATA / "corpora" / "ja_wikinews.jsonl.gz", encoder=False)
     text.append(examples(news, japanese_gold()))
     models = json.dumps({"encoder": fit(encoded), "text": fit(text)})
-    file = ROOT / "kg_thesaurus" / "relations" / WEIGHTS_FILE
+    file = ROOT / "kg_thesaurus" / "relations" / "synonyms" / WEIGHTS_FILE
     file.write_text(models.replace("], ", "],\n ").replace("}, ", "},\n ") + "\n")
 
 

@@ -6,7 +6,9 @@ import materials
 import numpy as np
 import pytest
 
-from kg_thesaurus.relations import broader, broader_heads, hearst
+from kg_thesaurus.relations.broader import finder as broader
+from kg_thesaurus.relations.broader import heads as broader_heads
+from kg_thesaurus.relations.broader import hearst
 from kg_thesaurus.relations.material import Material
 
 

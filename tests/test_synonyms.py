@@ -12,10 +12,10 @@ from kg_thesaurus.cache.build import Build
 from kg_thesaurus.corpus import shards, stream, vocabulary
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.relations.material import Material
-from kg_thesaurus.relations.opposite_affixes import affixed
-from kg_thesaurus.relations.synonym_pairs import Parts, decode, encode
-from kg_thesaurus.relations.synonym_patterns import sightings
-from kg_thesaurus.relations.synonyms import MOST_PER_WORD, find
+from kg_thesaurus.relations.synonyms.affixes import affixed
+from kg_thesaurus.relations.synonyms.finder import MOST_PER_WORD, find
+from kg_thesaurus.relations.synonyms.pairs import Parts, decode, encode
+from kg_thesaurus.relations.synonyms.patterns import sightings
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.inputs import open_inputs
 from kg_thesaurus.sync import ranking

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from kg_thesaurus.relations import abbreviations, broader, synonyms
+from kg_thesaurus.relations import abbreviations
+from kg_thesaurus.relations.broader import finder as broader
 from kg_thesaurus.relations.material import Material
 from kg_thesaurus.relations.settling import Link
+from kg_thesaurus.relations.synonyms import finder as synonyms
 
 QUOTE_CHARACTERS = 240
 

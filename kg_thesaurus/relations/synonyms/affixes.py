@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_thesaurus.corpus.model import Corpus
-from kg_thesaurus.relations.synonym_pairs import of_list
+from kg_thesaurus.relations.synonyms.pairs import of_list
 
 _NEGATING = ("un", "non", "anti", "dis", "in", "im", "il", "ir", "ab", "de", "mis", "a")
 _NEGATING_KANJI = "不非無未反脱"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_thesaurus.corpus.model import Corpus
-from kg_thesaurus.relations.synonym_pairs import encode, look_up
+from kg_thesaurus.relations.synonyms.pairs import encode, look_up
 
 # In the keys of tokens, with | between alternatives. Articles and quotation marks are skipped.
 # END is any function word or mark, so that Y is not just the start of a longer name.

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from kg_thesaurus.relations.material import Material, Suggestion
-from kg_thesaurus.relations.sudachi_groups import Grouped, grouped
-from kg_thesaurus.relations.synonym_features import Candidates, candidates
-from kg_thesaurus.relations.synonym_model import chances
-from kg_thesaurus.relations.synonym_pairs import Parts, among, decode, of_list
-from kg_thesaurus.relations.synonym_variants import variants
+from kg_thesaurus.relations.synonyms.features import Candidates, candidates
+from kg_thesaurus.relations.synonyms.model import chances
+from kg_thesaurus.relations.synonyms.pairs import Parts, among, decode, of_list
+from kg_thesaurus.relations.synonyms.sudachi import Grouped, grouped
+from kg_thesaurus.relations.synonyms.variants import variants
 
 LEAST_CONFIDENCE = 0.25
 # Synonyms need more: they become search rules, and the dictionary's support is not calibrated.

@@ -6,7 +6,7 @@ import numpy as np
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.corpus.model import Vocabulary
-from kg_thesaurus.relations.synonym_pairs import sharing
+from kg_thesaurus.relations.synonyms.pairs import sharing
 
 with deferred():
     import sudachipy

@@ -6,8 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from kg_thesaurus.measures.rows import Term, cells, dots, shared
-from kg_thesaurus.relations import broader_heads, hearst
-from kg_thesaurus.relations.broader_heads import Form, Heads
+from kg_thesaurus.relations.broader import heads as broader_heads
+from kg_thesaurus.relations.broader import hearst
+from kg_thesaurus.relations.broader.heads import Form, Heads
 from kg_thesaurus.relations.material import Material
 from kg_thesaurus.terms.termhood import FEATURES
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kg_thesaurus.measures.rows import dots
 from kg_thesaurus.relations.material import Material, Suggestion
-from kg_thesaurus.relations.synonym_pairs import Parts, decode, sharing
+from kg_thesaurus.relations.synonyms.pairs import Parts, decode, sharing
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 # Each turns one accepted spelling into the other. They run over all words at once, one a line.

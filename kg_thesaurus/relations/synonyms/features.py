@@ -8,9 +8,9 @@ from kg_thesaurus.measures.occurrences import incidence
 from kg_thesaurus.measures.rows import Term, dots, shared
 from kg_thesaurus.measures.weights import Features, shipped_weights
 from kg_thesaurus.relations.material import Material
-from kg_thesaurus.relations.opposite_affixes import affixed
-from kg_thesaurus.relations.synonym_pairs import Parts, among, decode, distinct, encode
-from kg_thesaurus.relations.synonym_patterns import Sightings, sightings
+from kg_thesaurus.relations.synonyms.affixes import affixed
+from kg_thesaurus.relations.synonyms.pairs import Parts, among, decode, distinct, encode
+from kg_thesaurus.relations.synonyms.patterns import Sightings, sightings
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 # A listed pair is judged if it comes this near to the best of either word, by either measure.

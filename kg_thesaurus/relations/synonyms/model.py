@@ -1,6 +1,6 @@
 """From a pair's features to the chances that it is of synonyms, or of opposites.
 
-`synonym_weights.json` has two models, with the encoder and from the text alone. Each gives a
+`weights.json` has two models, with the encoder and from the text alone. Each gives a
 feature two weights, for the log odds of either relation against neither. `scripts/fit_synonyms.py`
 fits them.
 """
@@ -11,14 +11,14 @@ from importlib import resources
 
 import numpy as np
 
-from kg_thesaurus.relations.synonym_features import Candidates
+from kg_thesaurus.relations.synonyms.features import Candidates
 
-WEIGHTS_FILE = "synonym_weights.json"
+WEIGHTS_FILE = "weights.json"
 
 
 @cache
 def _models() -> dict[str, dict[str, list[float]]]:
-    file = resources.files("kg_thesaurus.relations") / WEIGHTS_FILE
+    file = resources.files(__package__) / WEIGHTS_FILE
     return json.loads(file.read_text(encoding="utf-8"))
 
 

@@ -11,8 +11,9 @@ from importlib import resources
 import numpy as np
 from scipy.special import expit
 
-from kg_thesaurus.relations import broader_heads, hearst
-from kg_thesaurus.relations.broader_features import (
+from kg_thesaurus.relations.broader import heads as broader_heads
+from kg_thesaurus.relations.broader import hearst
+from kg_thesaurus.relations.broader.features import (
     CLOSED,
     INFERRED,
     OPEN,
@@ -32,7 +33,7 @@ Weights = dict[str, list[float]]  # by feature, one for each of broader_features
 @cache
 def shipped_weights() -> dict[str, Weights]:
     """The models `encoder`, `text` (which needs none) and `japanese`."""
-    file = resources.files("kg_thesaurus.relations") / "broader_weights.json"
+    file = resources.files(__package__) / "weights.json"
     return dict(json.loads(file.read_text(encoding="utf-8")))
 
 

@@ -1,0 +1,1 @@
+"""Synonyms, variants and opposites."""
