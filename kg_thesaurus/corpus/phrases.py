@@ -7,13 +7,14 @@ import numpy as np
 from kg_thesaurus.corpus.stream import Stream
 from kg_thesaurus.terms.candidates import SAMPLE, Candidates, Role, find_candidates
 from kg_thesaurus.text import languages, tagging
-from kg_thesaurus.text.english import ALSO_NOUNS, TITLES
+from kg_thesaurus.text.english import ALSO_NOUNS, TITLES, VAGUE_MODIFIERS
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 
 # The least normalised PMI across a term's weakest joint: in general; with a link inside; and in a
 # language without a tagger, where any content word may be taken for a noun.
 COHESION, LINKED_COHESION, UNTAGGED_COHESION = 0.0, 0.25, 0.45
+VAGUE_COHESION = 0.4  # after a word such as "new": enough for "first aid", not for "new table"
 ADJECTIVE_SHARE = 0.4
 TITLED_SHARE = 0.1
 NOUN_SHARE = 0.15  # a function word such as "well" is a word if it is a noun this often
@@ -121,8 +122,13 @@ class Tagged:
         tagged = lexicon.is_japanese.copy()
         tagged[lexicon.entry[lexicon.is_english]] = True
         needed = np.where(linked, LINKED_COHESION, COHESION)
+        unnamed = 2 * found.named <= found.tagged
+        vague = {lexicon.key(word) for word in VAGUE_MODIFIERS}
+        needed[unnamed & np.array([lexicon.keys[p[0]] in vague for p in found.patterns], bool)] = (
+            VAGUE_COHESION
+        )
         kept = cohesion >= np.where(tagged[heads], needed, UNTAGGED_COHESION)
-        kept &= ~(linked & lexicon.is_japanese[heads]) | (2 * found.named > found.tagged)
+        kept &= ~(linked & lexicon.is_japanese[heads]) | ~unnamed
         patterns = [pattern for pattern, good in zip(found.patterns, kept, strict=True) if good]
         return Candidates(patterns, *(column[kept] for column in found[1:])), cohesion[kept]
 

@@ -58,6 +58,12 @@ FUNCTION_WORDS = (
 )
 ALSO_NOUNS = _words("back can might mine well will")
 TITLES = _words("mr mrs ms dr prof professor sir lord")
+# These pick a thing out, and do not name a kind of it.
+VAGUE_MODIFIERS = _words("""
+    new old last next previous first second third multiple additional various different following
+    given current entire whole certain particular possible available corresponding further existing
+    specified respective recent similar appropriate main above
+""")
 CUES = CueWords(
     function_words=FUNCTION_WORDS,
     letters=_words("a i"),

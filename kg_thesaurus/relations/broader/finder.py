@@ -1,6 +1,6 @@
 """Broader terms, from the heads of compounds, patterns in the text and what like words have.
 
-The confidence is a logistic model over the features of `broader_features.py`.
+The confidence is a logistic model over the features of `features.py`.
 `scripts/fit_broader.py` fits its weights.
 """
 
@@ -24,10 +24,12 @@ from kg_thesaurus.relations.broader.features import (
 from kg_thesaurus.relations.material import Material, Suggestion
 
 LEAST_CONFIDENCE = 0.25
+# What the text mainly says a word is deserves an editor's look even at a low confidence.
+STATED_SHARE, LEAST_STATED = 0.5, 0.05
 SURE = 0.9
 MOST = 3  # for one word
 
-Weights = dict[str, list[float]]  # by feature, one for each of broader_features.KINDS
+Weights = dict[str, list[float]]  # by feature, one for each of features.KINDS
 
 
 @cache
@@ -44,7 +46,8 @@ def find(material: Material) -> list[Suggestion]:
     sure = (confidence >= SURE) & _safe(found)
     for i in np.flatnonzero(sure & (found.kind == OPEN)).tolist():
         sure[i] = not broader_heads.doubtful(material.corpus, found.a[i], found.b[i])
-    order = np.flatnonzero(confidence >= LEAST_CONFIDENCE)
+    stated = found.features["stated_share"] >= STATED_SHARE
+    order = np.flatnonzero(confidence >= np.where(stated, LEAST_STATED, LEAST_CONFIDENCE))
     order = order[np.lexsort((-confidence[order], found.a[order]))]
     words = found.a[order]
     order = order[np.arange(len(order)) - np.searchsorted(words, words) < MOST]
