@@ -10,6 +10,7 @@ from typing import IO, Any, Self
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.cache.store import Cache
 from kg_thesaurus.curation.editor import Editor
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.exports.options import ExportOptions
@@ -26,9 +27,11 @@ from kg_thesaurus.text.normalise import tidy
 with deferred():
     from kg_thesaurus.exports import formats
     from kg_thesaurus.lookups import backing as backings
-    from kg_thesaurus.lookups import classifying, expansion, explaining, scoring, subsets
+    from kg_thesaurus.lookups import classifying, explaining, scoring, subsets
     from kg_thesaurus.lookups import concordance as concordances
     from kg_thesaurus.lookups import terms as stored_terms
+    from kg_thesaurus.lookups.search import engine as engines
+    from kg_thesaurus.lookups.search import expansion, rendering, syntax
     from kg_thesaurus.sources import documents
 
 
@@ -78,6 +81,7 @@ class Thesaurus(Editor):
     ) -> None:
         super().__init__(database, header, progress, author)
         self._backing: backings.Backing | None = None
+        self._expander: tuple[object, expansion.Expander] | None = None
         self._annotator: tuple[object, stored_terms.Annotator] | None = None
 
     @classmethod
@@ -232,10 +236,34 @@ class Thesaurus(Editor):
         word, other = self.resolve(word, other)
         return explaining.explain(self.backing(), word, other, examples)
 
-    def expand(self, query: str, n: int = 5) -> list[expansion.Expansion]:
-        """The query's words, each followed by up to `n` related terms of lower weight."""
+    def expand(self, query: str, n: int | None = None) -> list[expansion.Expansion]:
+        """The query's words, then weighted terms to add: at most `n` for each word, if given."""
+        return self.expander().expand(syntax.parse(query), n)
 
-        return expansion.expand(self.database, self.header, query, n)
+    def lucene_query(self, query: str, n: int | None = None) -> str:
+        """The expanded query in Lucene's syntax."""
+        return rendering.as_lucene(syntax.parse(query), self.expand(query, n))
+
+    def opensearch_query(
+        self, query: str, field: str = "text", n: int | None = None
+    ) -> dict[str, Any]:
+        """The expanded query as the body of a search in OpenSearch or Elasticsearch."""
+        return rendering.as_opensearch(syntax.parse(query), self.expand(query, n), field)
+
+    def expander(self) -> expansion.Expander:
+        """What expands queries by the thesaurus as it is stored now."""
+        header, edits = state = self._state()
+        if not self._expander or self._expander[0] != state:
+            engine = None
+            if header.has_text and Cache(self.database.identity, self.name).has(header.build):
+                engine = engines.Engine(self.backing())
+            elif header.has_text:
+                self.progress.note(
+                    "This machine has no copy of the text, so queries are expanded from "
+                    "the graph alone."
+                )
+            self._expander = state, expansion.Expander(self.database, header, edits, engine)
+        return self._expander[1]
 
     def classify(
         self,
@@ -249,10 +277,8 @@ class Thesaurus(Editor):
 
         With a `measure`, by the paper's method.
         """
-
-        source = self.backing()
-        return classifying.classify(
-            source, classifying.collect(source, paths, reading), categories, measure
+        return classifying.Collection(self.backing(), self.expander(), paths, reading).classify(
+            categories, measure
         )
 
     def retrieve(
@@ -266,10 +292,8 @@ class Thesaurus(Editor):
     ) -> list[classifying.ScoredDocument]:
         """The best documents for a category. The other arguments are as for `classify`."""
 
-        source = self.backing()
-        return classifying.retrieve(
-            source, classifying.collect(source, paths, reading), category, n, measure
-        )
+        collection = classifying.Collection(self.backing(), self.expander(), paths, reading)
+        return collection.retrieve(category, n, measure)
 
     def export(self, format_: str, target: str | Path | IO[bytes], **options: Any) -> None:
         """Write the thesaurus in a format. `options` are the fields of ExportOptions."""

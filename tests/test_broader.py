@@ -87,5 +87,5 @@ def test_suggestions_say_why_and_where(material):
     [best] = [each for each in found if each[:2] == (numbers["zinc"], numbers["metal"])]
     assert "such as" in best.reason
     assert best.sentence == 1
-    assert all(broader.LEAST_CONFIDENCE <= each.confidence <= 1 for each in found)
+    assert all(broader.LEAST_STATED <= each.confidence <= 1 for each in found)
     assert np.bincount([each.a for each in found]).max() <= broader.MOST

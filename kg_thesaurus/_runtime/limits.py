@@ -6,6 +6,7 @@ DOCUMENT_CHARACTERS = 50_000_000  # of a record or a cell; text files are read i
 WHOLE_FILE_BYTES = 500_000_000  # of formats that are read at once, unpacked
 GZIP_FREE_BYTES = 250_000_000  # a gzip file may unpack to this much...
 GZIP_RATIO = 100  # ...plus this many times its own size
+QUERY_CHARACTERS = 20_000
 DENSE_WORDS = 10_000  # in a list whose every pair is counted
 
 EDGE_BUDGET = 10_000_000

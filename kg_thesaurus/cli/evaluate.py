@@ -11,11 +11,14 @@ from typer.core import TyperGroup
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Alpha, Encoding, Json, Most, Name, opened
+from kg_thesaurus.errors import UsageError
 from kg_thesaurus.sources.gold import read_category_names, read_gold
+from kg_thesaurus.sources.judgements import read_judgements, read_queries
+from kg_thesaurus.sources.search.settings import Search
 
 with deferred():
     from kg_thesaurus._runtime import compiled
-    from kg_thesaurus.evaluation import first_paper, own_gold, plots, second_paper
+    from kg_thesaurus.evaluation import first_paper, own_gold, plots, retrieval, second_paper
 
 if TYPE_CHECKING:
     from kg_thesaurus.thesaurus import Thesaurus
@@ -91,6 +94,33 @@ def existing(
 
 
 @app.command()
+def search(
+    queries: Annotated[Path, Argument(help="TREC topics, or rows of id and text.")],
+    qrels: Annotated[Path, Argument(help="TREC judgements, or rows of query, doc and grade.")],
+    engine: Annotated[
+        str | None, Option(help="opensearch, elasticsearch or solr. Default: a built-in BM25.")
+    ] = None,
+    url: Annotated[str | None, Option(help="The engine's index or core.")] = None,
+    field: Annotated[str | None, Option(help="The field to search. Default: text.")] = None,
+    id_field: Annotated[
+        str | None, Option(help="The field that the judgements name. Default: the engine's id.")
+    ] = None,
+    encoding: Encoding = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Whether expansion helps on your own judgements: before and after, and the queries most hurt.
+
+    Example: kgt evaluate search queries.tsv qrels.tsv
+    """
+    if not engine and (url or field or id_field):
+        raise UsageError("--url, --field and --id-field need --engine.")
+    asked, judged = read_queries(queries, encoding), read_judgements(qrels, encoding)
+    own = Search(engine or "", url, field) if engine else None
+    _run(thesaurus, json, lambda source: retrieval.evaluate(source, asked, judged, own, id_field))
+
+
+@app.command()
 def timing(plot: Plot = None, thesaurus: Name = None, json: Json = False) -> None:
     """The first paper's time of clustering against size, up to its 4,029 words."""
 
@@ -134,7 +164,9 @@ def classification(
     named = read_category_names(names, encoding) if names else None
 
     def experiment(source: "Thesaurus") -> list[Any]:
-        return second_paper.classification(source.backing(alpha), named, measure or ())
+        return second_paper.classification(
+            source.backing(alpha), source.expander(), named, measure or ()
+        )
 
     _run(thesaurus, json, experiment, plot, "precision_recall")
 

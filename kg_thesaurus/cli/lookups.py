@@ -1,6 +1,7 @@
 """The commands that read a thesaurus."""
 
 import json as json_module
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
@@ -9,14 +10,14 @@ from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.curation import store
 from kg_thesaurus.cli.output import Terminal, cell
-from kg_thesaurus.cli.shared import Alpha, Author, Json, Most, Name, Other, Word, opened
+from kg_thesaurus.cli.shared import Alpha, Author, Encoding, Json, Most, Name, Other, Word, opened
 from kg_thesaurus.errors import KgtError, UsageError
 from kg_thesaurus.graph import queries
+from kg_thesaurus.sources import files
 
 with deferred():
     from kg_thesaurus.graph import connection
     from kg_thesaurus.graph import cypher as runner
-    from kg_thesaurus.lookups import expansion
 
 app = Typer()
 RELATED_COLUMNS = ("word", "score", "chi2", "count", "similarity", "decision")
@@ -184,30 +185,45 @@ def _caption(label: str, words: list[str]) -> str:
 
 @app.command()
 def expand(
-    query: Annotated[str, Argument(help="What a user typed.")],
-    n: Annotated[int, Option("-n", min=0, help="How many terms for each word.")] = 5,
+    query: Annotated[str | None, Argument(help="What a user typed.")] = None,
+    queries: Annotated[
+        Path | None, Option(metavar="FILE", help="One query a line. A result a line comes out.")
+    ] = None,
+    n: Annotated[
+        int | None, Option("-n", min=0, help="At most so many terms for each word.")
+    ] = None,
     format_: Annotated[
         str, Option("--format", metavar="table|json|lucene|opensearch", help="What to print.")
     ] = "table",
     field: Annotated[str, Option(help="The field to search, for opensearch.")] = "text",
+    encoding: Encoding = None,
     thesaurus: Name = None,
     json: Json = False,
 ) -> None:
-    """Add weighted related terms to a query.
+    """Add weighted terms to a query, and say where each came from.
 
     Example: kgt expand "river bank" --format lucene
     """
-
     if format_ not in ("table", "json", "lucene", "opensearch"):
         raise UsageError(f"--format may be table, json, lucene or opensearch, not '{format_}'.")
+    if (query is None) == (queries is None):
+        raise UsageError("Give a query, or --queries FILE.")
+    texts = [query or ""]
+    if queries:
+        with files.open_text(queries, encoding) as lines:
+            texts = [line for line in files.lines(lines, queries) if line.strip()]
     with opened(thesaurus) as source:
-        terms = source.expand(query, n)
-    if format_ == "lucene":
-        output.say(expansion.as_lucene(terms))
-    elif format_ == "opensearch":
-        output.print_json(expansion.as_opensearch(terms, field))
-    else:
-        output.show(terms, json or format_ == "json")
+        for text in texts:
+            if format_ == "lucene":
+                output.say(source.lucene_query(text, n))
+            elif format_ == "opensearch":
+                output.print_json(source.opensearch_query(text, field, n))
+            else:
+                output.show(
+                    source.expand(text, n),
+                    json or format_ == "json",
+                    ("term", "weight", "origin", "source"),
+                )
 
 
 @app.command()

@@ -8,8 +8,9 @@ import numpy as np
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.evaluation.scores import Row
 from kg_thesaurus.graph.words import resolve
-from kg_thesaurus.lookups import classifying as applications
 from kg_thesaurus.lookups.backing import Backing
+from kg_thesaurus.lookups.classifying import Collection
+from kg_thesaurus.lookups.search.expansion import Expander
 from kg_thesaurus.measures import registry
 from kg_thesaurus.sources.gold import Gold
 
@@ -75,10 +76,13 @@ def accepted_by_chance(good: np.ndarray, chance: np.ndarray) -> list[float | Non
 
 
 def classification(
-    source: Backing, names: Mapping[str, str] | None = None, measures: Sequence[str] = ()
+    source: Backing,
+    expander: Expander,
+    names: Mapping[str, str] | None = None,
+    measures: Sequence[str] = (),
 ) -> list[Row]:
     """On the corpus's own labelled documents. `names` gives words for categories that are codes."""
-    collection = applications.collect(source)
+    collection = Collection(source, expander)
     found = sorted({document.category for document in collection.documents if document.category})
     labels = [label for label in found if names is None or label in names]
     if len(labels) < 2:
@@ -88,10 +92,10 @@ def classification(
     words, judged = [(names or {}).get(label, label) for label in labels], truth >= 0
     rows = []
     for measure in (*(measures or usual_measures(source)), None):
-        table = applications.scores(source, collection, words, measure)[judged]
+        table = collection.scores(words, measure)[judged]
         right = (table.argmax(axis=1) == truth[judged]) & table.any(axis=1)
         if measure is None:  # a retrieval does not know the other categories
-            alone = [applications.scores(source, collection, [word], None) for word in words]
+            alone = [collection.scores([word], None) for word in words]
             table = np.hstack(alone)[judged]
         curve = np.mean(list(_precisions(table, truth[judged])), axis=0)
         rows.append(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +11,9 @@ from kg_thesaurus._runtime import compiled
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.lookups.backing import Backing
+from kg_thesaurus.lookups.search.expansion import Expander
+from kg_thesaurus.lookups.search.index import Index, best_of
+from kg_thesaurus.lookups.search.syntax import parse
 from kg_thesaurus.measures import categories, registry
 from kg_thesaurus.sources.documents import Reading, read_documents
 from kg_thesaurus.sources.inputs import Paths, checked_paths, open_inputs
@@ -27,79 +30,99 @@ class ScoredDocument:
     start: str  # its first words
 
 
-class Collection(NamedTuple):
-    """Documents, in the words of a thesaurus."""
+class Collection:
+    """The documents in some files or, without any, those of the thesaurus's own corpus.
 
-    documents: list[ScoredDocument]  # each with the category that its file gives it, if any
-    counts: sparse.csr_array  # documents by words
+    Each of `documents` has the category that its file gives it, if any.
+    """
 
+    def __init__(
+        self, source: Backing, expander: Expander, paths: Paths = (), reading: Reading | None = None
+    ) -> None:
+        self.source, self.expander, corpus = source, expander, source.whole_corpus()
+        self._order = np.lexsort((corpus.documents["number"], corpus.documents["file"]))
+        self._texts: list[str] = []
+        with source.progress.stage("Reading documents"):
+            if paths := checked_paths(paths):
+                reading = reading or Reading()
+                with open_inputs(paths, reading, source.progress) as files:
+                    found = [
+                        (f.name, doc) for f in files for doc in read_documents(f.path, reading)
+                    ]
+                self._texts = [document.text for _, document in found]
+            else:
+                names = [corpus.files[file] for file in corpus.documents["file"][self._order]]
+                found = list(zip(names, corpus.read(self._order), strict=True))
+        if not found:
+            raise InputError("The files have no documents.")
+        self.documents = [
+            ScoredDocument(file, d.id, d.category or None, 0.0, " ".join(d.text[:200].split())[:60])
+            for file, d in found
+        ]
 
-def collect(source: Backing, paths: Paths = (), reading: Reading | None = None) -> Collection:
-    """The documents in files or, without any, those of the thesaurus's own corpus."""
-    corpus, progress = source.whole_corpus(), source.progress
-    with progress.stage("Reading documents"), compiled.announced(progress):
-        if paths := checked_paths(paths):
-            reading = reading or Reading()
-            with open_inputs(paths, reading, progress) as files:
-                found = [(f.name, doc) for f in files for doc in read_documents(f.path, reading)]
-            counts = source.encode([document.text for _, document in found])
-        else:
-            table = corpus.documents
-            order = np.lexsort((table["number"], table["file"]))
-            names = [corpus.files[file] for file in table["file"][order]]
-            found = list(zip(names, corpus.read(order), strict=True))
-            counts = sparse.csr_array(source.evidence.documents_of.T)[order]
-    if not found:
-        raise InputError("The files have no documents.")
-    documents = [
-        ScoredDocument(file, d.id, d.category or None, 0.0, " ".join(d.text[:200].split())[:60])
-        for file, d in found
-    ]
-    return Collection(documents, counts)
+    def classify(self, names: Sequence[str], measure: str | None = None) -> list[ScoredDocument]:
+        """Each document with the named category that fits it best."""
+        if len(names := list(dict.fromkeys(names))) < 2:
+            raise UsageError("Name two categories or more.")
+        return [
+            replace(
+                document,
+                category=names[row.argmax()] if row.any() else None,
+                score=float(row.max()),
+            )
+            for document, row in zip(self.documents, self.scores(names, measure), strict=True)
+        ]
 
+    def retrieve(self, name: str, n: int, measure: str | None = None) -> list[ScoredDocument]:
+        """The `n` documents that fit a named category, or any query, best."""
+        column = self.scores([name], measure)[:, 0]
+        return [
+            replace(self.documents[i], category=name, score=float(column[i]))
+            for i in best_of(column, n)
+        ]
 
-def scores(
-    source: Backing, collection: Collection, names: Sequence[str], measure: str | None
-) -> np.ndarray:
-    """Documents by categories: by the paper's method with a `measure`, or else by the default."""
-    words = [_words_of(source, name) for name in names]
-    with source.progress.stage("Scoring documents"), compiled.announced(source.progress):
-        if not collection.counts.nnz:
-            return np.zeros((len(collection.documents), len(names)))
-        if measure is None:
-            return categories.default_scores(source.evidence, collection.counts, words)
-        return categories.paper_scores(
-            source.evidence, collection.counts, words, registry.measure(measure)
-        )
+    def scores(self, names: Sequence[str], measure: str | None) -> np.ndarray:
+        """Documents by categories. With a `measure`, it is by the paper's method.
 
+        Otherwise each name is expanded as a query is. One by itself is then searched for, and
+        several are the starts from which the categories learn.
+        """
+        source, words = self.source, [self._words_of(name) for name in names]
+        with source.progress.stage("Scoring documents"), compiled.announced(source.progress):
+            if measure is None and len(names) == 1:
+                return self._searched(self._expanded(names[0]))[:, None]
+            if not self._counts.nnz:
+                return np.zeros((len(self.documents), len(names)))
+            if measure:
+                return categories.paper_scores(
+                    source.evidence, self._counts, words, registry.measure(measure)
+                )
+            expanded = (zip(*self._expanded(name), strict=True) for name in names)
+            seeds = np.array(
+                [np.array(weights) @ source.encode(terms) for terms, weights in expanded]
+            )
+            return categories.default_scores(source.evidence, self._counts, words, seeds)
 
-def classify(
-    source: Backing, collection: Collection, names: Sequence[str], measure: str | None = None
-) -> list[ScoredDocument]:
-    """Each document with the named category that fits it best."""
-    if len(names := list(dict.fromkeys(names))) < 2:
-        raise UsageError("Name two categories or more.")
-    table = scores(source, collection, names, measure)
-    return [
-        replace(
-            document, category=names[row.argmax()] if row.any() else None, score=float(row.max())
-        )
-        for document, row in zip(collection.documents, table, strict=True)
-    ]
+    @cached_property
+    def _counts(self) -> sparse.csr_array:
+        if self._texts:
+            return self.source.encode(self._texts)
+        return sparse.csr_array(self.source.evidence.documents_of.T)[self._order]
 
+    def _expanded(self, name: str) -> list[tuple[str, float]]:
+        terms = self.expander.expand(parse(name.replace(".", " ")))
+        return [(item.term, item.weight) for item in terms] or [(name, 1.0)]
 
-def retrieve(
-    source: Backing, collection: Collection, name: str, n: int, measure: str | None = None
-) -> list[ScoredDocument]:
-    """The `n` documents that fit a named category best."""
-    column = scores(source, collection, [name], measure)[:, 0]
-    best = [i for i in np.argsort(-column, kind="stable")[:n] if column[i] > 0]
-    return [replace(collection.documents[i], category=name, score=float(column[i])) for i in best]
+    def _searched(self, terms: Sequence[tuple[str, float]]) -> np.ndarray:
+        if self._texts:
+            return Index.of_texts(self._texts, self.source.header.language).search(terms)
+        assert self.expander.engine is not None
+        return self.expander.engine.index.search(terms)[self._order]
 
-
-def _words_of(source: Backing, name: str) -> list[int]:
-    if text := stored_words.resolve(source.database, source.header, [name]).get(name):
-        return [int(source.rows([text])[0])]
-    if parts := source.encode([name.replace(".", " ")]).indices.tolist():
-        return parts
-    raise stored_words.unknown(source.database, source.header, name)
+    def _words_of(self, name: str) -> list[int]:
+        source = self.source
+        if text := stored_words.resolve(source.database, source.header, [name]).get(name):
+            return source.rows([text]).tolist()
+        if parts := source.encode([name.replace(".", " ")]).indices.tolist():
+            return parts
+        raise stored_words.unknown(source.database, source.header, name)

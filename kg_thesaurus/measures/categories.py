@@ -13,7 +13,6 @@ PAPER_WORDS = 5
 RELATED_WORDS = 50
 ROUNDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6)  # the share of a category's documents that each learns from
 ANCHOR = 0.3  # the weight of the name's own vector, beside 1 for the learnt one
-LONE_SHARE = 0.1  # the most of the corpus that a category can claim when it is the only one
 
 Names = Sequence[Sequence[int]]  # the words of each category's name
 
@@ -36,21 +35,22 @@ def paper_scores(
     return rarest[:, words] @ by_word.T
 
 
-def default_scores(evidence: Evidence, documents: sparse.csr_array, names: Names) -> np.ndarray:
+def default_scores(
+    evidence: Evidence, documents: sparse.csr_array, names: Names, expanded: np.ndarray
+) -> np.ndarray:
     """Cosines of tf-idf vectors, as documents by categories.
 
-    A category starts as its name and the name's related words. It then learns, in rounds, from
-    the documents of the corpus that most clearly belong to it.
+    A category starts as its row of `expanded`, weights by word, and its name's related words. It
+    then learns, in rounds, from the documents of the corpus that most clearly belong to it.
     """
     size, idf = evidence.corpus.size, evidence.idf
     corpus = _tf_idf(sparse.csr_array(evidence.documents_of.T), idf)
-    seeds = np.zeros((len(names), size))
+    seeds = expanded.astype(np.float64)
     for seed, name in zip(seeds, names, strict=True):
         for word in name:
             scores = registry.measure("score")(evidence, np.full(size, word), np.arange(size))
             best = np.argsort(-scores, kind="stable")[:RELATED_WORDS]
             seed[best] += scores[best]
-            seed[word] += 1
     centres = seeds = _unit(seeds)
     mean = corpus.mean(axis=0)
     for share in ROUNDS:
@@ -59,9 +59,7 @@ def default_scores(evidence: Evidence, documents: sparse.csr_array, names: Names
         for category, own in enumerate(scores.T):
             rivals = np.delete(scores, category, axis=1).max(axis=1, initial=0)
             lead = own - rivals
-            held = min(
-                np.count_nonzero(lead > 0), len(own) * (LONE_SHARE if len(names) == 1 else 1)
-            )
+            held = np.count_nonzero(lead > 0)
             if held:
                 clearest = np.argsort(-lead, kind="stable")[: max(1, int(share * held))]
                 learnt[category] = corpus[clearest].mean(axis=0) - mean

@@ -25,7 +25,7 @@ from kg_thesaurus.relations.material import Material, Suggestion
 
 LEAST_CONFIDENCE = 0.25
 # What the text mainly says a word is deserves an editor's look even at a low confidence.
-STATED_SHARE, LEAST_STATED = 0.5, 0.05
+STATED_SHARE, LEAST_STATED = 0.3, 0.05
 SURE = 0.9
 MOST = 3  # for one word
 

@@ -1,0 +1,209 @@
+"""Choose and weight the terms to add to a query."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.decisions import EQUIVALENCES, RELATED
+from kg_thesaurus.graph.edits import TermEdits
+from kg_thesaurus.graph.fields import Related
+from kg_thesaurus.graph.header import Header
+from kg_thesaurus.graph.lists import read_lists
+from kg_thesaurus.graph.relations import read_suggestions, standing
+from kg_thesaurus.lookups.search.syntax import TypedQuery, is_identifier
+from kg_thesaurus.text import languages, lookup
+from kg_thesaurus.text.normalise import fold
+
+with deferred():
+    from kg_thesaurus.lookups.search import engine as engines
+
+LONGEST_TERM = 5  # tokens
+# Weights, beside a typed word's 1. A phrase's is shared among its words.
+EQUIVALENT, DECIDED, HEAVIEST, LIGHTEST = 0.8, 0.3, 0.95, 0.01
+RELATED_WEIGHT, RELATED_TERMS = 0.15, 3  # times the score; and how many for each word
+LISTED_GAIN = 1.2  # for a word of the best documents that is also in a typed word's list
+# A short query says too little to be sure which documents are the best. With fewer stems than
+# this, it gets that much less weight, and fewer terms.
+ENOUGH_STEMS = 4
+OPPOSED = 0.5  # the confidence from which a suggested opposite is not added
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """One term of an expanded query."""
+
+    term: str
+    weight: float  # 1 for what was typed, and less for the rest
+    source: str  # the typed words that it stands for
+    origin: str = "typed"  # or synonym, abbreviation, variant, decided, related or feedback
+
+
+class Expander:
+    """With an `engine`, it also learns from the corpus's best documents."""
+
+    def __init__(
+        self, database: Database, header: Header, edits: TermEdits, engine: engines.Engine | None
+    ) -> None:
+        self.database, self.header, self.engine = database, header, engine
+        self.unwanted = [*edits.texts("removed"), *_stop_words(header)]
+
+    def expand(self, query: TypedQuery, n: int | None = None) -> list[Expansion]:
+        """The typed words, then the additions from the heaviest. `n` caps those for each word."""
+        typed = [Expansion(word, 1.0, word) for word in query.wanted]
+        if not query.prose or n == 0:
+            return typed
+        terms = self._terms(query.prose)
+        equivalents, barred = self._stated(terms)
+        barred += [*query.excluded, *self.unwanted]
+        lists = read_lists(self.database, self.header.name, list(terms))
+        decided = (
+            Expansion(item.word, DECIDED, terms[word], "decided")
+            for word, items in lists.items()
+            for item in items
+            if item.decision in ("accept", "narrower")
+        )
+        stated = [*equivalents, *decided]
+        if (
+            all(is_identifier(word) or word.isupper() for word in query.wanted)
+            and len(query.wanted) < 3
+        ):
+            learnt = []  # an acronym or a keyword means just itself
+        elif self.engine:
+            learnt = list(self._feedback(query.prose, equivalents, terms, lists, barred))
+        else:
+            learnt = list(_fitting(terms, lists))
+        seen = {fold(word) for word in (*barred, *terms, *query.wanted)}
+        added: dict[str, Expansion] = {}
+        for item in (*stated, *learnt):
+            if fold(item.term) not in seen or item.origin == "feedback":
+                added.setdefault(fold(item.term), item)
+        heaviest = sorted(added.values(), key=lambda item: -item.weight)
+        return typed + heaviest[: n and n * max(len(terms), len(query.wanted))]
+
+    def _terms(self, prose: str) -> dict[str, str]:
+        """The longest terms in a query: how each was typed, by its text in the thesaurus."""
+        text, spans = lookup.spans(prose)
+        language = languages.get(self.header.language)
+        written = [text[span.start : span.end] for span in spans]
+        keys = lookup.keys_of(written, self.header.language) if self.header.has_text else written
+        runs = {
+            (i, j): (text[spans[i].start : spans[j].end], "".join(keys[i : j + 1]))
+            for i in range(len(spans))
+            if spans[i].content and not is_identifier(written[i])
+            for j in range(i, min(len(spans), i + LONGEST_TERM))
+            if spans[j].content
+            and (written[j].isupper() or not language.is_function_word(fold(written[j])))
+        }
+        name, forms = (
+            self.header.name,
+            {form for run in runs.values() for form in (*run, fold(run[0]), run[0].upper())},
+        )
+        exact = {
+            row["word"]
+            for row in self.database.read("internal/by_text", thesaurus=name, words=[*forms])
+        }
+        keyed = {
+            row["key"]: row["text"]
+            for row in self.database.read("internal/by_key", thesaurus=name, keys=[*forms])
+        }
+        terms, covered = {}, -1
+        for (i, j), (typed, key) in sorted(
+            runs.items(), key=lambda item: (item[0][0], -item[0][1])
+        ):
+            word = typed if typed in exact else keyed.get(key) or keyed.get(fold(typed))
+            if word and i > covered:
+                terms[word], covered = typed, j
+        return terms
+
+    def _stated(self, terms: Mapping[str, str]) -> tuple[list[Expansion], list[str]]:
+        """The sure and decided equivalents of the terms; and their opposites and rejected words."""
+        links, decisions = read_suggestions(self.database, self.header.name, terms)
+        barred = [
+            w
+            for d in decisions
+            if not d.accepted and d.relation == RELATED
+            for w in d.pair
+            if w not in terms
+        ]
+        found = []
+        for relation in standing(links, decisions):
+            word, other = relation.word1, relation.word2
+            word, other = (word, other) if word in terms else (other, word)
+            if relation.relation in EQUIVALENCES and relation.sure and not self._is_ordinary(other):
+                weight = round(
+                    EQUIVALENT / len(other.split()) * min(len(word.split()), len(other.split())), 3
+                )
+                found.append(Expansion(other, weight, terms[word], relation.relation))
+            elif (
+                relation.relation == "opposite"
+                and relation.confidence >= OPPOSED
+                and other not in terms
+            ):
+                barred.append(other)
+        return found, barred
+
+    def _is_ordinary(self, word: str) -> bool:
+        """Whether an engine that folds case would take this acronym for an everyday word."""
+        language = languages.get(self.header.language)
+        return word.isupper() and (
+            language.is_function_word(fold(word)) or language.is_common_word(fold(word))
+        )
+
+    def _feedback(
+        self,
+        prose: str,
+        equivalents: list[Expansion],
+        terms: Mapping[str, str],
+        lists: Mapping[str, list[Related]],
+        barred: list[str],
+    ) -> Iterator[Expansion]:
+        assert self.engine is not None
+        index = self.engine.index
+        single = [word for word in barred if " " not in word]
+        typed, others, unwanted = index.analyse(
+            [prose, " ".join(e.term for e in equivalents), " ".join(single)]
+        )
+        if not typed:
+            return
+        stems = {**dict.fromkeys(others, EQUIVALENT / 2), **typed}
+        trust = min(1, len(typed) / ENOUGH_STEMS)
+        listed = {fold(item.word): terms[word] for word, items in lists.items() for item in items}
+        weights = list(self.engine.feedback(prose, stems).items())
+        for stem, weight in weights[: max(1, round(trust**1.5 * len(weights)))]:
+            word, is_listed = index.words[stem], index.words[stem] in listed and stem not in typed
+            weight = round(min(HEAVIEST, weight * trust * (LISTED_GAIN if is_listed else 1)), 3)
+            if (
+                weight >= LIGHTEST
+                and (stem in typed or stem not in unwanted)
+                and (len(typed) > 1 or stem not in typed)
+            ):
+                yield Expansion(
+                    word, weight, *((listed[word], "related") if is_listed else (prose, "feedback"))
+                )
+
+
+def _fitting(terms: Mapping[str, str], lists: Mapping[str, list[Related]]) -> Iterator[Expansion]:
+    """From the graph alone: related words that fit the query.
+
+    Where there are several typed terms, a word must be in the lists of two. A word that is merely
+    used alike, and is never found with the term, is more often a rival than a help.
+    """
+    offers = defaultdict(list)
+    for word, items in lists.items():
+        for item in items:
+            if item.chi2 and not item.decision:
+                offers[item.word].append((item.score, terms[word]))
+    fits = {word: own for word, own in offers.items() if len(own) >= min(2, len(lists))}
+    ranked = sorted(fits.items(), key=lambda item: -sum(score for score, _ in item[1]))
+    for word, own in ranked[: RELATED_TERMS * len(lists)]:
+        weight = RELATED_WEIGHT * sum(score for score, _ in own) / len(word.split())
+        yield Expansion(word, max(LIGHTEST, round(min(weight, DECIDED), 3)), max(own)[1], "related")
+
+
+def _stop_words(header: Header) -> list[str]:
+    words = header.remembered.get("stop_words")
+    return words if isinstance(words, list) else []

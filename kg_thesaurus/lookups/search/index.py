@@ -1,0 +1,166 @@
+"""A BM25 index of documents, like a search engine's own (Robertson and Zaragoza 2009)."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from kg_thesaurus._runtime import folders
+from kg_thesaurus.corpus import shards
+from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.text.sentences import split_sentences
+from kg_thesaurus.text.stems import stems_of
+from kg_thesaurus.text.tokens import Tokeniser, tokenise
+
+K1, B = 1.2, 0.75
+Part = tuple[list[str], sparse.csr_array]  # distinct tokens, and some documents' counts of them
+
+
+class Index:
+    """`weights` is documents by stems. `words` has, by stem, a word to search for it by, or ""."""
+
+    def __init__(
+        self, stems: list[str], words: list[str], weights: sparse.csr_array, language: str
+    ) -> None:
+        self.stems, self.words, self.weights, self.language = stems, words, weights, language
+        self.numbers = {stem: number for number, stem in enumerate(stems)}
+        self.postings = sparse.csr_array(weights.T)
+
+    @classmethod
+    def of_corpus(cls, corpus: Corpus, folder: Path) -> Self:
+        """The index of every token of a corpus, however rare. It is made once, into `folder`."""
+        path, language = folder / "search.npz", corpus.vocabulary.language
+        if path.exists():
+            with np.load(path) as saved:
+                stems, words = json.loads(saved["names"].tobytes())
+                shape = (len(corpus.documents), len(stems))
+                weights = sparse.csr_array(
+                    (saved["data"], saved["indices"], saved["indptr"]), shape
+                )
+            return cls(stems, words, weights, language)
+        stems, words, weights = _weighted(_shard_parts(corpus), language)
+        weights = weights[np.argsort(np.argsort(corpus.documents["shard"], kind="stable"))]
+        with folders.replacing(path) as scratch:
+            names = np.frombuffer(json.dumps([stems, words]).encode(), np.uint8)
+            np.savez(
+                scratch,
+                names=names,
+                data=weights.data,
+                indices=weights.indices,
+                indptr=weights.indptr,
+            )
+        return cls(stems, words, weights, language)
+
+    @classmethod
+    def of_texts(cls, texts: Iterable[str], language: str) -> Self:
+        """The index of other documents."""
+        tokeniser, sizes = Tokeniser(), []
+        for text in texts:
+            tokeniser.add(sentences := split_sentences(text))
+            sizes.append(len(sentences))
+        types, ids, lengths = tokeniser.finish()
+        return cls(
+            *_weighted([(types, _counts(ids, lengths, np.array(sizes), len(types)))], language),
+            language,
+        )
+
+    @cached_property
+    def frequencies(self) -> np.ndarray:
+        """By stem, the number of documents that have it."""
+        return np.diff(self.postings.indptr)
+
+    def analyse(self, texts: Sequence[str]) -> list[Counter[int]]:
+        """Each text's stems that the index has, with their counts."""
+        lines = [" ".join(split_sentences(text, by_line=True)) for text in texts]
+        stems = (
+            (s for token in tokens for s, _ in stems_of(token, self.language))
+            for tokens in tokenise(lines)
+        )
+        return [
+            Counter(self.numbers[stem] for stem in own if stem in self.numbers) for own in stems
+        ]
+
+    def scores(self, query: Mapping[int, float]) -> np.ndarray:
+        """Each document's score for weighted stems."""
+        return np.array(list(query.values()), np.float32) @ self.postings[list(query)]
+
+    def search(self, terms: Sequence[tuple[str, float]]) -> np.ndarray:
+        """Each document's score for weighted words and phrases."""
+        query: dict[int, float] = {}
+        for (_, weight), stems in zip(
+            terms, self.analyse([term for term, _ in terms]), strict=True
+        ):
+            for stem, count in stems.items():
+                query[stem] = query.get(stem, 0) + weight * count
+        return self.scores(query)
+
+
+def best_of(scores: np.ndarray, n: int) -> np.ndarray:
+    """The places of up to `n` highest scores above 0, the highest first."""
+    some = np.flatnonzero(scores > 0)
+    if len(some) > n:
+        some = some[scores[some] >= np.partition(scores[some], -n)[-n]]
+    return some[np.argsort(-scores[some], kind="stable")[:n]]
+
+
+def _counts(
+    ids: np.ndarray, lengths: np.ndarray, sentences: np.ndarray, types: int
+) -> sparse.csr_array:
+    """Documents by types, from the tokens, the sentences' lengths and the documents' sentences."""
+    starts = np.append(0, np.cumsum(lengths))[np.append(0, np.cumsum(sentences))]
+    return sparse.csr_array((np.ones(len(ids), np.float32), ids, starts), (len(sentences), types))
+
+
+def _shard_parts(corpus: Corpus) -> Iterator[Part]:
+    for number, stem in enumerate(map(Path, corpus.shards)):
+        shard = shards.load_shard(stem)
+        counts = _counts(
+            shards.load_tokens(stem), shard.lengths, shard.documents["sentences"], len(shard.types)
+        )
+        offsets = corpus.documents["offset"][corpus.documents["shard"] == number]
+        yield shard.types, counts[np.searchsorted(shard.documents["offset"], offsets)]
+
+
+def _weighted(
+    parts: Iterable[Part], language: str
+) -> tuple[list[str], list[str], sparse.csr_array]:
+    numbers: dict[str, int] = {}
+    known: dict[str, list[tuple[int, str]]] = {}
+    spellings: Counter[tuple[int, str]] = Counter()
+    blocks = []
+    for types, counts in parts:
+        uses = np.bincount(counts.indices, minlength=len(types)).tolist()
+        for token, count in zip(types, uses, strict=True):
+            if token not in known:
+                known[token] = [
+                    (numbers.setdefault(s, len(numbers)), w) for s, w in stems_of(token, language)
+                ]
+            for spelling in known[token]:
+                spellings[spelling] += count
+        columns = [stem for token in types for stem, _ in known[token]]
+        starts = np.cumsum([0, *(len(known[token]) for token in types)])
+        shape = (len(types), len(numbers))
+        blocks.append(
+            counts @ sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape)
+        )
+    for block in blocks:
+        block.resize((block.shape[0], len(numbers)))
+    stems, words = sorted(numbers), [""] * len(numbers)
+    for (stem, word), _ in sorted(spellings.items(), key=lambda item: (item[1], item[0][1])):
+        words[stem] = word or words[stem]
+    order = [numbers[stem] for stem in stems]  # so that shards do not decide ties
+    weights = sparse.vstack(blocks, format="csr")[:, order]
+    lengths, holding = weights.sum(axis=1), np.bincount(weights.indices, minlength=len(stems))
+    idf = np.log1p((len(lengths) - holding + 0.5) / (holding + 0.5))
+    damping = np.repeat(
+        K1 * (1 - B + B * lengths / max(lengths.mean(), 1)), np.diff(weights.indptr)
+    )
+    weights.data = (idf[weights.indices] * weights.data / (weights.data + damping)).astype(
+        np.float32
+    )
+    return stems, [words[number] for number in order], weights

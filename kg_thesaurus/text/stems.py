@@ -1,0 +1,45 @@
+"""The terms under which a search engine would index a token."""
+
+import re
+from functools import cache
+
+import Stemmer
+
+from kg_thesaurus.text import japanese, languages
+from kg_thesaurus.text.normalise import fold
+from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
+from kg_thesaurus.text.tokens import TAG_END
+
+_PART = re.compile(r"\w+(?:[.']\w+)*")
+
+
+@cache
+def _stemmer(tag: str) -> "Stemmer.Stemmer | None":
+    primary = tag.partition("-")[0]
+    try:
+        return Stemmer.Stemmer("porter" if primary == languages.DEFAULT else primary, 0)
+    except KeyError:
+        return None
+
+
+def stems_of(token: str, language: str) -> list[tuple[str, str]]:
+    """Pairs of a stem and a word to search for it by, which is empty if there is none.
+
+    Function words have no stem. A Japanese compound also has its pairs of characters.
+    """
+    if japanese.is_morpheme(token):
+        written, key, pos = japanese.analyse_morpheme(token)
+        if pos == PartOfSpeech.FUNCTION:
+            return []
+        is_noun = pos <= PartOfSpeech.NAME
+        pairs = [written[i : i + 2] for i in range(len(written) - 1)] if len(written) > 2 else []
+        return [(key, written * is_noun), *((pair, "") for pair in pairs if pos <= LAST_CONTENT)]
+    tag, _, written = token.rpartition(TAG_END)
+    own, stemmer = languages.get(tag or language), _stemmer(tag or language)
+    parts = [] if written in own.cues.clitics else _PART.findall(fold(written))
+    is_acronym = len(written) > 1 and written.isupper()
+    return [
+        (stemmer.stemWord(part) if stemmer else part, part * (len(part) > 2 and part.isalpha()))
+        for part in parts
+        if is_acronym or not own.is_function_word(part)
+    ]
