@@ -1,14 +1,16 @@
 """Real search engines on loopback, for the tests and benchmarks.
 
-    python scripts/servers.py install opensearch mediawiki
+    python scripts/servers.py install opensearch mediawiki solr querqy
     python scripts/servers.py run opensearch
 
 OpenSearch comes from conda-forge and needs micromamba. MediaWiki comes from Debian and needs root;
-it is unpacked, not installed, because its package would set up a public web server.
+it is unpacked, not installed, because its package would set up a public web server. Solr and Querqy
+need Maven and a JDK: 17 or later for Solr, and 21 or later for Querqy. OpenSearch's will do.
 """
 
 import json
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -29,9 +31,63 @@ from kg_thesaurus._runtime import folders
 OPENSEARCH = folders.downloads() / "opensearch-3.5.0"
 MEDIAWIKI = folders.downloads() / "mediawiki"
 PHP = ["php-cli", "php-sqlite3", "php-intl", "php-mbstring", "php-xml"]
+JAVA = Path(__file__).resolve().parent / "java"
+JARS = {
+    "solr": folders.downloads() / "solr-9.10.1",
+    "querqy": folders.downloads() / "querqy-3.19.0",
+}
+ARTIFACTS = {
+    "solr": [
+        "org.apache.solr:solr-core:9.10.1",
+        "org.eclipse.jetty:jetty-server:10.0.26",
+        "org.eclipse.jetty:jetty-servlet:10.0.26",
+    ],
+    "querqy": ["org.querqy:querqy-core:3.19.0"],
+}
+LEAST_JAVA = {"solr": 17, "querqy": 21}
+SOLR_CONFIG = """<config><luceneMatchVersion>9.12</luceneMatchVersion>
+<schemaFactory class="ClassicIndexSchemaFactory"/>
+<requestHandler name="/select" class="solr.SearchHandler">
+<lst name="defaults"><str name="df">text</str></lst></requestHandler></config>"""
+
+
+def _java(name: str) -> Path | None:
+    """The oldest JDK that is new enough."""
+    homes = [*Path("/usr/lib/jvm").glob("*"), OPENSEARCH / "lib" / "jvm"]
+    if compiler := shutil.which("javac"):
+        homes.append(Path(compiler).resolve().parents[1])
+    found = []
+    for home in homes:
+        if (home / "bin" / "javac").exists() and (home / "release").exists():
+            version = re.search(r'JAVA_VERSION="(\d+)', (home / "release").read_text())
+            if version and int(version[1]) >= LEAST_JAVA[name]:
+                found.append((int(version[1]), home / "bin" / "java"))
+    return min(found)[1] if found else None
+
+
+def _java_command(name: str, program: str, *options: str) -> list[Any]:
+    quick = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g"]
+    return [_java(name), *quick, *options, "-cp", JARS[name] / "*", JAVA / program]
+
+
+def _fetch_jars(name: str) -> None:
+    dependency = "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>"
+    listed = "".join(dependency.format(*a.split(":")) + "</dependency>" for a in ARTIFACTS[name])
+    folders.downloads().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folders.downloads()) as scratch:
+        Path(scratch, "pom.xml").write_text(
+            "<project><modelVersion>4.0.0</modelVersion><groupId>kgt</groupId>"
+            f"<artifactId>{name}</artifactId><version>1</version>"
+            f"<dependencies>{listed}</dependencies></project>"
+        )
+        copy = ["dependency:copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory=jars"]
+        subprocess.run(["mvn", "-q", "-B", *copy], cwd=scratch, check=True)
+        Path(scratch, "jars").rename(JARS[name])
 
 
 def installed(name: str) -> bool:
+    if name in JARS:
+        return JARS[name].is_dir() and _java(name) is not None
     if name == "opensearch":
         return (OPENSEARCH / "bin" / "opensearch").exists()
     return (MEDIAWIKI / "usr/share/mediawiki/api.php").exists() and bool(shutil.which("php"))
@@ -39,6 +95,11 @@ def installed(name: str) -> bool:
 
 def install(name: str) -> None:
     if installed(name):
+        return
+    if name in JARS:
+        if _java(name) is None:
+            sys.exit(f"{name} needs a JDK, {LEAST_JAVA[name]} or later.")
+        _fetch_jars(name)
         return
     if name == "opensearch":
         create = ["create", "-y", "-q", "-p", str(OPENSEARCH), "-c", "conda-forge"]
@@ -117,6 +178,72 @@ def index(url: str, texts: Iterable[str], body: Mapping[str, Any] | None = None)
 
 
 @contextmanager
+def solr() -> Iterator[tuple[str, Path]]:
+    """A new Solr without cores. Gives its address, which ends in /solr, and its home folder."""
+    with tempfile.TemporaryDirectory() as scratch:
+        home, port = Path(scratch), free_port()
+        (home / "solr.xml").write_text("<solr/>")
+        properties = [f"-Dsolr.{name}={home}" for name in ("solr.home", "install.dir", "log.dir")]
+        command = [*_java_command("solr", "SolrServer.java", *properties), str(port)]
+        url = f"http://127.0.0.1:{port}/solr"
+        with _serving(command, f"{url}/admin/cores", home / "log", cwd=home):
+            yield url, home
+
+
+def solr_schema(field_type: str) -> str:
+    """A schema with one field, `text`, of the type that this XML defines."""
+    name = re.findall(r'name="([^"]+)"', field_type)[0]
+    field = f'<field name="text" type="{name}" indexed="true" stored="true"/>'
+    return f'<schema name="test" version="1.6">{field_type}{field}</schema>'
+
+
+def solr_core(
+    server: tuple[str, Path],
+    name: str,
+    schema: str,
+    files: Mapping[str, str] | None = None,
+    texts: Iterable[str] = (),
+) -> str:
+    """Create a core with these files beside its schema, and a document for each text.
+
+    Gives the core's address.
+    """
+    url, home = server
+    (folder := home / name / "conf").mkdir(parents=True)
+    for file, text in {
+        "solrconfig.xml": SOLR_CONFIG,
+        "schema.xml": schema,
+        **(files or {}),
+    }.items():
+        (folder / file).write_text(text, encoding="utf-8")
+    reply = requests.get(f"{url}/admin/cores", {"action": "CREATE", "name": name}, timeout=300)
+    if reply.ok:
+        documents = [{"text": text} for text in texts]
+        reply = requests.post(f"{url}/{name}/update?commit=true", json=documents, timeout=600)
+    if not reply.ok:
+        raise RuntimeError(reply.text[:2000])
+    return f"{url}/{name}"
+
+
+def querqy(rules: Path, queries: list[str]) -> dict[str, dict[str, float]]:
+    """For each query, its words and their weights once Querqy has applied the rules."""
+    with tempfile.TemporaryDirectory() as scratch:
+        (listed := Path(scratch, "queries")).write_text("\n".join(queries), encoding="utf-8")
+        command = [
+            *_java_command("querqy", "Rewrite.java", "-Dstdout.encoding=UTF-8"),
+            rules,
+            listed,
+        ]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    if done.returncode:
+        raise RuntimeError(done.stderr[-3000:])
+    return {
+        query: {word: float(weight) for word, weight in re.findall(r"(\S+)\^(\S+)", line)}
+        for query, line in zip(queries, done.stdout.splitlines(), strict=True)
+    }
+
+
+@contextmanager
 def mediawiki(texts: Iterable[str] = ()) -> Iterator[str]:
     """A new wiki with a page for each text. Gives the address of its api.php."""
     code = MEDIAWIKI / "usr" / "share" / "mediawiki"
@@ -156,13 +283,15 @@ def mediawiki(texts: Iterable[str] = ()) -> Iterator[str]:
 
 if __name__ == "__main__":
     action, *names = sys.argv[1:] or [""]
-    if action not in ("install", "run") or not names or set(names) - {"opensearch", "mediawiki"}:
+    runners = {"opensearch": opensearch, "mediawiki": mediawiki, "solr": solr}
+    known = {"install": {*runners, *JARS}, "run": set(runners)}.get(action, set())
+    if not names or set(names) - known:
         sys.exit(__doc__)
     for wanted in names:
         install(wanted)
     if action == "run":
         with (
-            (opensearch if names[0] == "opensearch" else mediawiki)() as started,
+            runners[names[0]]() as started,
             suppress(KeyboardInterrupt),
         ):
             print(started)

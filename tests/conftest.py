@@ -109,6 +109,14 @@ def opensearch():
         yield started
 
 
+@pytest.fixture(scope="session")
+def solr():
+    if not servers.installed("solr"):
+        pytest.skip("run `python scripts/servers.py install solr` first")
+    with servers.solr() as started:
+        yield started
+
+
 @pytest.fixture
 def own_home(monkeypatch, tmp_path):
     """For a test that stops, breaks or configures its server."""

@@ -36,7 +36,7 @@ def test_decisions_outlive_syncs_and_reach_lookups_and_exports(kgt, synced, corp
     rule = next(
         line
         for line in kgt("export", "solr", "-n", 99, "-t", synced).out.splitlines()
-        if line.startswith("zinc")
+        if line.startswith("zinc =>")
     )
     assert "plum" in rule and "iron" not in rule
 

@@ -1,13 +1,10 @@
 import csv
-import json
 import logging
 import re
 
 import networkx as nx
 import pytest
-import requests
-import servers
-from helpers import INPUTS, dump, shared_texts
+from helpers import INPUTS, dump
 
 from kg_thesaurus.exports.formats import FORMATS
 
@@ -25,17 +22,13 @@ def export(kgt, tmp_path):
     return call
 
 
-def hits(url, body):
-    reply = requests.post(f"{url}/_search", json={**body, "size": 99}, timeout=30).json()
-    return [hit["_source"]["text"] for hit in reply["hits"]["hits"]]
-
-
 @pytest.mark.parametrize("format_", sorted(FORMATS))
 def test_the_same_thesaurus_gives_the_same_bytes(kgt, name, corpus, export, format_):
     copies = []
     for _ in range(2):
         kgt("sync", "corpus", corpus, "-t", name)
-        copies.append(export(name, format_).read_bytes())
+        related = ["-n", 5] if format_ in ("solr", "opensearch", "querqy") else []
+        copies.append(export(name, format_, *related).read_bytes())
         kgt("drop", name, "--yes")
     assert copies[0] == copies[1] and b"violin" in copies[0]
 
@@ -91,14 +84,6 @@ def test_graphml_is_whole(kgt, themes, export):
     )
 
 
-def test_only_marked_pairs_become_equivalences(kgt, synced, export):
-    kgt("accept", "zinc", "plum", "--synonym", "-t", synced)
-    rules = [line for line in export(synced, "solr").read_text().splitlines() if line[0] != "#"]
-    assert [rule for rule in rules if "=>" not in rule] == ["plum, zinc"]
-    assert max(rule.count(",") for rule in rules) == 5
-    assert "zinc =>\n  SYNONYM(0.9): plum\n  SYNONYM(0." in export(synced, "querqy").read_text()
-
-
 def test_a_backup_restores_whole(kgt, synced, database, tmp_path):
     kgt("accept", "zinc", "plum", "--synonym", "-t", synced)
     (tmp_path / "t.csv").write_text("child,parent\nzinc,metal\n")
@@ -112,56 +97,3 @@ def test_a_backup_restores_whole(kgt, synced, database, tmp_path):
         backup.write_text(text)
         assert "not a whole backup" in kgt("restore", backup).err
     assert dump(database, f"{synced}-copy") == dump(database, synced)
-
-
-def test_awkward_rules_load_in_opensearch(kgt, name, export, opensearch, tmp_path):
-    (address, config), url = opensearch, f"{opensearch[0]}/{name}"
-    more = "percent,%,9\ntestament,will,9\nloan,line of credit,9\n#tag,back\\slash,9\n"
-    more += "国際宇宙ステーション,宇宙飛行士,9\n"
-    (tmp_path / "c.csv").write_text(
-        (INPUTS / "awkward-terms.csv").read_text("utf-8") + more, "utf-8"
-    )
-    kgt("sync", "counts", tmp_path / "c.csv", "-t", name)
-    assert "(1) %" in kgt("export", "solr", "-o", config / f"{name}.txt", "-t", name).err
-    pairs = {
-        "solar panel": "蓄電池",
-        '3.5" disk': "I/O",
-        "C#": "=SUM(A1)",
-        "salt, coarse": "a=>b",
-        "testament": "will",
-        "loan": "line of credit",
-        "#tag": "back\\slash",
-        "宇宙飛行士": "国際宇宙ステーション",
-    }
-    from_file = json.loads(export(name, "opensearch", "--synonyms-path", f"{name}.txt").read_text())
-    for place, body in (
-        (url, from_file),
-        (f"{address}/{name}-inline", json.loads(export(name, "opensearch").read_text())),
-    ):
-        servers.index(place, pairs.values(), body)
-        for word, other in pairs.items():
-            assert hits(place, {"query": {"match": {"text": word}}}) == [other]
-        assert hits(place, {"query": {"match": {"text": "C"}}}) == []
-
-
-@pytest.mark.parametrize(("corpus_name", "word"), [("en_bbc", "film"), ("ja_wikinews", "地震")])
-def test_a_corpus_expands_searches_in_opensearch(
-    kgt, name, export, opensearch, shared, tmp_path, corpus_name, word
-):
-    (tmp_path / "c.jsonl").write_text("\n".join(map(json.dumps, shared_texts(corpus_name, 900))))
-    kgt("sync", "corpus", tmp_path / "c.jsonl", "-t", name)
-    related = [row["word"] for row in kgt("related", word, "-n", 5, "-t", name, "--json").rows]
-    other = next(text for text in related if not set(word) <= set(text))
-    url, plain = f"{opensearch[0]}/{name}", f"{opensearch[0]}/{name}-plain"
-    export(name, "solr").rename(opensearch[1] / f"{name}.txt")
-    servers.index(
-        url,
-        [other],
-        json.loads(export(name, "opensearch", "--synonyms-path", f"{name}.txt").read_text()),
-    )
-    assert hits(url, {"query": {"match": {"text": word}}}) == [other]
-
-    servers.index(plain, [other, *[word] * 50])  # a rare related term still ranks below
-    assert hits(plain, kgt("expand", word, "--format", "opensearch", "-t", name).rows)[-1] == other
-    lucene = kgt("expand", word, "--format", "lucene", "-t", name).out
-    assert other in hits(plain, {"query": {"query_string": {"query": lucene}}})

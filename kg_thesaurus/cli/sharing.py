@@ -42,7 +42,7 @@ def export(
         Option(
             "-n",
             min=1,
-            help="For each word. Default: 5 in rules and reviews, 10 in SKOS, else all.",
+            help="For each word. Default: 0 in rules, 5 in reviews, 10 in SKOS, else all.",
         ),
     ] = None,
     min_score: Annotated[

@@ -1,0 +1,160 @@
+"""What a search engine should add to each term, whatever the syntax of its rules."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+from unicodedata import ucd_3_2_0
+
+from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus.exports.analysers import STOP_WORDS, Languages, languages_of, spelled_out
+from kg_thesaurus.exports.concepts import concepts_of
+from kg_thesaurus.exports.options import ExportOptions
+from kg_thesaurus.graph.lists import Related
+from kg_thesaurus.graph.snapshot import Snapshot, Word
+from kg_thesaurus.sources.inputs import enumeration
+
+with deferred():
+    import wordfreq
+    from simplemma.strategies import dictionaries
+
+LEAST_CORPUS_SCORE = 0.15  # below this, too many of a corpus's neighbours are accidents
+LEAST_ORDINARY = 1e-5  # a rarer word is a danger only where the thesaurus has it too
+EQUIVALENT_WEIGHT, ACCEPTED_WEIGHT, SCORE_WEIGHT = 0.9, 0.6, 0.5
+
+
+class Rule(NamedTuple):
+    """One way of writing a term, and the weighted terms to search for beside it."""
+
+    typed: str
+    added: dict[str, float]
+
+
+def search_rules(
+    source: Snapshot, options: ExportOptions, usable: Callable[[str], bool] = bool
+) -> Iterator[Rule]:
+    """Equivalents, and with `-n` related terms. Terms that are left out are reported."""
+    concepts, languages = concepts_of(source), languages_of(source)
+    barred = {d.pair for d in source.suggestions[1] if not d.accepted and not d.denies_one_relation}
+    unequal = {d.pair for d in source.suggestions[1] if d.denies(d.a, d.b, "synonym")}
+    opposed = {
+        frozenset((concepts[r.word1][0], concepts[r.word2][0]))
+        for r in source.relations()
+        if r.relation == "opposite"
+    }
+    unequal |= {_pair(r.word1, r.word2) for r in source.relations() if r.relation == "opposite"}
+    is_ambiguous = _ambiguity(source, concepts, languages)
+    unfit: set[str] = set()
+    ambiguous: set[str] = set()
+
+    def takes(text: str) -> bool:
+        return usable(text) and _survives(text, languages)
+
+    def fits(text: str) -> bool:
+        if is_ambiguous(text):
+            ambiguous.add(text)
+        elif not takes(text):
+            unfit.add(text)
+        return text not in ambiguous and text not in unfit
+
+    least = LEAST_CORPUS_SCORE if source.header.is_whole_corpus else 0
+    lists: Iterable[tuple[Word, list[Related]]] = (
+        source.lists() if options.n else ((word, []) for word in source.words.values())
+    )
+    for word, items in lists:
+        text, concept = word.text, concepts[word.text]
+        added = {
+            other: EQUIVALENT_WEIGHT
+            for other in concept
+            if other != text and _pair(text, other) not in unequal and fits(other)
+        }
+        related = [
+            item
+            for item in items
+            if item.word not in concept
+            and _pair(text, item.word) not in barred
+            and frozenset((concept[0], concepts[item.word][0])) not in opposed
+            and fits(item.word)
+        ]
+        added |= {item.word: _weight(item) for item in options.cut(related, least=least)}
+        if added and fits(text):
+            yield from (Rule(form, added) for form in _forms(word, source) if takes(form))
+    for terms, what in (
+        (unfit, "terms that the engine cannot take"),
+        (ambiguous, "abbreviations that the engine would take for other words"),
+    ):
+        if terms:
+            source.progress.note(f"No rules for {what}: {enumeration(sorted(terms), 100)}")
+
+
+def _pair(a: str, b: str) -> tuple[str, str]:
+    return min(a, b), max(a, b)
+
+
+def _weight(item: Related) -> float:
+    return ACCEPTED_WEIGHT if item.decision else max(0.001, round(SCORE_WEIGHT * item.score, 3))
+
+
+def _forms(word: Word, source: Snapshot) -> list[str]:
+    """The term, its forms in the corpus and its regular plural, for engines that match as typed."""
+    forms, text = sorted(word.forms), word.text
+    if word.language.startswith("en") and re.search("[A-Za-z][A-RT-Za-rt-z]$|ss$", text):
+        ending = "es" if re.search("(ss|x|z|ch|sh)$", text) else "s"
+        forms.append(re.sub("(?<=[^aeiou])y$", "ie", text) + ending)
+    distinct = {text.lower(): text}
+    for form in forms:
+        if form not in source.words:
+            distinct.setdefault(form.lower(), form)
+    return list(distinct.values())
+
+
+def _survives(term: str, languages: Languages) -> bool:
+    """Whether the analysers leave enough of a term to tell it by.
+
+    One term without a token stops a whole file from loading; old Unicode is the safe side. Without
+    its stop word, `vitamin A` would be any vitamin. Without a dictionary, one kanji is found inside
+    longer words.
+    """
+    if not any(ucd_3_2_0.category(c) in ("Lu", "Ll", "Lo", "Nd") and c not in "〆〼" for c in term):
+        return False
+    if re.fullmatch("[\u3040-\u9fff]", term):
+        return languages.japanese
+    words = re.findall(r"[^\W_]+(?:[.'’][^\W_]+)*", spelled_out(term).lower())
+    ends = words[-1:] if len(words) > 2 else words
+    return not languages.english or STOP_WORDS.isdisjoint(ends)
+
+
+def _ambiguity(
+    source: Snapshot, concepts: dict[str, list[str]], languages: Languages
+) -> Callable[[str], bool]:
+    """A test for abbreviations that are another word once lower-cased and stemmed, as AIDS is."""
+    meanings = defaultdict(set)
+    for text, concept in concepts.items():
+        meanings[_stem(text)].add(concept[0])
+    factory = dictionaries.DefaultDictionaryFactory()
+
+    def is_ordinary(word: str) -> bool:
+        tag = "en" if languages.english else languages.main
+        try:
+            lemma = factory.get_dictionary(tag).get(word)
+            common = wordfreq.get_frequency_dict(tag, "small").get(word, 0) >= LEAST_ORDINARY
+        except (ValueError, LookupError):  # no list for the language
+            return False
+        return bool(common and lemma and lemma.islower())
+
+    def is_ambiguous(text: str) -> bool:
+        if not text.isalpha() or sum(map(str.isupper, text)) < 2:
+            return False
+        spellings = {text.lower(), _stem(text)}
+        return (
+            len(meanings[_stem(text)]) > 1
+            or (languages.english and not STOP_WORDS.isdisjoint(spellings))
+            or any(map(is_ordinary, spellings))
+        )
+
+    return is_ambiguous
+
+
+def _stem(text: str) -> str:
+    """What a stemmer does to a short word: it drops a plural's ending."""
+    return re.sub("(?<=.[^s])s$", "", text.lower())
