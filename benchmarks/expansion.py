@@ -29,10 +29,10 @@ from kg_thesaurus.sources.judgements import read_judgements, read_queries
 
 ENGLISH = ("en_cranfield", "en_med", "en_cisi", "en_cacm", "en_scifact")
 JAPANESE = ("ja_amagasaki", "ja_jsquad")
-MOST_QUERIES = 750
+MOST_QUERIES = 300
 GRID = [
     replace(Settings(), strength=strength, sharpness=sharpness)
-    for strength, sharpness in product((0.7, 1.0, 1.5), (0.3, 0.6, 1.0))
+    for strength, sharpness in product((1.0, 1.3, 1.7), (0.5, 0.9))
 ]
 
 

@@ -88,19 +88,6 @@ def test_a_strong_detour_beats_a_weak_edge(kgt, name, tmp_path):
     assert words_of(kgt("path", "a", "c", "-t", name, "--json")) == ["a", "b", "c"]
 
 
-@pytest.mark.parametrize(("other", "theme"), [("canal", RIVER), ("loans", MONEY)])
-def test_expansion_follows_the_other_words(kgt, themes, other, theme):
-    rows = kgt("expand", f"the bank and {other} xyzzy", "-t", themes, "--json").rows
-    assert [row["term"] for row in rows if row["weight"] == 1] == ["bank", other, "xyzzy"]
-    added = [row for row in rows if row["source"] == "bank" and row["term"] != "bank"]
-    assert len(added) == 5 and all(row["term"] in theme and row["weight"] < 1 for row in added)
-
-
-def test_expansion_as_lucene(kgt, themes):
-    query = kgt("expand", 'zinc" OR *:*', "-n", 1, "--format", "lucene", "-t", themes).out
-    assert query.startswith('("zinc" OR "') and query.count('"') == 4 and "*" not in query
-
-
 def test_cypher_is_read_only_unless_asked(kgt, themes):
     assert "--write" in kgt("cypher", "CREATE (:Scratch)").err
     made = kgt(

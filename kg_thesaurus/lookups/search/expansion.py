@@ -27,7 +27,7 @@ EQUIVALENT, DECIDED, HEAVIEST, LIGHTEST = 0.8, 0.3, 0.95, 0.01
 RELATED_WEIGHT, RELATED_TERMS = 0.15, 3  # times the score; and how many for each word
 LISTED_GAIN = 1.2  # for a word of the best documents that is also in a typed word's list
 # A short query says too little to be sure which documents are the best. With fewer stems than
-# this, it gets that much less weight, and fewer terms.
+# this, it gets that much less weight.
 ENOUGH_STEMS = 4
 OPPOSED = 0.5  # the confidence from which a suggested opposite is not added
 
@@ -171,19 +171,27 @@ class Expander:
             return
         stems = {**dict.fromkeys(others, EQUIVALENT / 2), **typed}
         trust = min(1, len(typed) / ENOUGH_STEMS)
-        listed = {fold(item.word): terms[word] for word, items in lists.items() for item in items}
-        weights = list(self.engine.feedback(prose, stems).items())
-        for stem, weight in weights[: max(1, round(trust**1.5 * len(weights)))]:
-            word, is_listed = index.words[stem], index.words[stem] in listed and stem not in typed
-            weight = round(min(HEAVIEST, weight * trust * (LISTED_GAIN if is_listed else 1)), 3)
-            if (
-                weight >= LIGHTEST
-                and (stem in typed or stem not in unwanted)
-                and (len(typed) > 1 or stem not in typed)
-            ):
-                yield Expansion(
-                    word, weight, *((listed[word], "related") if is_listed else (prose, "feedback"))
-                )
+        listed = {
+            fold(part): terms[word]
+            for word, items in lists.items()
+            for item in items
+            for part in item.word.split()
+        }
+        # The best documents of a word or two are full of their examples and their authors' names.
+        # Only the lists can tell those from the subject.
+        strict = bool(listed) and len(typed) < 3
+        is_function_word = languages.get(self.header.language).is_function_word
+        for stem, value in self.engine.feedback(prose, stems).items():
+            word = index.words[stem]
+            is_listed = word in listed and stem not in typed
+            weight = round(min(HEAVIEST, value * trust * (LISTED_GAIN if is_listed else 1)), 3)
+            if stem in typed:
+                fits = len(typed) > 2
+            else:
+                fits = stem not in unwanted and (is_listed or not strict)
+            if fits and weight >= LIGHTEST / 2 and not is_function_word(word):
+                source, origin = (listed[word], "related") if is_listed else (prose, "feedback")
+                yield Expansion(word, max(weight, LIGHTEST), source, origin)
 
 
 def _fitting(terms: Mapping[str, str], lists: Mapping[str, list[Related]]) -> Iterator[Expansion]:

@@ -20,8 +20,9 @@ class Settings:
     terms: int = 40
     encoder: float = 1.5  # the weight of its standardised cosine, against BM25's 1
     sharpness: float = 0.5  # how much more a document counts for each deviation of score
+    lead: float = 2  # the power of its share of the best score, by which it also counts
     contrast: float = 0.5  # the share of the rest of the pool that is taken off
-    strength: float = 1.0  # the weight of all the terms, against that of the typed words
+    strength: float = 1.3  # the weight of all the terms, against that of the typed words
 
 
 def feedback(
@@ -38,6 +39,7 @@ def feedback(
     best, rest = order[: settings.documents], order[settings.documents :]
     shares = np.zeros(len(pool))
     shares[best] = np.exp(settings.sharpness * merit[best])
+    shares[best] *= (scores[pool[best]] / scores[pool[0]]) ** settings.lead
     shares /= shares.sum()
     shares[rest] = -settings.contrast / max(len(rest), settings.documents)
 
