@@ -28,7 +28,7 @@ def added(kgt, name, query, *options):
         ('title:index "full text"', 'title:index "full text"', ["full text"], []),
         ("a NOT (b OR c) d", "a NOT (b OR c) d", ["a", "d"], ["b", "c"]),
         ("what is C++ (really)?", r"what is C\+\+ \(really\)\?", None, []),
-        ('5" disk OR', r'5\" disk or', None, []),
+        ('5" disk OR', r"5\" disk or", None, []),
     ],
 )
 def test_syntax_keeps_its_meaning_and_the_rest_is_text(query, lucene, wanted, excluded):
@@ -37,7 +37,7 @@ def test_syntax_keeps_its_meaning_and_the_rest_is_text(query, lucene, wanted, ex
     assert parsed.wanted == (wanted or query.split())
 
 
-@given(st.text("ab \"():-+*~^[]\\ORNT", min_size=1).filter(str.strip))
+@given(st.text('ab "():-+*~^[]\\ORNT', min_size=1).filter(str.strip))
 def test_no_typed_letter_is_dropped(query):
     assert parse(query).lucene.count("a") == query.count("a")
 
@@ -76,7 +76,9 @@ def test_without_the_cache_the_graph_is_used(kgt, synced, database):
     shutil.rmtree(Cache(database.identity, synced).folder)
     result = kgt("expand", "zinc", "-t", synced, "--json")
     assert "graph alone" in result.err
-    assert {row["term"] for row in result.rows[1:]} <= set(THEMES["metal"].split()) and result.rows[1:]
+    assert {row["term"] for row in result.rows[1:]} <= set(THEMES["metal"].split()) and result.rows[
+        1:
+    ]
 
 
 def test_a_query_of_hundreds_of_words(themes):
@@ -111,7 +113,8 @@ def test_trec_topics(tmp_path):
 def judged(tmp_path):
     """A query of one word for each theme, to which all of the theme's documents are relevant."""
     queries, qrels = tmp_path / "queries.tsv", tmp_path / "qrels.txt"
-    queries.write_text("".join(f"{theme}\t{words.split()[1]}\n" for theme, words in THEMES.items()))
+    rows = (f"{theme}\t{words.split()[1]}\n" for theme, words in THEMES.items())
+    queries.write_text("id\ttext\n" + "".join(rows))
     qrels.write_text("".join(f"{d['category']} 0 {d['id']} 1\n" for d in documents()))
     return queries, qrels
 
@@ -142,7 +145,7 @@ def test_in_a_real_engine(kgt, themes, judged, opensearch):
             assert typed == hits(string(source.lucene_query(query)))
         for query in ("zinc", 'zinc" OR *:*', "zinc? (a/b"):
             assert hits(string("zinc")) <= hits(string(source.lucene_query(query)))
-            assert len(hits(string(source.lucene_query(query)))) < len(documents())
+            assert len(hits(string(source.lucene_query(query)))) < len([*documents()])
     options = ("--engine", "opensearch", "--url", url, "-t", themes, "--json")
     row = kgt("evaluate", "search", *judged, *options).rows[0]
     assert row["after"] > row["before"]
