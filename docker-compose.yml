@@ -1,12 +1,25 @@
 # Neo4j Community with Browser, on this machine only. See docs/server.md.
 services:
+  # The image refuses some passwords, and would then restart for ever.
+  password-check:
+    image: neo4j:5.26-community
+    environment:
+      PASSWORD: ${NEO4J_PASSWORD:?set NEO4J_PASSWORD}
+    entrypoint:
+      - sh
+      - -c
+      - case "$$PASSWORD" in */*) ;; ????????*) exit 0;; esac; echo "NEO4J_PASSWORD needs 8 characters or more, and no /"; exit 1
+
   neo4j:
     image: neo4j:5.26-community
+    depends_on:
+      password-check:
+        condition: service_completed_successfully
     ports:
       - 127.0.0.1:7474:7474
       - 127.0.0.1:7687:7687
     environment:
-      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to 8 characters or more}
+      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD}
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
       NEO4J_server_memory_heap_max__size: 2G

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -27,7 +27,7 @@ from kg_thesaurus.text.normalise import tidy
 with deferred():
     from kg_thesaurus.exports import formats
     from kg_thesaurus.lookups import backing as backings
-    from kg_thesaurus.lookups import classifying, explaining, scoring, subsets
+    from kg_thesaurus.lookups import chains, classifying, explaining, scoring, subsets
     from kg_thesaurus.lookups import concordance as concordances
     from kg_thesaurus.lookups import terms as stored_terms
     from kg_thesaurus.lookups.search import engine as engines
@@ -131,7 +131,12 @@ class Thesaurus(Editor):
         if n < 1:
             raise UsageError(f"The number of words must be 1 or more, not {n}.")
         if by not in STORED_MEASURES:
-            return scoring.related(self.backing(alpha), self.resolve(word)[0], n, by)
+            # Only the words of a stored list have a sense.
+            own = (
+                None if sense is None else [r.word for r in self.related(word, 2**31, sense=sense)]
+            )
+            found = scoring.related(self.backing(alpha), self.resolve(word)[0], n, by, own)
+            return [replace(item, sense=sense) for item in found]
         items = self._lists([word]).get(word)
         if items is None:
             raise stored_words.unknown(self.database, self.header, word)
@@ -217,12 +222,16 @@ class Thesaurus(Editor):
         return walk(None)
 
     def path(self, word: str, other: str) -> list[Step]:
-        """The strongest chain from one word to the other; empty if none joins them."""
+        """The chain of up to 12 steps with the highest product of scores; empty if there is none."""
         word, other = self.resolve(word, other)
         if word == other:
             return [Step(word, None)]
-        rows = self._read("path", word=word, other=other)
-        return list(map(Step, rows[0]["words"], [None, *rows[0]["scores"]])) if rows else []
+
+        def neighbours(words: list[str]) -> dict[str, Any]:
+            return {r["word"]: r["edges"] for r in self._read("internal/neighbours", words=words)}
+
+        chain = chains.strongest(neighbours, word, other)
+        return list(map(Step, chain.words, [None, *chain.scores])) if chain else []
 
     def similarity(
         self, word: str, other: str, measure: str | None = None, *, alpha: float = 2.0

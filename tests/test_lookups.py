@@ -1,3 +1,5 @@
+import math
+import random
 import subprocess
 import sys
 
@@ -5,6 +7,7 @@ import pytest
 from helpers import THEMES, words_of
 
 from kg_thesaurus import Thesaurus, UnknownWordError
+from kg_thesaurus.lookups import chains
 
 MONEY, RIVER, METAL = (set(THEMES[theme].split()) for theme in ("money", "river", "metal"))
 
@@ -115,3 +118,29 @@ def test_lookups_load_nothing_heavy(themes, command):
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     heavy = {"numba", "scipy", "sudachipy"} | ({"simplemma"} if "pears" not in command else set())
     assert "typer" in loaded and not loaded & heavy
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_chain_is_the_strongest_within_its_steps(seed):
+    rng, edges = random.Random(seed), {str(i): [] for i in range(30)}
+    ring = [(i, i + 1, rng.choice([1, 0.97])) for i in range(29)]
+    for a, b, score in ring + [(*rng.sample(range(30), 2), rng.random()) for _ in range(seed)]:
+        edges[str(a)].append((str(b), score))
+        edges[str(b)].append((str(a), score))
+    best = {"0": 1}
+    for _ in range(chains.LONGEST):
+        best = {
+            word: max(best.get(word, 0), *(best.get(o, 0) * score for o, score in own))
+            for word, own in edges.items()
+        }
+    for word in list(edges)[1:]:
+        chain = chains.strongest(lambda words: {w: edges[w] for w in words}, "0", word)
+        assert (math.prod(chain.scores) if chain else 0) == pytest.approx(best[word])
+        assert not chain or (chain.words[0], chain.words[-1]) == ("0", word)
+
+
+def test_any_measure_keeps_to_a_sense(kgt, themes):
+    for sense in kgt("senses", "bank", "-t", themes, "--json").rows:
+        options = ("--by", "pmi", "--sense", sense["sense"], "-t", themes, "--json")
+        words = words_of(kgt("related", "bank", *options))
+        assert words and set(words) <= set(sense["words"])

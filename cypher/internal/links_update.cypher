@@ -1,4 +1,4 @@
 // Rows are [element id, properties]. A retired relationship comes back.
 UNWIND $rows AS row
-MATCH ()-[r]->() WHERE elementId(r) = row[0] AND r.kgt IS NOT NULL
+MATCH (a)-[r]->() WHERE elementId(r) = row[0] AND r.kgt IS NOT NULL AND a.kgt STARTS WITH $own
 SET r += row[1], r.retired = null

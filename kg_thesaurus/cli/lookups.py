@@ -125,7 +125,7 @@ def explain(
 
 @app.command()
 def path(word: Word, other: Other, thesaurus: Name = None, json: Json = False) -> None:
-    """The strongest chain from one word to another."""
+    """The strongest chain of up to 12 steps from one word to another."""
     with opened(thesaurus) as source:
         if not (steps := source.path(word, other)):
             raise KgtError(f"No chain of up to 12 steps joins '{word}' and '{other}'.")

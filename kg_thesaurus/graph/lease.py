@@ -24,6 +24,7 @@ with deferred():
     import psutil
 
 SECONDS = 30
+BOOT_DRIFT = 2  # seconds by which two processes may differ on the time of boot, as on Windows
 Step = tuple[str, Row]  # a query's name and its parameters
 _ended: set[str] = set()  # this process's leases that it could not give up, for lack of a server
 
@@ -45,14 +46,19 @@ class Writer:
             pass
 
     def together(self, steps: Sequence[Step]) -> list[Row]:
-        """Run the steps in one transaction, and give the last one's rows."""
+        """Run the steps in one transaction, and give the last one's rows.
+
+        Neo4j reuses the element id of what was deleted. So a query that writes by such an id checks
+        that the node's `kgt` starts with $own.
+        """
+        own = {"own": f"{self.name}/"}
 
         def work(transaction: neo4j.ManagedTransaction) -> list[Row]:
             if not transaction.run(queries.text("internal/lease_check"), self.claim).single():
                 raise RefusedError(f"Another sync took over '{self.name}' while this one stalled.")
             rows: list[Row] = []
             for query, parameters in steps:
-                result = transaction.run(queries.text(query), quiet(parameters))
+                result = transaction.run(queries.text(query), quiet(parameters) | own)
                 rows = [dict(row.items()) for row in result]
             return rows
 
@@ -63,7 +69,10 @@ def is_held(lease: Row | None, now: int) -> bool:
     """Whether a live process holds this lease. `now` is the server's clock, in milliseconds."""
     if not lease or lease.get("until", 0) < now or lease["holder"] in _ended:
         return False
-    return lease["host"] != socket.gethostname() or _started(lease["pid"]) == lease["started"]
+    if lease["host"] != socket.gethostname():
+        return True
+    started = _started(lease["pid"])
+    return started is not None and abs(started - lease["started"]) <= BOOT_DRIFT
 
 
 @contextmanager

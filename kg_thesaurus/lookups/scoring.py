@@ -32,18 +32,24 @@ def similarity(backing: Backing, word: str, other: str, measure: str | None) -> 
     return found
 
 
-def related(backing: Backing, word: str, n: int, by: str) -> list[Related]:
-    """The best of the whole vocabulary by any measure, whose value is the `score`."""
+def related(
+    backing: Backing, word: str, n: int, by: str, among: list[str] | None = None
+) -> list[Related]:
+    """The best of the whole vocabulary, or of the words `among`, by any measure, whose value is the
+    `score`.
+    """
     measure, own = registry.measure(by), backing.rows([word])[0]
     others = np.delete(np.arange(len(backing.texts)), own)
     values = backing.values(by, np.full(len(others), own), others)
     scored = np.flatnonzero(values >= 0 if measure.is_distance else values > 0)
+    if among is not None:
+        scored = scored[np.isin(others[scored], [backing.numbers.get(text, -1) for text in among])]
     order = scored[np.argsort(values[scored] * (1 if measure.is_distance else -1), kind="stable")]
     decided = backing.decisions_on(word)
     accepted = [
         text
         for text, decision in decided.items()
-        if decision != "reject" and text in backing.numbers
+        if decision != "reject" and text in backing.numbers and (among is None or text in among)
     ]
     texts = (backing.texts[other] for other in others[order[: n + len(decided)]])
     chosen = [*accepted, *(text for text in texts if text not in decided)][:n]

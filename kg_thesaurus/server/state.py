@@ -1,6 +1,7 @@
 """The record of the local server's process."""
 
 import json
+import time
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -34,9 +35,15 @@ class Running(NamedTuple):
     def alive(self) -> bool:
         """Whether the process still runs."""
         try:
-            return f"@{self.arguments}" in psutil.Process(self.pid).cmdline()
+            process, deadline = psutil.Process(self.pid), time.monotonic() + 2
+            # A process has no command line for a moment while its program is being loaded.
+            while not (command := process.cmdline()) and time.monotonic() < deadline:
+                if process.status() == psutil.STATUS_ZOMBIE:
+                    break
+                time.sleep(0.01)
         except psutil.Error:
             return False
+        return f"@{self.arguments}" in command
 
     def save(self, folder: Path) -> None:
         """Write the record into the server's folder."""

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from kg_thesaurus._runtime import limits
 from kg_thesaurus._runtime.progress import Progress
@@ -56,6 +57,16 @@ def check_edges(edges: int, progress: Progress) -> None:
     if edges > limits.EDGE_BUDGET:
         progress.confirm(
             f"This thesaurus has {edges:,} edges, about {edges / 5e6:.0f} GB in Neo4j."
+        )
+
+
+def check_aura(uri: str, before: int, after: int, progress: Progress) -> None:
+    """Ask before a thesaurus on Aura first has more relationships than a free instance holds."""
+    on_aura = (urlsplit(uri).hostname or "").endswith(".neo4j.io")
+    if on_aura and before <= limits.AURA_FREE_RELATIONSHIPS < after:
+        progress.confirm(
+            f"This thesaurus needs about {after:,} relationships, and a free Aura instance holds "
+            f"{limits.AURA_FREE_RELATIONSHIPS:,}."
         )
 
 

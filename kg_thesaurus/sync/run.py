@@ -171,7 +171,9 @@ class Run:
         adopted = fitted()
         if not self.target.replace:
             guards.check_words(self.name, self.words.live(), adopted.keys)
-        guards.check_edges(len(adopted.lists.targets), self.progress)
+        guards.check_edges(edges := len(adopted.lists.targets), self.progress)
+        before, after = self.header.edges + self.header.words, edges + len(adopted.keys)
+        guards.check_aura(self.database.uri, before, after, self.progress)
         if not adopted.keys:
             raise InputError("Every word of this text has been removed by an editor.")
         return fitted() if self.start_writing() else adopted

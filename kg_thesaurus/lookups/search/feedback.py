@@ -21,6 +21,7 @@ class Settings:
     encoder: float = 1.5  # the weight of its standardised cosine, against BM25's 1
     sharpness: float = 0.5  # how much more a document counts for each deviation of score
     lead: float = 2  # the power of its share of the best score, by which it also counts
+    restraint: float = 0  # how much less is added as the best document leads by more
     contrast: float = 0.5  # the share of the rest of the pool that is taken off
     strength: float = 1.3  # the weight of all the terms, against that of the typed words
 
@@ -53,6 +54,10 @@ def feedback(
     values *= [bool(index.words[stem]) for stem in stems.tolist()]
     chosen = best_of(values, settings.terms)
     total = settings.strength * sum(query.values()) / max(values[chosen].sum(), 1e-12)
+    # Where one document stands far above the rest, the query has found what it was after.
+    total *= (
+        scores[pool[min(len(pool) - 1, settings.documents)]] / scores[pool[0]]
+    ) ** settings.restraint
     return dict(zip(stems[chosen].tolist(), (total * values[chosen]).tolist(), strict=True))
 
 
