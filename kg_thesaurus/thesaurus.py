@@ -222,7 +222,7 @@ class Thesaurus(Editor):
         return walk(None)
 
     def path(self, word: str, other: str) -> list[Step]:
-        """The chain of up to 12 steps with the highest product of scores; empty if there is none."""
+        """The chain of up to 12 steps with the highest product of scores, or an empty list."""
         word, other = self.resolve(word, other)
         if word == other:
             return [Step(word, None)]
