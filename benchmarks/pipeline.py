@@ -85,7 +85,7 @@ def changes(name: str) -> list[Row]:
 
 def compare(name: str, thesaurus: str) -> tuple[Row, list[Row]]:
     """One run of each side: the totals, and the stages."""
-    run = kgt("sync", "corpus", corpus(name), "-t", thesaurus)
+    run = kgt("sync", "corpus", corpus(name), "-t", thesaurus, "--encoder", "none")
     again = kgt("sync", "corpus", corpus(name), "-t", thesaurus)
     summary = run.rows[0]
     (seconds, choices), whole, _ = measured(sys.executable, __file__, "--peer", name, thesaurus)
@@ -97,6 +97,7 @@ def compare(name: str, thesaurus: str) -> tuple[Row, list[Row]]:
         "edges": summary["edges"],
         "MB": run.megabytes,
         "kgt s": run.seconds,
+        "with the encoder s": kgt("sync", "corpus", corpus(name), "-t", f"{thesaurus}-e").seconds,
         "nothing new s": again.seconds,
         "peer s": usual,
         "times": usual / run.seconds,
