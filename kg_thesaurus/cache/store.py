@@ -19,8 +19,8 @@ from kg_thesaurus.errors import KgtError
 # For each stage: a number to raise whenever its results or its files change, and the libraries
 # whose releases can change them. A stage is stale if it, or a stage before it, differs.
 STAGES = {
-    "shards": (3, ("sudachipy", "sudachidict-core", "selectolax", "wordfreq")),
-    "build": (3, ("simplemma",)),
+    "shards": (4, ("sudachipy", "sudachidict-core", "selectolax", "wordfreq", "markdown-it-py", "chardet")),
+    "build": (4, ("simplemma",)),
 }
 
 

@@ -46,7 +46,7 @@ def classify(
     """
 
     names = [*(category or ()), *(read_words(categories, encoding) if categories else ())]
-    reading = Reading(None, encoding, text_column)
+    reading = Reading(None, encoding if paths or not categories else None, text_column)
     with opened(thesaurus) as source:
         chosen = _measure(source, method, measure)
         output.show(source.classify(names, paths or (), measure=chosen, reading=reading), json)

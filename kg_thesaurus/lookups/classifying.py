@@ -50,6 +50,8 @@ class Collection:
                         (f.name, doc) for f in files for doc in read_documents(f.path, reading)
                     ]
                 self._texts = [document.text for _, document in found]
+            elif reading not in (None, Reading()):
+                raise UsageError("--text-column and --encoding need the paths of documents.")
             else:
                 names = [corpus.files[file] for file in corpus.documents["file"][self._order]]
                 found = list(zip(names, corpus.read(self._order), strict=True))

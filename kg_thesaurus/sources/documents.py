@@ -2,22 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kg_thesaurus.errors import InputError
-from kg_thesaurus.sources import files, markup, tables
+from kg_thesaurus.errors import InputError, UsageError
+from kg_thesaurus.sources import files, markup, nested, office, tables
 
 FIELD_CHARACTERS = 200  # a longer value is not kept as a field
 PIECE = 1_000_000  # characters; a longer text file counts as several documents
 
 COLUMNS = {
-    "text": (
-        *("text", "body", "content", "contents", "fulltext", "document", "abstract", "review"),
-        *("comment", "message", "sentence", "description", "本文", "テキスト", "内容", "文章"),
-    ),
+    "text": nested.TEXT_KEYS,
     "id": ("id", "docid", "documentid"),
     "category": ("category", "label", "class", "topic", "カテゴリ", "カテゴリー", "分類"),
 }
@@ -48,17 +46,45 @@ class Reading:
 
     format: str | None = None
     encoding: str | None = None
-    text_column: str | None = None
+    text_column: str | Sequence[str] | None = None  # headings, or paths of keys in JSON
 
-    def format_of(self, path: Path) -> str:
-        """The key of READERS for this file."""
-        return self.format or FORMATS.get(files.extension(path), "text")
+    def __post_init__(self) -> None:
+        # One form for each choice, which is also the form that comes back from the database.
+        names = self.text_columns
+        if not all(map(tables.heading, names)):
+            raise UsageError("--text-column needs the name of a column or a key.")
+        object.__setattr__(self, "text_column", names[0] if len(names) == 1 else names or None)
 
     @property
-    def columns(self) -> tables.Columns:
-        """The headings to look for in a table or in JSON, with the user's text column."""
-        chosen = {"text": (tables.heading(self.text_column),)} if self.text_column else {}
-        return {**COLUMNS, **chosen}
+    def text_columns(self) -> list[str]:
+        """The columns that the user chose, each once."""
+        given = [self.text_column] if isinstance(self.text_column, str) else self.text_column
+        return list({tables.heading(name): name for name in given or ()}.values())
+
+    def format_of(self, path: Path) -> str:
+        """The key of READERS for this file. Text is a table if it starts like the one asked for."""
+        found = self.format or FORMATS.get(files.extension(path), "text")
+        if found == "text" and self.text_column and not self.format:
+            with suppress(InputError), files.open_text(path, self.encoding) as text:
+                start = text.read(10_000)
+                cells = set(map(tables.heading, re.split(r'[\t;,|\n"]', start)))
+                named = cells.issuperset(map(tables.heading, self.text_columns))
+                if named or re.match(r".*\S\t", start):
+                    return "table"
+        return found
+
+    def unused(self, paths: Collection[Path]) -> Iterator[tuple[str, list[Path]]]:
+        """Each given option with the files it cannot apply to. Refuse a column that none has."""
+        if self.text_column:
+            whole = [path for path in paths if self.format_of(path) not in ("table", "jsonl")]
+            if len(whole) == len(paths):
+                raise UsageError(
+                    "--text-column is for tables and JSON, and no file is read as one. Add "
+                    "--format table or --format jsonl, or go without it (--clear text-column)."
+                )
+            yield "--text-column", whole
+        if self.encoding:
+            yield "--encoding", [p for p in paths if files.extension(p) in ("pdf", "docx", "xlsx")]
 
 
 def read_documents(path: Path, reading: Reading) -> Iterator[Document]:
@@ -79,13 +105,13 @@ def _text(path: Path, reading: Reading) -> Iterator[Document]:
             ending, space, rest = rest.rpartition(" ") if len(rest) == PIECE else (rest, "", "")
             if piece.count("\x00") > max(3, len(piece) // 100):
                 raise InputError(f"{path}: it is not text, or it needs --encoding utf-16-le.")
-            yield Document(piece + ending + space)
+            yield Document(markup.without_readings(piece + ending + space))
 
 
 def _lines(path: Path, reading: Reading) -> Iterator[Document]:
     with files.open_text(path, reading.encoding) as text:
         for number, line in enumerate(files.lines(text, path), 1):
-            yield Document(line, str(number))
+            yield Document(markup.without_readings(line), str(number))
 
 
 def _marked_up(strip: Callable[[str], str]) -> Callable[[Path, Reading], Iterator[Document]]:
@@ -96,7 +122,7 @@ def _marked_up(strip: Callable[[str], str]) -> Callable[[Path, Reading], Iterato
     return read
 
 
-def _fields(values: Mapping[str, Any]) -> dict[str, str | list[str]] | None:
+def _fields(values: Mapping[str, Any], texts: tuple[str, ...]) -> dict[str, str | list[str]] | None:
     """The values that can tell groups of documents apart: short ones, and lists of them."""
 
     def short(value: Any) -> bool:
@@ -107,49 +133,53 @@ def _fields(values: Mapping[str, Any]) -> dict[str, str | list[str]] | None:
         if isinstance(value, list)
         else str(value)
         for name, value in values.items()
-        if name not in COLUMNS and (short(value) or isinstance(value, list))
+        if name not in COLUMNS and (short(value) or isinstance(value, list)) and not nested.find_key((name,), texts)
     } or None
 
 
 def _table(path: Path, reading: Reading) -> Iterator[Document]:
+    chosen = [tables.heading(name) for name in reading.text_columns]
+    texts = {f"text {name}": (name,) for name in chosen} or {"text": COLUMNS["text"]}
+    columns = {**texts, "id": COLUMNS["id"], "category": COLUMNS["category"]}
     try:
-        records = tables.records(path, reading.columns, ["text"], reading.encoding, others=True)
-        for line, row in records:
-            text, id_, category = (row.pop(role) for role in COLUMNS)
+        for line, row in tables.records(path, columns, list(texts), reading.encoding, others=True):
+            *parts, id_, category = (row.pop(role) for role in columns)
             others = {name.removeprefix(tables.OTHER): value for name, value in row.items()}
-            yield Document(text, id_ or str(line), category, _fields(others))
+            fields = _fields(others, tuple(chosen[1:]))
+            yield Document("\n\n".join(filter(None, parts)), id_ or str(line), category, fields)
     except tables.MissingColumnsError as error:
         raise InputError(f"{error} Choose one with --text-column.") from error
 
 
 def _json(path: Path, reading: Reading) -> Iterator[Document]:
-    keys: dict[tuple[str, ...], dict[str, str]] = {}  # each role's key, for each set of keys
-    for line, record in _json_values(path, reading.encoding):
-        if isinstance(record, str):
-            yield Document(record, str(line))
-            continue
-        if not isinstance(record, dict):
+    wanted = reading.text_columns or [""]
+    unseen = set(wanted)  # a record may lack a chosen key, but the whole file may not
+    first = None
+    for line, value in _json_values(path, reading.encoding):
+        if not isinstance(value, dict | str):
             raise InputError(f"{path}, record {line}: it is not an object or a string.")
-        if (names := tuple(record)) not in keys:
-            found = tables.find_header([tables.Row(line, list(names))], reading.columns, ["text"])
-            if not found:
-                raise InputError(
-                    f"{path}, record {line}: it has no '{reading.columns['text'][0]}'. Its keys "
-                    f"are {', '.join(map(repr, names))}. Choose one with --text-column."
-                )
-            keys[names] = {role: names[place] for role, place in found[1].items()}
-        row = {role: record[key] for role, key in keys[names].items() if record[key] is not None}
-        text = row.get("text", "")
-        if isinstance(text, list) and all(isinstance(part, str) for part in text):
-            text = " ".join(text)
-        if isinstance(text, dict | list):
-            raise InputError(f"{path}, record {line}: its text is not a string.")
-        yield Document(
-            str(text),
-            str(row.get("id", line)),
-            str(row.get("category", "")),
-            _fields({k: v for k, v in record.items() if k != keys[names]["text"]}),
-        )
+        first = first or value
+        for record, paths in nested.records(value, wanted):
+            parts = [nested.text_at(record, inner) for inner in paths]
+            if parts == [None] and not reading.text_column:
+                raise _no_text(f"{path}, record {line}", "text", record)
+            unseen -= {name for name, part in zip(wanted, parts, strict=True) if part is not None}
+            values = record if isinstance(record, dict) else {}
+            keys = (nested.find_key(tuple(values), COLUMNS[role]) for role in ("id", "category"))
+            id_, category = ("" if values.get(key) is None else str(values[key]) for key in keys)
+            text_key = nested.find_key(tuple(values), nested.TEXT_KEYS) or ""
+            fields = _fields(values, tuple(inner or text_key for inner in paths))
+            yield Document("\n\n".join(filter(None, parts)), id_ or str(line), category, fields)
+    if unseen and first:
+        raise _no_text(str(path), min(unseen), first)
+
+
+def _no_text(place: str, name: str, record: Any) -> InputError:
+    choices = ", ".join(map(repr, list(dict.fromkeys(nested.paths_in(record)))[:30]))
+    return InputError(
+        f"{place}: it has no '{name}'. It has text under {choices or 'no key'}. "
+        "Choose one with --text-column."
+    )
 
 
 def _json_values(path: Path, encoding: str | None) -> Iterator[tuple[int, Any]]:
@@ -179,6 +209,6 @@ READERS: dict[str, Callable[[Path, Reading], Iterator[Document]]] = {
     "html": _marked_up(markup.html_text),
     "jsonl": _json,
     "table": _table,
-    "pdf": lambda path, _: iter([Document(markup.pdf_text(path))]),
-    "docx": lambda path, _: iter([Document(markup.word_text(path))]),
+    "pdf": lambda path, _: iter([Document(office.pdf_text(path))]),
+    "docx": lambda path, _: iter([Document(office.word_text(path))]),
 }

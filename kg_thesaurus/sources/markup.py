@@ -1,71 +1,105 @@
-"""The prose in Markdown, HTML, PDF and Word files."""
+"""The prose in HTML, Markdown and Aozora Bunko's notation."""
+
+from __future__ import annotations
 
 import html
-import io
 import re
-import zipfile
-from pathlib import Path
+from functools import cache
+from typing import Any
 
 from kg_thesaurus._runtime.imports import deferred
-from kg_thesaurus.errors import InputError, import_extra
-from kg_thesaurus.sources import files
-from kg_thesaurus.text.normalise import JAPANESE_CHARACTERS
+from kg_thesaurus.text.wrapping import JAPANESE_WRAP
 
 with deferred():
+    import markdown_it
+    from mdit_py_plugins import footnote, front_matter
     from selectolax import lexbor
 
-_MARKDOWN_SYNTAX = re.compile(
-    r"""\A---\n(?:[\w-]+:.*\n(?:[ -].*\n)*?)+---$     # front matter
-    | ^[ ]*(```|~~~).*\n(?:.*\n)*?[ ]*\1.*$           # code
-    | (?<=\])\([^()\s]*(?:\([^()\s]*\))?(?:[ ]"[^"\n]*")?\) | ^\[[^\]\n]+\]:[ ]\S+  # link targets
-    | </?[a-zA-Z][^<>\n]*> | <!--[^<]*?-->
-    | !?\[ | \] | \*+ | `+ | ^[ ]*[#>]+""",
+_NOT_PROSE = (
+    ":is(script,style,noscript,template,nav,footer,svg,rt,rp,a[accesskey],a[rel=next],a[rel=prev],"
+    "[role=navigation],[role=search],[role=contentinfo],[role=doc-noteref],sup:has(a))"
+)
+# What pages without <nav> call it, in a class or an id.
+_NAVIGATION = re.compile(
+    r"(?<!\S)(?:(?:site|main|top|sub|global|g)?[-_]?nav(?:i|igation|bar|header|footer|panel|links)?"
+    r"|breadcrumbs?|toc|pagination|footer|skip-link)(?!\S)",
+    re.IGNORECASE,
+)
+# Any other element ends a word.
+_INLINE = (
+    "a,abbr,acronym,b,bdi,bdo,big,cite,code,data,del,dfn,em,font,i,ins,kbd,mark,nobr,q,rb,ruby,s,"
+    "samp,small,span,strike,strong,sub,sup,time,tt,u,var,wbr,img"
+)
+_NOTE_MARK = re.compile(r"\[.{1,20}\]|[\d\s*†‡§¶#↑↩\ufe0e(),※注]+")
+_RAISED_ENDING = re.compile(r"\d*[-+−]|st|nd|rd|th")  # Ca2+, 1st
+_PARAGRAPH = "\u2029"
+_TAG = re.compile(r"</?(\w+)(?:\s*/?|\s[^=]*=.*)>|<!--.*", re.DOTALL)
+
+_AOZORA = re.compile(r"［＃|｜[^《\n]{1,30}《|《》：ルビ")
+_AOZORA_NOTATION = re.compile(
+    r"""^-{20,}\n【テキスト中に現れる記号について】(?s:.*?)^-{20,}$ | ^底本：(?s:.{,2000}?)(?:\Z|ボランティアの皆さんです。)
+    | ※?［＃(?:[^［］\n]|［[^［］\n]*］)*］ | 《[^《》\n]*》 | ｜""",
     re.MULTILINE | re.VERBOSE,
 )
-_NOT_PROSE = ["script", "style", "noscript", "template", "nav", "footer", "svg", "rt", "rp"]
-_BLOCKS = (
-    "title,p,div,br,li,dt,dd,td,th,tr,h1,h2,h3,h4,h5,h6,pre,blockquote,section,article,header,"
-    "aside,caption,figcaption,option,button"
-)
-_PARAGRAPH = "\u2029"
-_JAPANESE_WRAP = re.compile(f"(?<=[{JAPANESE_CHARACTERS}、])\n(?=[{JAPANESE_CHARACTERS}、。])")
+_READING = re.compile(r"《(?<=[々\u3400-\u9fff]《)[ぁ-ゖー]+》")
+
+
+def html_text(source: str) -> str:
+    """The prose of a page, one block a line, without scripts, navigation and footnote marks."""
+    page = lexbor.LexborHTMLParser(source)
+    # In reverse, so that an element goes before the one that holds it.
+    for node in reversed(page.css(_NOT_PROSE)):
+        node.decompose()
+    for node in reversed(page.css("body :is([class],[id])")):
+        names = f"{node.attributes.get('class')} {node.id}"
+        if _NAVIGATION.search(names) and not node.css_first("main,article,h1"):
+            node.decompose()
+    for node in reversed(page.css(":is(sup,a[href*='#'])")):
+        text = node.text().strip()
+        if _NOTE_MARK.fullmatch(text) and (node.tag == "a" or not text.isdigit()):
+            node.replace_with(" ")
+        elif node.tag == "sup" and not _RAISED_ENDING.fullmatch(text):
+            node.replace_with(f" {text} ")
+    for node in page.css(f":is(:not({_INLINE}),[style*=block],[style*=flex])"):
+        if node.tag != "html":
+            node.insert_before(_PARAGRAPH)
+            node.insert_after(_PARAGRAPH)
+    for node in page.css("a + a"):
+        if node.prev is not None and node.prev.tag == "a":
+            node.insert_before(" ")
+    paragraphs = JAPANESE_WRAP.sub("", page.text()).split(_PARAGRAPH)
+    return "\n\n".join(filter(None, (" ".join(paragraph.split()) for paragraph in paragraphs)))
 
 
 def markdown_text(source: str) -> str:
     """The prose of Markdown, without code blocks, link targets and front matter."""
-    return html.unescape(_MARKDOWN_SYNTAX.sub("", source))
+    return html_text(_markdown().render(source))
 
 
-def html_text(source: str) -> str:
-    """The prose of a page, one block a line, without scripts, navigation and footers."""
-    page = lexbor.LexborHTMLParser(source)
-    page.strip_tags(_NOT_PROSE)
-    for block in page.css(_BLOCKS):
-        block.insert_before(_PARAGRAPH)
-        block.insert_after(_PARAGRAPH)
-    paragraphs = _JAPANESE_WRAP.sub("", page.text()).split(_PARAGRAPH)
-    return "\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
+@cache
+def _markdown() -> markdown_it.MarkdownIt:
+    parser = markdown_it.MarkdownIt("js-default", {"html": True})
+    parser.use(front_matter.front_matter_plugin).use(footnote.footnote_plugin, move_to_end=False)
+    for rule in ("fence", "code_block"):
+        parser.add_render_rule(rule, lambda *_: "<br>")
+    parser.add_render_rule("image", lambda _, tokens, i, *rest: html.escape(tokens[i].content))
+    parser.add_render_rule("html_inline", _inline_tag)
+    return parser
 
 
-def pdf_text(path: Path) -> str:
-    """The text of a PDF's pages. It needs the `office` extra."""
-    pdfium = import_extra("pypdfium2", "office")
-    try:
-        with files.open_bytes(path) as stream, pdfium.PdfDocument(stream.read()) as document:
-            pages = [page.get_textpage().get_text_bounded() for page in document]
-    except pdfium.PdfiumError as error:
-        raise InputError(f"{path}: it cannot be read as a PDF ({error})") from error
-    return _JAPANESE_WRAP.sub("", "\n".join(pages).replace("\r\n", "\n"))
+def _inline_tag(_renderer: Any, tokens: Any, index: int, *_: Any) -> str:
+    """CommonMark takes `a<b and c>d` for a tag, and a mention of <script> would hide the rest."""
+    written = tokens[index].content
+    if not (tag := _TAG.fullmatch(written)):
+        return html.escape(written)
+    return written if (tag[1] or "").lower() in (*_INLINE.split(","), "br", "rt", "rp") else " "
 
 
-def word_text(path: Path) -> str:
-    """The text of a .docx file, one paragraph a line. It needs the `office` extra."""
-    docx = import_extra("docx", "office")
-    try:
-        with files.open_bytes(path) as stream:
-            body = docx.Document(io.BytesIO(stream.read())).element.body
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
-        raise InputError(f"{path}: it cannot be read as a Word document ({error}).") from error
-    # Runs include tracked insertions and table cells, which paragraphs' own text leaves out.
-    runs = "./w:r | ./*/w:r | ./*/*/w:r"
-    return "\n".join("".join(run.text for run in p.xpath(runs)) for p in body.xpath(".//w:p"))
+def without_readings(text: str) -> str:
+    """Plain text without the ruby, notes, legend and colophon of Aozora Bunko's notation.
+
+    Elsewhere 《》 may hold a title, so only hiragana after a kanji is taken for a reading.
+    """
+    if "《" not in text and "［" not in text:
+        return text
+    return (_AOZORA_NOTATION if _AOZORA.search(text) else _READING).sub("", text)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from kg_thesaurus.text.languages import ABBREVIATIONS
 from kg_thesaurus.text.normalise import visible
+from kg_thesaurus.text.wrapping import unwrapped
 
 # A longer sentence is cut: counting its pairs is quadratic, and Sudachi takes 49,149 bytes.
 LONGEST = 1000
@@ -14,19 +15,19 @@ _NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in ["[A-Za-z]", *sorted(
 _SPACED_END = re.compile(rf"[.!?।؟](?=[\"')\]”’]* ){_NOT_ABBREVIATED}[\"')\]”’]* ")
 _JAPANESE_END = re.compile(r"[。.!?](?:(?<=。)|(?<=[ぁ-ゖ].))[。.!?]*+(?![」』)])")
 _CUT = re.compile(r".*(?:[\s、,;]|[ぁ-ゖ](?=[^ぁ-ゖ]))", re.DOTALL)
-_WRAPPED = range(45, 121)  # the lengths of lines that an editor has wrapped
+
 
 
 def split_sentences(text: str, *, by_line: bool = False) -> list[str]:
     """The sentences, in NFKC. With `by_line`, the text has one sentence a line already."""
     if not text.replace("\n", "").isprintable():
         text = visible(text)
-    lines = _lines(unicodedata.normalize("NFKC", text))
+    text = unicodedata.normalize("NFKC", text)
     if not by_line:
-        text = _SPACED_END.sub(_break, _unwrapped(lines))
+        text = _SPACED_END.sub(_break, unwrapped(text))
         if not text.isascii():
             text = _JAPANESE_END.sub(_break, text)
-        lines = _lines(text)
+    lines = _lines(text)
     if max(map(len, lines), default=0) <= LONGEST:
         return lines
     return [piece for line in lines for piece in _pieces(line)]
@@ -38,14 +39,6 @@ def _break(end: re.Match[str]) -> str:
 
 def _lines(text: str) -> list[str]:
     return list(filter(None, map(str.strip, text.splitlines())))
-
-
-def _unwrapped(lines: list[str]) -> str:
-    joined = []
-    for before, line in zip(["", *lines], lines, strict=False):
-        continues = line[0].islower() and len(before) in _WRAPPED
-        joined += [" " if continues else "\n", line]
-    return "".join(joined)
 
 
 def _pieces(line: str) -> Iterator[str]:
