@@ -101,7 +101,8 @@ def test_html_marks_and_blocks():
     ("page", "text"),
     [
         ('<div class="navheader"><a href="i.html">Home</a> Trees</div><p>Oak', "Oak"),
-        ('<ul role="navigation"><li>Home</ul>Oak<div class="navfooter">Up</div>', "Oak"),
+        ('<ul role="navigation"><li>Home</ul>Oak', "Oak"),
+        ('<section id="navigation"><p>Ships steer</section>', "Ships steer"),
         ('<div class="nav"><main>Oak</main></div><p class="naval">Elm', "Oak Elm"),
         ('Oak<a href="#n">1</a> elm<sup>[note 2]</sup> Ca<sup>2+</sup>', "Oak elm Ca2+"),
         ('<a>Oak</a><a>elm</a><span style="display:inline-block">ash</span>', "Oak elm ash"),

@@ -19,7 +19,10 @@ from kg_thesaurus.errors import KgtError
 # For each stage: a number to raise whenever its results or its files change, and the libraries
 # whose releases can change them. A stage is stale if it, or a stage before it, differs.
 STAGES = {
-    "shards": (4, ("sudachipy", "sudachidict-core", "selectolax", "wordfreq", "markdown-it-py", "chardet")),
+    "shards": (
+        4,
+        ("sudachipy", "sudachidict-core", "selectolax", "wordfreq", "markdown-it-py", "chardet"),
+    ),
     "build": (4, ("simplemma",)),
 }
 

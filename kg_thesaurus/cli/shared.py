@@ -33,7 +33,9 @@ Encoding = Annotated[
 ]
 Word = Annotated[str, Argument(help="A word or phrase, in any of its forms.")]
 Other = Annotated[str, Argument(help="Another word or phrase.")]
-TextColumn = Annotated[list[str] | None, Option(help="The column, key or path (posts.body) with the text. Repeatable.")]
+TextColumn = Annotated[
+    list[str] | None, Option(help="The column, key or path (posts.body) with the text. Repeatable.")
+]
 Alpha = Annotated[float, Option(min=0.001, help="How much ck favours dependencies.")]
 Pos = Annotated[
     str | None,

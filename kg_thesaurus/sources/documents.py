@@ -133,7 +133,9 @@ def _fields(values: Mapping[str, Any], texts: tuple[str, ...]) -> dict[str, str 
         if isinstance(value, list)
         else str(value)
         for name, value in values.items()
-        if name not in COLUMNS and (short(value) or isinstance(value, list)) and not nested.find_key((name,), texts)
+        if name not in COLUMNS
+        and (short(value) or isinstance(value, list))
+        and not nested.find_key((name,), texts)
     } or None
 
 

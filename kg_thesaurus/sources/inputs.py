@@ -56,6 +56,9 @@ def open_inputs(
                 f"There are no documents in {', '.join(map(str, paths))}. "
                 f"In folders, kgt reads these, also gzipped: .{' .'.join(FORMATS)}"
             )
+        for option, others in reading.unused(names):
+            if others:
+                progress.note(f"{option} does not apply to: {enumeration(map(names.get, others))}")
         yield [_describe(path, name, reading) for path, name in names.items()]
 
 

@@ -25,6 +25,7 @@ _NAVIGATION = re.compile(
     r"|breadcrumbs?|toc|pagination|footer|skip-link)(?!\S)",
     re.IGNORECASE,
 )
+_LABELS = 300  # characters: navigation also has titles that are not links
 # Any other element ends a word.
 _INLINE = (
     "a,abbr,acronym,b,bdi,bdo,big,cite,code,data,del,dfn,em,font,i,ins,kbd,mark,nobr,q,rb,ruby,s,"
@@ -37,7 +38,8 @@ _TAG = re.compile(r"</?(\w+)(?:\s*/?|\s[^=]*=.*)>|<!--.*", re.DOTALL)
 
 _AOZORA = re.compile(r"［＃|｜[^《\n]{1,30}《|《》：ルビ")
 _AOZORA_NOTATION = re.compile(
-    r"""^-{20,}\n【テキスト中に現れる記号について】(?s:.*?)^-{20,}$ | ^底本：(?s:.{,2000}?)(?:\Z|ボランティアの皆さんです。)
+    r"""^-{20,}\n【テキスト中に現れる記号について】(?s:.*?)^-{20,}$
+    | ^底本：(?s:.{,2000}?)(?:\Z|ボランティアの皆さんです。)
     | ※?［＃(?:[^［］\n]|［[^［］\n]*］)*］ | 《[^《》\n]*》 | ｜""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -48,12 +50,11 @@ def html_text(source: str) -> str:
     """The prose of a page, one block a line, without scripts, navigation and footnote marks."""
     page = lexbor.LexborHTMLParser(source)
     # In reverse, so that an element goes before the one that holds it.
+    for node in reversed(page.css("body :is([class],[id])")):
+        if _is_navigation(node):
+            node.decompose()
     for node in reversed(page.css(_NOT_PROSE)):
         node.decompose()
-    for node in reversed(page.css("body :is([class],[id])")):
-        names = f"{node.attributes.get('class')} {node.id}"
-        if _NAVIGATION.search(names) and not node.css_first("main,article,h1"):
-            node.decompose()
     for node in reversed(page.css(":is(sup,a[href*='#'])")):
         text = node.text().strip()
         if _NOTE_MARK.fullmatch(text) and (node.tag == "a" or not text.isdigit()):
@@ -71,6 +72,15 @@ def html_text(source: str) -> str:
     return "\n\n".join(filter(None, (" ".join(paragraph.split()) for paragraph in paragraphs)))
 
 
+def _is_navigation(node: lexbor.LexborNode) -> bool:
+    """Whether it is named as navigation is, and has links and little else."""
+    if not _NAVIGATION.search(f"{node.attributes.get('class')} {node.id}"):
+        return False
+    links = [len(link.text(strip=True)) for link in node.css("a[href]")]
+    little = len(node.text(strip=True)) - sum(links) < _LABELS + sum(links)
+    return bool(links) and little and not node.css_first("main,article")
+
+
 def markdown_text(source: str) -> str:
     """The prose of Markdown, without code blocks, link targets and front matter."""
     return html_text(_markdown().render(source))
@@ -80,8 +90,9 @@ def markdown_text(source: str) -> str:
 def _markdown() -> markdown_it.MarkdownIt:
     parser = markdown_it.MarkdownIt("js-default", {"html": True})
     parser.use(front_matter.front_matter_plugin).use(footnote.footnote_plugin, move_to_end=False)
-    for rule in ("fence", "code_block"):
+    for rule in ("fence", "code_block", "footnote_reference_open", "footnote_reference_close"):
         parser.add_render_rule(rule, lambda *_: "<br>")
+    parser.add_render_rule("footnote_ref", lambda *_: " ")
     parser.add_render_rule("image", lambda _, tokens, i, *rest: html.escape(tokens[i].content))
     parser.add_render_rule("html_inline", _inline_tag)
     return parser

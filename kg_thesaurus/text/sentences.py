@@ -17,7 +17,6 @@ _JAPANESE_END = re.compile(r"[。.!?](?:(?<=。)|(?<=[ぁ-ゖ].))[。.!?]*+(?![�
 _CUT = re.compile(r".*(?:[\s、,;]|[ぁ-ゖ](?=[^ぁ-ゖ]))", re.DOTALL)
 
 
-
 def split_sentences(text: str, *, by_line: bool = False) -> list[str]:
     """The sentences, in NFKC. With `by_line`, the text has one sentence a line already."""
     if not text.replace("\n", "").isprintable():
