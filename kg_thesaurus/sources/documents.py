@@ -141,7 +141,8 @@ def _fields(values: Mapping[str, Any], texts: tuple[str, ...]) -> dict[str, str 
 
 def _table(path: Path, reading: Reading) -> Iterator[Document]:
     chosen = [tables.heading(name) for name in reading.text_columns]
-    texts = {f"text {name}": (name,) for name in chosen} or {"text": COLUMNS["text"]}
+    named: tables.Columns = {f"text {name}": (name,) for name in chosen}
+    texts = named or {"text": COLUMNS["text"]}
     columns = {**texts, "id": COLUMNS["id"], "category": COLUMNS["category"]}
     try:
         for line, row in tables.records(path, columns, list(texts), reading.encoding, others=True):
