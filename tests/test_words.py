@@ -1,16 +1,24 @@
 """From text to words: lemmas, variants, terms and repeats."""
 
 import random
+import string
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from helpers import INPUTS, documents, words_of
 
+from kg_thesaurus.corpus import stream
+from kg_thesaurus.corpus.settings import WordSettings
+from kg_thesaurus.corpus.vocabulary import build_corpus
+from kg_thesaurus.terms.identity import identify
 from kg_thesaurus.text import languages, lookup
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 from kg_thesaurus.text.sentences import split_sentences
-from kg_thesaurus.text.tokens import tokenise
+from kg_thesaurus.text.spotting import Spotter
+from kg_thesaurus.text.tokens import Tokeniser, tokenise
+from kg_thesaurus.text.typography import standard
 
 
 @pytest.fixture
@@ -243,3 +251,161 @@ def test_terms_are_counted_as_a_search_engine_would(kgt, name, tmp_path):
     for a, b, counts in [("machine", "machine learning", [2, 2, 1]), ("液晶", "tokyo", [2, 3, 1])]:
         why = kgt("explain", a, b, "-t", name, "--json").rows[0]
         assert [why["count1"], why["count2"], why["count"], why["unit"]] == [*counts, "documents"]
+
+
+def vocabulary_of(text, **settings):
+    """The words of a text, without a database."""
+    tokeniser = Tokeniser()
+    tokeniser.add(split_sentences(standard(text)))
+    types, ids, lengths = tokeniser.finish()
+    documents = np.zeros(1, stream.DOCUMENT)
+    documents["sentences"], documents["tokens"] = len(lengths), len(ids)
+    tokens = stream.Stream(types, ids, stream.starts_of(lengths), documents, ["text"], [])
+    return build_corpus(tokens, WordSettings(min_count=1, phrases=False, **settings)).vocabulary
+
+
+def counts_of(text, **settings):
+    words = vocabulary_of(text, **settings)
+    return dict(zip(words.texts, words.counts, strict=True))
+
+
+def test_acronyms_are_words_however_rare():
+    counts = counts_of((INPUTS / "acronyms.txt").read_text("utf-8"))
+    assert [counts[word] for word in ("LED", "AIDS", "US", "WHO", "IT")] == [3, 2, 2, 2, 2]
+    once = counts_of(
+        "She works in IT and likes it. Ask WHO, who told us that US farms need aid. He led a "
+        "study of AIDS under LED lamps. Do NOT go, as it is not safe."
+    )
+    assert [once.get(w) for w in ("IT", "WHO", "US", "AIDS", "LED", "NOT")] == [*[1] * 5, None]
+
+
+def test_a_protected_acronym_leaves_the_common_word_alone():
+    text = "WHO STAFF met us. The man who led it leads the US IT LED trade. NASA is Nasa."
+    counts = counts_of(text, protected=["WHO", "US", "IT", "LED", "NASA"])
+    assert [counts[w] for w in ("WHO", "US", "IT", "LED", "NASA")] == [1, 1, 1, 1, 2]
+
+
+def test_scientific_names():
+    counts = counts_of((INPUTS / "science-names.txt").read_text("utf-8"))
+    wanted = {"CD4+": 1, "CD4-": 1, "2,4-D": 1, "Ca2+": 1, "Zorvex": 2, "cancer": 2, "IL-2": 3}
+    assert wanted.items() < counts.items() and {"asthma", "Calmitol", "Na+"} < counts.keys()
+    assert not counts.keys() & {"CD4", "4-D", "Ca2", "IL"}
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("Fe³⁺ Cl⁻ SO₄²⁻ CD8− HER2– CD4+CD25+", "Fe3+ Cl- SO42- CD8- HER2- CD4+ CD25+"),
+        ("2,4,5-T N,N-dimethyl hexane-1,6-diol", "2,4,5-T N,N-dimethyl hexane-1,6-diol"),
+        ("SARS–CoV–2 NF–κB 5–HT α–helix", "SARS-CoV-2 NF-κB 5-HT α-helix"),
+        ("Acme℠ Acme™-made risk¹²,¹⁴ gene³⁻⁵ UK² p53¹", "Acme Acme-made risk gene UK p53"),
+        ("cm² ¹⁴C CO₂ Notch1", "cm2 14C CO2 Notch1"),
+        ("pre- and post-war a+b x1+x2 18+", "pre - and post-war a + b x1 + x2 18 +"),
+        ("left–so US–China won–20 1990–95", "left – so US – China won – 20 1990 – 95"),
+        ("1,000-seat 3,4 well - no", "1,000 - seat 3 , 4 well - no"),
+    ],
+)
+def test_signs_in_names_and_in_prose(text, tokens):
+    assert tokenise([standard(text)]) == [tokens.split()]
+
+
+def test_scientific_names_in_japanese():
+    assert {"CD4+", "CD4-", "2,4-D"} < counts_of("CD4+細胞とCD4-細胞に2,4-Dを与えた。").keys()
+
+
+def test_radicals_are_kanji():
+    counts = counts_of((INPUTS / "radicals.txt").read_text("utf-8"))
+    assert {"長崎", "市長", "住民", "神戸", "関西", "青年", "歯科"} < counts.keys()
+
+
+def test_detached_voicing_marks():
+    assert counts_of("カ゛ラスとハ゜ンとりんこ゛を買う。") == counts_of(
+        "ガラスとパンとりんごを買う。"
+    )
+
+
+def test_function_words_that_are_also_nouns():
+    text = "The coal mine closed. They drilled an oil well. She has back pain."
+    assert {"mine", "well", "back"} < counts_of(text).keys()
+    assert not counts_of("The book is mine. He came back and slept well.").keys() & {"mine", "back"}
+
+
+def test_a_hyphen_that_makes_another_word():
+    counts = counts_of(
+        "They re-sign him. He re-signed. We resign. I re-cover it and recover. Re-open or reopen."
+    )
+    assert [counts[word] for word in ("re-sign", "resign", "re-cover", "recover")] == [2, 1, 1, 1]
+    assert len(set(lookup.keys_of(["re-open", "reopen"]))) == 1
+
+
+def test_a_decided_word_keeps_its_node_when_its_key_changes():
+    words = vocabulary_of("They re-sign him, and we resign.")
+    nodes = [{"text": forms[0], "forms": forms} for forms in words.forms]
+    stored = {"resign": {"text": "re-sign", "forms": ["re-sign", "resign"]}}
+    keys = dict(zip(words.texts, identify(words.keys, nodes, stored, {"resign"}), strict=True))
+    assert keys["re-sign"] == "resign" != keys["resign"]
+
+
+@pytest.mark.parametrize(
+    ("alphabet", "length"),
+    [
+        (string.ascii_letters + string.digits, 24),
+        (string.ascii_letters, 32),
+        (string.ascii_letters + string.digits + "+/", 40),
+        (string.ascii_letters + string.digits + "-_", 43),
+        (string.ascii_uppercase + "234567", 20),
+        (string.ascii_lowercase + string.digits, 25),
+        ("0123456789abcdef", 32),
+    ],
+)
+def test_random_strings_are_not_words(alphabet, length):
+    chance = random.Random(0)
+    keys = ["".join(chance.choices(alphabet, k=length)) for _ in range(200)]
+    found = tokenise([f"key={key}." for key in keys])
+    assert sum(tokens != ["key", "=", "¤", "."] for tokens in found) < 0.02 * len(keys)
+
+
+def test_keys_and_addresses_leave_nothing_behind():
+    text = (
+        "Send tok_9fQ2xLr7Vb0ZkT4mWc8Hs1 or 3f2b8c1e-9a4d-4e7b-b6c5-0d1f2a3b4c5d to "
+        "sean.o'neill@example.org or d’arcy@example.org.\n鍵はZk4T9mWc8Hs1fQ2xLr7Vb0です。"
+    )
+    assert counts_of(text).keys() == {"send", "鍵"}
+
+
+def test_long_names_are_not_random():
+    names = [
+        "XMLHttpRequestUpload",
+        "getElementsByTagNameNS",
+        "ISO8601DateFormatter",
+        "acetylcholinesterase",
+        "TLS_ECDHE_RSA_WITH_AES_128",
+        "pg_stat_get_db_conflict_all",
+        "Geschwindigkeitsbeschränkung",
+        "1,25-dihydroxycholecalciferol",
+        "INTERNATIONALISATION",
+        "Selbstschutzpflicht",
+    ]
+    assert tokenise(names) == [[name] for name in names]
+
+
+def test_typeset_words_are_found_where_they_stand():
+    written = [
+        "CD4⁻",
+        "CD4+",
+        "CD4",
+        "Ca²⁺",
+        "IL–2",
+        "Zorvex",
+        "cancer",
+        "2,4-D",
+        "神⼾",
+        "カ゛ラス",
+    ]
+    words = ["CD4-", "CD4+", "CD4", "Ca2+", "IL-2", "Zorvex", "cancer", "2,4-D", "神戸", "ガラス"]
+    text = "ﬁne… {}, {} {} {} {} {}™ {}¹² {}\n{}の{}だ。".format(*written)
+    spellings = [(word, [word]) for word in words]
+    spots = Spotter([[word] for word in words], "en").find(text)
+    assert [(word, text[start:end]) for start, end, word in spots] == list(enumerate(written))
+    assert lookup.by_spelling(written, spellings) == dict(zip(written, words, strict=True))
+    assert Spotter([["CD4-"]], "en").find("CD4 or CD4+ or cd4- cells") == [(15, 19, 0)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from kg_thesaurus.corpus.stream import Stream
 from kg_thesaurus.terms.candidates import SAMPLE, Candidates, Role, find_candidates
-from kg_thesaurus.text import languages, tagging
+from kg_thesaurus.text import homographs, languages, tagging
 from kg_thesaurus.text.english import ALSO_NOUNS, TITLES, VAGUE_MODIFIERS
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
@@ -54,8 +54,9 @@ class Tagged:
         )
         if english.any():
             chosen = np.flatnonzero(english[tokens])
-            tags = tagging.tag(lexicon.written, tokens, self.sentences)[chosen]
-            self._use_tags(chosen, tokens[chosen], tags)
+            tags = tagging.tag(lexicon.written, tokens, self.sentences)
+            tags[homographs.nouns(lexicon.written, tokens, self.sentences, tags)] = tagging.Tag.NOUN
+            self._use_tags(chosen, tokens[chosen], tags[chosen])
         stop = np.zeros(size, bool)
         stop[[lexicon.numbers[key] for key in stopped if key in lexicon.numbers]] = True
         self.roles[stop[self.entries] | repeats[: len(tokens)]] = Role.NONE

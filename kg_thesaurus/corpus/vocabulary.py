@@ -16,9 +16,10 @@ from kg_thesaurus.corpus.word_lists import Pattern, WordLists
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.terms.termhood import shipped_model
 from kg_thesaurus.text.lexicon import Lexicon
-from kg_thesaurus.text.normalise import fold, language_of
+from kg_thesaurus.text.normalise import language_of
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 from kg_thesaurus.text.repeats import repeated
+from kg_thesaurus.text.typography import standard
 
 MOST_FUNCTION_WORDS = 1000  # kept as contexts of their own; rarer ones share a token
 LEAST_PHRASE_COUNT = 3  # unless the user gives a least count
@@ -39,7 +40,7 @@ def build_corpus(stream: Stream, settings: WordSettings, pinned: Sequence[str] =
     tokens, sentences = stream.tokens, stream.sentences
     if not len(tokens):
         raise InputError("The files have no words.")
-    protected = {fold(term) for term in settings.protected}
+    protected = {standard(term) for term in settings.protected}
     lexicon = Lexicon(
         stream.types, tokens, sentences, settings.language, protected, lemmas=not settings.tokenised
     )

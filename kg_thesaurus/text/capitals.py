@@ -97,13 +97,13 @@ def acronyms(
         usage = corpus.of(word)
         usual = (usage.after_determiner - own.after_determiner) / max(1, usage.total - own.total)
         nominal = own.quiet_after_determiner > (0.1 + 3 * usual) * own.quiet
+        unexplained = own.quiet > 50 * emphasis * usage.total
         if language.is_function_word(word):
-            apart = nominal or (own.quiet > 2 and own.quiet > 0.2 * usage.total)
+            pronoun = unexplained and word in language.cues.pronouns
+            apart = nominal or pronoun or (own.quiet > 2 and own.quiet > 0.2 * usage.total)
         elif own.total > 0.7 * usage.total:
-            apart = own.quiet > 1 or nominal or own.bracketed > 0
+            apart = own.quiet > 1 or nominal or own.bracketed > 0 or unexplained
         else:
-            seen = own.quiet > 1 or own.bracketed or (len(token) < 4 and own.quiet_after_determiner)
-            unexplained = seen and own.quiet > 50 * emphasis * usage.total
             apart = len(token) < _LONGEST_ACRONYM and (nominal or unexplained)
         if apart:
             found.add(token)

@@ -57,6 +57,14 @@ FUNCTION_WORDS = (
 """)
 )
 ALSO_NOUNS = _words("back can might mine well will")
+_PRONOUNS = _words("me us we you he him she her it they them who")
+# The keys of words that are other words without their hyphens.
+_NEED_HYPHENS = _words("""
+    co-op un-ionize re-act re-bound re-call re-cap re-cite re-claim re-coil re-collect
+    re-collection re-count re-cover re-create re-creation re-dress re-form re-formation re-fuse
+    re-lay re-lease re-mark re-pair re-place re-pose re-present re-press re-prove re-search re-serve
+    re-side re-sign re-solve re-sort re-sound re-store re-strain re-treat re-treatment re-tire
+""")
 TITLES = _words("mr mrs ms dr prof professor sir lord")
 # These pick a thing out, and do not name a kind of it.
 VAGUE_MODIFIERS = _words("""
@@ -67,6 +75,7 @@ VAGUE_MODIFIERS = _words("""
 CUES = CueWords(
     function_words=FUNCTION_WORDS,
     letters=_words("a i"),
+    pronouns=_PRONOUNS,
     determiners=DETERMINERS,
     articles=ARTICLES,
     coordinators=_words(", and or nor /"),
@@ -104,7 +113,9 @@ class English:
             return surface
         if "-" in word.strip("-") and word not in corpus.protected:  # as if its parts were apart
             parts = [self.analyse(part, corpus) for part in word.split("-")]
-            key = "".join(part.key for part in parts)
+            key = "".join(part.key for part in parts) + "-" * word.endswith("-")
+            if (hyphenated := "-".join(part.key for part in parts)) in _NEED_HYPHENS:
+                key = hyphenated
             lemma = f"{word.rpartition('-')[0]}-{parts[-1].lemma}" if word.endswith("s") else word
             return Analysis(lemma, word if is_function_word(key) else key, surface.pos)
         lemma = word if word in corpus.protected else _lemma(word, usage, corpus)

@@ -21,7 +21,10 @@ TAG = "ja"
 # Sudachi would cut C++ and Node.js apart, so it sees this mark in place of a run of Latin text.
 # A single letter is left to it, for words like X線 and Tシャツ.
 _MARK = "〓"
-_LATIN = re.compile(r"〓|\.?\d*[A-Za-zÀ-ɏ](?:[!-~À-ɏ ]*[A-Za-zÀ-ɏ\d+#])")
+_LATIN = re.compile(
+    r"〓|(?:\d\d?(?:,\d\d?)*-|\.?\d*)[A-Za-zÀ-ɏ][!-~À-ɏ’ ]*[A-Za-zÀ-ɏ\d+#](?:−|(?<=\d)-)?"
+    r"|\d\d?(?:,\d\d?)+-[A-Za-z]"
+)
 
 # Formal nouns, light verbs and the verbs of compound particles, in their normal or usual spelling.
 _FUNCTION_WORDS = """

@@ -31,6 +31,7 @@ class CueWords:
 
     function_words: frozenset[str]
     letters: frozenset[str]  # function words of one letter, even as capitals
+    pronouns: frozenset[str]  # stand where a noun can, so in capitals they may be acronyms
     determiners: frozenset[str]
     articles: frozenset[str]  # the indefinite ones, which show that a noun is countable
     coordinators: frozenset[str]  # join the items of a list
@@ -95,7 +96,9 @@ def plain_key(lemma: str) -> str:
         return lemma
     if _INITIALS.fullmatch(lemma):
         return lemma.replace(".", "").upper()
-    return lemma.translate(_JOINERS) if any(map(str.isalpha, lemma)) else lemma
+    if not any(map(str.isalpha, lemma)):
+        return lemma
+    return lemma.translate(_JOINERS) + "-" * lemma.endswith("-")  # CD4- is not CD4
 
 
 def surface_analysis(word: str, usage: Usage, cues: CueWords, *, function: bool) -> Analysis:

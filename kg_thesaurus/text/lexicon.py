@@ -103,9 +103,11 @@ class Lexicon:
             own, chosen = languages.get(tag), spaced & (group == number)
             enough = sizes[number] >= min(_LEAST_TOKENS, _LEAST_SHARE * sizes.sum())
             usages = _usages(folded, chosen, capital, contexts, own)
-            usage = CorpusUsage(usages, protected, lemmas and bool(enough or tag == english.TAG))
+            kept = {term for term in protected if _looks_common(term, own)}
+            others = {fold(term) for term in protected if term not in kept}
+            usage = CorpusUsage(usages, others, lemmas and bool(enough or tag == english.TAG))
             within = contexts._replace(quiet=contexts.quiet * chosen)
-            acronyms = capitals.acronyms(self.written, within, own, usage)
+            acronyms = capitals.acronyms(self.written, within, own, usage) | kept
             self._analysers[tag] = _Analyser(own, usage, acronyms)
 
         analyses = [
@@ -148,6 +150,13 @@ class Lexicon:
         analysers, folded = [first, *self._analysers.values()], fold(token)
         keys = (analyse(token, folded).key for analyse in analysers)
         return next((key for key in keys if key in self.numbers), first(token, folded).key)
+
+
+def _looks_common(term: str, language: Language) -> bool:
+    """Whether the term is an acronym that only its capitals tell from a common word."""
+    word = fold(term)
+    acronym = len(term) > 1 and term.isalpha() and term.isupper()
+    return acronym and (language.is_function_word(word) or language.is_common_word(word))
 
 
 def _unmarked_language(

@@ -1,6 +1,5 @@
 """Match what a user types to the words of a thesaurus."""
 
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from kg_thesaurus.text.lemmas import is_plural_acronym
 from kg_thesaurus.text.normalise import fold, language_of, visible
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 from kg_thesaurus.text.sentences import split_sentences
+from kg_thesaurus.text.typography import standard
 
 with deferred():
     from rapidfuzz import fuzz, process
@@ -36,7 +36,7 @@ def by_spelling(words: Iterable[str], spellings: Spellings) -> dict[str, str]:
     rows, rest = list(spellings), set(words)
     found: dict[str, str] = {}
     ways: tuple[Callable[[str], str], ...] = (
-        lambda word: unicodedata.normalize("NFKC", word),
+        standard,
         fold,
         lambda word: spaced(fold(word)),
     )
@@ -100,7 +100,7 @@ class Span(NamedTuple):
 
 def spans(query: str) -> tuple[str, list[Span]]:
     """The query in NFKC, and where its tokens are. Only Japanese needs a dictionary."""
-    text = " ".join(unicodedata.normalize("NFKC", visible(query)).replace("’", "'").split())
+    text = " ".join(standard(visible(query)).replace("’", "'").split())
     found = japanese.spans(text) if language_of(text) == japanese.TAG else [(0, len(text), None)]
     result = []
     for start, end, content in found:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from kg_thesaurus.text.typography import standard
+
 JAPANESE_CHARACTERS = "\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 JAPANESE = re.compile(f"[{JAPANESE_CHARACTERS}]")
 
@@ -25,8 +27,10 @@ def fold(word: str) -> str:
     """The word in one case, width and spacing, so that spellings can be compared."""
     if word.isascii() and word.isalnum():
         return word.lower()
-    folded = unicodedata.normalize("NFKC", visible(word)).casefold()
-    return " ".join(unicodedata.normalize("NFKC", folded).replace("’", "'").split())
+    folded = standard(visible(word)).casefold()
+    return " ".join(
+        unicodedata.normalize("NFKC", folded).replace("’", "'").replace("−", "-").split()
+    )
 
 
 def language_of(word: str, otherwise: str = "en") -> str:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from kg_thesaurus.text import japanese, languages, lookup, tokens
 from kg_thesaurus.text.normalise import JAPANESE, fold
+from kg_thesaurus.text.typography import aligned, standard
 
 _LINE = re.compile(r"[^\n]{1,5000}")
+_HYPHEN = re.compile(r"-(?=\S)")  # one at the end of a word is a minus sign
 _GAP = re.compile(r"[^\S\n]*\n?[^\S\n]*")  # inside a term: spaces, and one line end at most
 
 
@@ -36,7 +38,7 @@ class Spotter:
         for word, forms in [*((i, row[:1]) for i, row in enumerate(rows)), *enumerate(rows)]:
             is_acronym = rows[word][0].isupper() and not any(map(str.islower, rows[word]))
             for form in forms:
-                self._exact.setdefault(form, word)
+                self._exact.setdefault(standard(form), word)
                 if not (is_acronym and self._is_common(_plain(form))):
                     self._folded.setdefault(_plain(form), word)
         for plain in self._folded:
@@ -47,6 +49,7 @@ class Spotter:
 
     def find(self, text: str, *, nested: bool = False) -> list[Spot]:
         """The longest terms from left to right or, if `nested`, also those inside them."""
+        text, starts, ends = aligned(text)
         spans, found, covered = list(token_spans(text)), [], 0
         for i, (start, _) in enumerate(spans):
             if start < covered and not nested:
@@ -54,7 +57,7 @@ class Spotter:
             if own := list(self._starting(text, spans, i)):
                 found += own[::-1] if nested else own[-1:]
                 covered = own[-1].end
-        return found
+        return [Spot(starts[start], ends[end - 1], word) for start, end, word in found]
 
     def _starting(self, text: str, spans: Sequence[tuple[int, int]], first: int) -> Iterator[Spot]:
         start = spans[first][0]
@@ -101,4 +104,4 @@ def token_spans(text: str) -> Iterator[tuple[int, int]]:
 
 @lru_cache(200_000)
 def _plain(form: str) -> str:
-    return " ".join(fold(form).replace("-", " ").replace("'s", " 's").split())
+    return " ".join(_HYPHEN.sub(" ", fold(form)).replace("'s", " 's").split())

@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_thesaurus._runtime import limits
-from kg_thesaurus.text import detection, japanese
+from kg_thesaurus.text import detection, japanese, random_strings
 from kg_thesaurus.text.languages import CLITIC_PATTERN
 from kg_thesaurus.text.lemmas import ELISION_PATTERN
 from kg_thesaurus.text.normalise import JAPANESE
 from kg_thesaurus.text.parts_of_speech import Segmentation
 
 _END = "\x00"  # of a sentence; split_sentences leaves none in the text
-OTHER = "¤"  # stands for an address, or for a run of letters too long to be a word
+OTHER = "¤"  # stands for an address, a random string, or a run of letters too long to be a word
 TAG_END = "\x01"  # between the tag of a document's language and each of its words
 
 
@@ -32,19 +32,24 @@ def _combining_marks() -> str:
 
 # Letters and digits with their marks. Persian and Indic words have zero-width joiners inside.
 _LETTERS = rf"[^\W_]+(?:(?![\x00-\u02ff])[\u200c\u200d{_combining_marks()}]+[^\W_]*)*"
+_LOCANT = r"(?<=\d)(?<!\d{3}),(?=\d\d?(?:,\d\d?)*-[^\W\d])"  # the comma of 2,4-D
 _ELIDING = ("fr", "it", "ca")
 _ELIDED = re.compile(rf"({ELISION_PATTERN})(.+)")
 TOKEN = re.compile(
-    rf"""(?P<address>(?:https?://|ftp://|www\.)\S+ | [\w.+-]{{1,64}}@[\w-]+\.[\w.-]+)
+    rf"""(?P<address>(?:https?://|ftp://|www\.)\S+ | \w[\w.+'%-]{{0,63}}@[\w-]+\.[\w.-]+)
     | (?:[A-Za-z]\.){{2,}}(?!\w)                          # U.S.
     | [A-Z]{{1,4}}/[A-Z]{{1,4}}\b                         # I/O
     | '{CLITIC_PATTERN}\b(?<=\w'.)
     | {ELISION_PATTERN}(?=[aeiouyhàâéèêîôœ])               # l'eau, but not L'Oreal
     | \d+(?:,\d{{3}})+(?:\.\d+)?
-    | (?:(?<![\w.)\]])\.(?=[A-Za-z]))?                    # .NET
+    | [A-Za-z]+\d+[a-z]?(?:\+\+?|-)(?![\w+-])             # Ca2+, CD4-, but not pre- or 18+
+    | [A-Z]{{2,}}\d+[a-z]?[+−](?=[A-Z])                   # each half of CD4+CD25+
+    | (?:[NOS],(?=[NOS]'?-))?                             # N,N-dimethyl
+      (?:(?<![\w.)\]])\.(?=[A-Za-z]))?                    # .NET
       {_LETTERS}
-      (?:(?:[-&.]|_+|'(?!{CLITIC_PATTERN}\b)){_LETTERS})*         # COVID-19, Node.js, don't
-      (?:(?<=[A-Za-z])(?:\+\+?|\#)(?![\w+]))?             # C++, C#
+      (?:(?:[-&.]|_+|{_LOCANT}|'(?!{CLITIC_PATTERN}\b)){_LETTERS})*  # COVID-19, don't
+      (?:(?:(?<=[A-Za-z])(?:\+\+?|[\#−])|(?<=[A-Za-z]\d)[+−]|(?<=[A-Za-z]\d\d)−)
+         (?![\w+]))?                                      # C++, C#, Cl−
     | (?P<mark>\S)(?P=mark)*""",
     re.VERBOSE,
 )
@@ -126,6 +131,8 @@ class Tokeniser:
             if tag in _ELIDING and self._segmentation != "spaces":
                 tokens = [part for token in tokens for part in _without_elision(token)]
             return [tag + TAG_END + t if any(map(str.isalpha, t)) else t for t in tokens]
+        if len(piece) >= random_strings.SHORTEST and not japanese.is_morpheme(piece):
+            piece = random_strings.masked(piece, OTHER)
         if piece.isalpha() or self._segmentation == "spaces" or japanese.is_morpheme(piece):
             tokens = [piece]
         elif piece[-1:] in (",", ".") and piece[:-1].isalpha():
@@ -133,6 +140,8 @@ class Tokeniser:
         else:
             matches = TOKEN.finditer(piece.replace("’", "'").replace("‐", "-"))
             tokens = [OTHER if m["address"] else m["mark"] or m[0] for m in matches]
+            if "−" in piece:
+                tokens = [token.replace("−", "-") for token in tokens]
         if len(piece) <= limits.TOKEN_CHARACTERS:
             return tokens
         return [token if len(token) <= limits.TOKEN_CHARACTERS else OTHER for token in tokens]
