@@ -32,7 +32,7 @@ JAPANESE = ("ja_amagasaki", "ja_jsquad")
 MOST_QUERIES = 300
 GRID = [
     replace(Settings(), strength=strength, sharpness=sharpness)
-    for strength, sharpness in product((2.4, 3.0, 3.8), (0.5, 0.9))
+    for strength, sharpness in product((2.5, 3.2, 4.0), (0.5, 0.9))
 ]
 
 

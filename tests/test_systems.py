@@ -79,8 +79,6 @@ def test_compose_checks_the_password(password, status):
     )
 
 
-
-
 def test_text_without_content_words_is_named_as_such(kgt, name, tmp_path):
     (path := tmp_path / "a.txt").write_text("It is not so. And they were 12.")
     assert "only function words" in kgt("sync", "corpus", path, "--min-count", 1, "-t", name).err

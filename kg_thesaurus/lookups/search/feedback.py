@@ -21,9 +21,9 @@ class Settings:
     encoder: float = 1.5  # the weight of its standardised cosine, against BM25's 1
     sharpness: float = 0.5  # how much more a document counts for each deviation of score
     lead: float = 2  # the power of its share of the best score, by which it also counts
-    restraint: float = 2  # how much less is added as the best document leads by more
+    restraint: float = 2.5  # how much less is added as the best document leads by more
     contrast: float = 0.5  # the share of the rest of the pool that is taken off
-    strength: float = 3  # the most that all the terms weigh, against the typed words
+    strength: float = 3.2  # the most that all the terms weigh, against the typed words
 
 
 def feedback(
