@@ -1,7 +1,11 @@
 """Files as people save them give the result of a clean file, or a message that names the cause."""
 
+import bz2
 import gzip
 import json
+import lzma
+import os
+import threading
 import zipfile
 
 import openpyxl
@@ -9,7 +13,9 @@ import pytest
 from helpers import INPUTS, PAPER, ROOT
 
 from kg_thesaurus._runtime import limits
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError
+from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.counts import read_counts
 from kg_thesaurus.sources.documents import PIECE, Reading, read_documents
 from kg_thesaurus.sources.gold import read_gold
@@ -243,3 +249,85 @@ def test_limits(saved, tmp_path, monkeypatch):
 @pytest.mark.parametrize("text", ["a debt of €1.9trn or", "the Lake (−154m).", "Kωμωδία", "ｺﾞﾎﾞｳ"])
 def test_short_utf8_is_not_taken_for_another_encoding(saved, text):
     assert texts(saved(text, "a.txt")) == [text]
+
+
+def test_a_line_break_in_a_cell_is_a_space():
+    found = " ".join(texts(INPUTS / "line-breaks.xlsx"))
+    assert "heater" in found and "breakfast" in found and "x000D" not in found
+
+
+@pytest.mark.parametrize(("end", "packer"), [("bz2", bz2), ("xz", lzma)])
+def test_other_compressions(saved, end, packer):
+    assert texts(saved(packer.compress(b"id,text\n1,oak\n"), f"a.csv.{end}")) == ["oak"]
+    with pytest.raises(InputError, match="cannot be read"):
+        texts(saved("oak and pine", f"a.txt.{end}"))
+
+
+def test_a_pipe(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with pytest.raises(InputError, match="it is a pipe"):
+        read_words(pipe)
+    content = lzma.compress(b'{"text": "oak"}')
+    threading.Thread(target=pipe.write_bytes, args=[content], daemon=True).start()
+    with inputs.open_inputs([pipe], Reading(), Progress()) as found:
+        assert texts(found[0].path) == ["oak"]
+        assert inputs.sources([pipe], found)[0].startswith(inputs.PIPED)
+
+
+def test_a_link_to_itself_and_a_name_that_is_not_utf8(tmp_path):
+    (tmp_path / "loop.txt").symlink_to("loop.txt")
+    (folder := tmp_path / os.fsdecode(b"caf\xe9")).mkdir()
+    (folder / "a.txt").write_text("oak")
+    with inputs.open_inputs([tmp_path], Reading(), progress := Progress()) as (file,):
+        assert texts(file.path) == ["oak"] and file.name.endswith(r"caf\xe9/a.txt")
+    assert "loop.txt" in progress.notes[0]
+    with pytest.raises(InputError, match="its name is not UTF-8"):
+        inputs.checked_paths(folder)
+
+
+@pytest.mark.parametrize(
+    ("read", "content"),
+    [
+        (read_words, (INPUTS / "no-header.csv").read_text()),
+        (read_words, "loan,3\nterm,5\nbond,2\n"),
+        (texts, "Good value\nToo slow\nComment\nFine\n"),
+        (read_taxonomy, "oak,tree\nelm,tree\nword,category\nash,tree\n"),
+    ],
+)
+def test_rows_are_not_lost_to_a_doubtful_header(saved, read, content):
+    with pytest.raises(InputError, match="may be the header, or data like line 1"):
+        read(saved(content))
+
+
+def test_a_heading_can_also_be_a_word(saved):
+    assert read_words(saved("term\nloan\nterm\n")) == ["loan", "term"]
+
+
+@pytest.mark.parametrize(
+    ("language", "labels"),
+    [("en", {"substance", "poison", "food", "bread"}), ("de", {"Stoff", "Gift"})],
+)
+def test_a_taxonomy_has_only_labels_of_the_language(language, labels):
+    concepts = read_taxonomy(INPUTS / "false-friends.ttl", language=language)[1]
+    assert {label for concept in concepts.values() for label in concept.labels} == labels
+
+
+def test_json_ld(saved):
+    path = INPUTS / "taxonomy.jsonld"
+    concepts = read_taxonomy(path, language="en")[1]
+    assert concepts["http://example.org/v/c5"].labels == ["salmon", "鮭"]
+    named = {"@id": "http://example.org/g", "@graph": json.loads(path.read_bytes())}
+    assert read_taxonomy(saved(json.dumps(named), "a.json"), language="en")[1] == concepts
+    with pytest.raises(InputError, match="not fetched"):
+        read_taxonomy(saved('{"@context": ["context.json"]}', "a.jsonld"))
+
+
+@pytest.mark.parametrize("encoding", ["Shift_JIS", "UTF-16"])
+def test_rdf_in_its_declared_encoding(saved, encoding):
+    content = (
+        f'<?xml version="1.0" encoding="{encoding}"?><r:RDF '
+        'xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" '
+        'xmlns="http://www.w3.org/2004/02/skos/core#">'
+        '<Concept r:about="urn:a"><prefLabel>味噌</prefLabel></Concept></r:RDF>'
+    )
+    assert read_taxonomy(saved(content, "a.rdf", encoding))[1]["urn:a"].labels == ["味噌"]

@@ -1,30 +1,42 @@
 """Find the user's files and open them as text."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
 import zipfile
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TextIO, cast
+from typing import IO, Any, TextIO
 
 from kg_thesaurus._runtime import limits
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import InputError
 
 with deferred():
-    import charset_normalizer
+    import chardet
 
-# With more candidates than these, short Japanese files are misread.
-ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
+PACKED: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+WORKBOOKS = ("xlsx", "xlsm", "xlsb", "xls", "ods")
+TABLES = ("csv", "tsv", *WORKBOOKS)
 _SAMPLE_BYTES = 8_000_000
 
 
 def extension(path: Path) -> str:
     """`csv` for data.CSV and for data.csv.gz."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix[1:]
+    return Path(path.stem if path.suffix.lower() in PACKED else path.name).suffix[1:].lower()
+
+
+def shown(path: object) -> str:
+    """A path as text that can be printed and stored, even if its name is not UTF-8."""
+    return os.fsencode(str(path)).decode(errors="backslashreplace")
 
 
 def walk(paths: Iterable[Path], extensions: Collection[str]) -> tuple[list[Path], list[Path]]:
@@ -37,13 +49,17 @@ def walk(paths: Iterable[Path], extensions: Collection[str]) -> tuple[list[Path]
         if folder in visited:
             return
         visited.add(folder)
-        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-            path = Path(entry).resolve() if entry.is_symlink() else Path(entry)
+        try:
+            entries = sorted(folder.iterdir())
+        except OSError as error:
+            raise InputError(f"{shown(folder)}: it cannot be read ({error.strerror}).") from error
+        for entry in entries:
+            path = Path(os.path.realpath(entry)) if os.path.islink(entry) else entry
             if entry.name.startswith((".", "~$")):  # hidden, or an open Office file's lock
                 passed.append(path)
-            elif entry.is_dir():
+            elif os.path.isdir(path):
                 visit(path)
-            elif entry.is_file() and extension(path) in extensions:
+            elif os.path.isfile(path) and extension(path) in extensions:
                 found[path] = None
             else:
                 passed.append(path)
@@ -60,11 +76,12 @@ def walk(paths: Iterable[Path], extensions: Collection[str]) -> tuple[list[Path]
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    """Open a file, unpacking it if it ends in .gz. A failure to read becomes an InputError."""
+    """Open a file, unpacking it if it is compressed. A failure to read becomes an InputError."""
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
-            yield cast(IO[bytes], stream)
-    except (OSError, EOFError, zlib.error) as error:
+        with path.open("rb") as raw:
+            unpack = PACKED.get(path.suffix.lower())
+            yield unpack(raw) if unpack else raw
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: it cannot be read ({cause}).") from error
 
@@ -74,8 +91,8 @@ def open_text(
     path: Path, encoding: str | None = None, newline: str | None = None
 ) -> Iterator[TextIO]:
     """The file's text, with its line ends as \\n and without a byte-order mark."""
+    encoding = encoding or encoding_of(path)
     with open_bytes(path) as stream:
-        encoding = encoding or _encoding(stream, path)
         try:
             with io.TextIOWrapper(stream, encoding, newline=newline) as text:
                 if text.read(1) != "\ufeff":
@@ -86,37 +103,51 @@ def open_text(
                 raise
             raise InputError(f"'{encoding}' is not the name of an encoding.") from error
         except UnicodeError as error:
-            message = f"{path}: not all of it is {encoding}. Name its encoding with --encoding."
-            raise InputError(message) from error
+            raise _damaged(path, encoding) from error
 
 
-def _encoding(stream: IO[bytes], path: Path) -> str:
-    sample = stream.read(_SAMPLE_BYTES)
-    if len(sample) == _SAMPLE_BYTES:  # end on a whole character
-        sample = sample.rpartition(b"\n")[0] or sample.rpartition(b" ")[0] or sample
-    stream.seek(0)
-    # Of the encodings that fit, UTF-8 wins: other text is next to never valid UTF-8 by chance.
-    fits = charset_normalizer.from_bytes(
-        sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False
+def encoding_of(path: Path) -> str:
+    """The encoding that the file declares, or else the likeliest one."""
+    with open_bytes(path) as stream:
+        sample = stream.read(_SAMPLE_BYTES)
+    found = chardet.detect(
+        sample, max_bytes=_SAMPLE_BYTES, prefer_superset=not sample.isascii(), compat_names=False
     )
-    match = min(fits, key=lambda fit: "utf_8" not in fit.could_be_from_charset, default=None)
-    if match is None:
-        raise InputError(f"{path}: it is not text in a usual encoding. Name one with --encoding.")
-    return match.encoding
+    if not (encoding := found["encoding"]):
+        raise InputError(
+            f"{path}: it seems to be {found['mime_type']}, not text. Unpack or convert it, or if "
+            "it is text, add --encoding."
+        )
+    if encoding in ("ascii", "utf-8", "utf-8-sig"):
+        return "utf-8"
+    # Any bytes fit some code page, so UTF-8 with a flaw would pass for one, as garbage.
+    text = sample.decode(errors="replace")
+    if 0 < 2 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore")):
+        raise _damaged(path, "utf-8")
+    return encoding
+
+
+def _damaged(path: Path, encoding: str) -> InputError:
+    return InputError(
+        f"{path}: not all of it is {encoding}. Mend it if it is damaged or cut short, or name its "
+        "encoding with --encoding."
+    )
 
 
 def check_size(path: Path, *, whole: bool) -> None:
-    """Refuse a gzip bomb, and a file too large for memory if it must be read `whole`."""
-    if not path.is_file():
-        raise InputError(f"{path}: there is no such file.")
+    """Refuse a compression bomb, and a file too large for memory if it must be read `whole`."""
+    if not os.path.isfile(path):
+        kind = "a folder" if os.path.isdir(path) else "a pipe or a device"
+        cause = f"it is {kind}. Name a file" if os.path.exists(path) else "there is no such file"
+        raise InputError(f"{path}: {cause}.")
     size = path.stat().st_size
-    if path.suffix.lower() == ".gz":
+    if path.suffix.lower() in PACKED:
         size = 0
         with open_bytes(path) as stream:
-            packed = stream.fileobj  # type: ignore[attr-defined]
             while block := stream.read(1 << 22):
                 size += len(block)
-                if size > limits.GZIP_FREE_BYTES + limits.GZIP_RATIO * packed.tell():
+                packed = os.lseek(stream.fileno(), 0, os.SEEK_CUR)
+                if size > limits.GZIP_FREE_BYTES + limits.GZIP_RATIO * packed:
                     raise InputError(
                         f"{path}: it unpacks to over {limits.GZIP_RATIO} times its size, which "
                         "real text does not. If it is sound, unpack it first."

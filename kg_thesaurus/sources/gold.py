@@ -44,8 +44,8 @@ def read_gold(path: Path, encoding: str | None = None) -> Gold:
         elif records := pairs.numbered_pairs(path, head, rows, _SCORED):
             gold.scored.extend(_scored(path, record) for record in records)
         elif header := tables.find_header(head, pairs.WORDS, list(pairs.WORDS)):
-            for line, row in tables.below(path, *header, chain(head, rows), pairs.WORDS):
-                gold.groups[str(line)] = list(map(tidy, row.values()))
+            for _, row in tables.below(path, *header, chain(head, rows), pairs.WORDS):
+                gold.groups[f"pair {len(gold.groups) + 1}"] = list(map(tidy, row.values()))
     if not gold.words:
         found = f" It starts with {', '.join(map(repr, seen[0].cells[:5]))}." if seen else ""
         raise InputError(

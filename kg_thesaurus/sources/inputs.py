@@ -5,8 +5,8 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,13 @@ from kg_thesaurus.sources.own_files import is_export
 
 STDIN = "-"
 PIPED = "standard input"
+_PIPED_FORMATS = {  # by how the content starts, in lower case and without spaces
+    "jsonl": (b'{"', b'[{"'),
+    "html": (b"<!doctypehtml", b"<html"),
+    "xml": (b"<?xml",),
+    "pdf": (b"%pdf-",),
+}
+_PIPED_PACKING = {".gz": b"\x1f\x8b", ".bz2": b"BZh", ".xz": b"\xfd7zXZ"}
 Paths = str | Path | Iterable[str | Path]
 
 
@@ -35,26 +42,26 @@ class InputFile(NamedTuple):
 def open_inputs(
     paths: Sequence[str | Path], reading: Reading, progress: Progress, lists: Collection[str] = ()
 ) -> Iterator[list[InputFile]]:
-    """Every readable file under `paths`. The path `-` is standard input, kept for the block.
+    """Every readable file under `paths`. Pipes, such as `-`, are kept for the block.
 
     In folders, kgt's own exports and the word `lists` are not documents.
     """
     if reading.format not in (None, *READERS):
         raise UsageError(f"--format may be {', '.join(READERS)}, not '{reading.format}'.")
     with tempfile.TemporaryDirectory() as scratch:
-        found, passed = files.walk([Path(path) for path in paths if path != STDIN], FORMATS)
+        found, passed = files.walk([Path(path) for path in paths if not _is_pipe(path)], FORMATS)
         named = {Path(path).resolve() for path in paths}
         if own := {p for p in found if p not in named and (str(p) in lists or is_export(p))}:
             progress.note(f"Passed over, as exports or word lists: {enumeration(sorted(own))}")
-        names = {path: str(path) for path in found if path not in own}
-        if STDIN in paths:
-            names[_spool(Path(scratch))] = PIPED
+        names = {path: files.shown(path) for path in found if path not in own}
+        for pipe in dict.fromkeys(filter(_is_pipe, paths)):
+            names[_spool(pipe, Path(tempfile.mkdtemp(dir=scratch)))] = PIPED
         if passed:
             progress.note(f"Passed over, hidden or of no known format: {enumeration(passed)}")
         if not names:
             raise InputError(
                 f"There are no documents in {', '.join(map(str, paths))}. "
-                f"In folders, kgt reads these, also gzipped: .{' .'.join(FORMATS)}"
+                f"In folders, kgt reads these, also compressed: .{' .'.join(FORMATS)}"
             )
         for option, others in reading.unused(names):
             if others:
@@ -68,18 +75,32 @@ def checked_paths(paths: Paths) -> list[str | Path]:
     for path in given:
         if path != STDIN and not os.path.exists(path):
             raise InputError(f"{path or 'An empty path'}: there is no such file or folder.")
+        if (full := os.path.realpath(path)) != files.shown(full):  # it could not be recorded
+            raise InputError(f"{files.shown(full)}: its name is not UTF-8. Rename it.")
     return given
 
 
 def sources(paths: Sequence[str | Path], found: Sequence[InputFile] = ()) -> list[str]:
     """The full paths that a thesaurus records. Standard input is named by its digest."""
-    piped = f"{PIPED} {found[-1].digest[:12]}" if found else PIPED
-    return list({piped if path == STDIN else str(Path(path).resolve()) for path in paths})
+    piped = {f"{PIPED} {file.digest[:12]}" for file in found if file.name == PIPED} or {PIPED}
+    named = {str(Path(path).resolve()) for path in paths if not _is_pipe(path)}
+    return list(named | piped if any(map(_is_pipe, paths)) else named)
+
+
+def note_encodings(names: Mapping[Path, str], progress: Progress) -> None:
+    """Tell the user which of these files are text that is not UTF-8, by their `names`."""
+    others = []
+    for path, name in names.items():
+        with suppress(InputError):  # it is not text, or its reader reports it
+            if (encoding := files.encoding_of(path)) != "utf-8":
+                others.append(f"{name} ({encoding})")
+    if others:
+        progress.note(f"Not UTF-8: {enumeration(others)}. If one is misread, add --encoding.")
 
 
 def enumeration(items: Iterable[object], most: int = 20) -> str:
     """Items for a message, with their number: `(3) a, b, c`. Only the first `most` are named."""
-    names = list(map(str, items))
+    names = list(map(files.shown, items))
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return f"({len(names):,}) {', '.join(names[:most])}{more}"
 
@@ -91,7 +112,7 @@ def _describe(path: Path, name: str, reading: Reading) -> InputFile:
         with path.open("rb") as stream:
             while block := stream.read(1 << 20):
                 digest.update(block)
-            size = stream.tell() * (3 if path.suffix.lower() == ".gz" else 1)
+            size = stream.tell() * (3 if path.suffix.lower() in files.PACKED else 1)
     except OSError:  # the reader will report it with the other files that fail
         digest.update(bytes(path))
         size = 0
@@ -99,15 +120,24 @@ def _describe(path: Path, name: str, reading: Reading) -> InputFile:
     return InputFile(path, name, size, digest.hexdigest(), divisible)
 
 
-def _spool(folder: Path) -> Path:
-    """Copy standard input to a file whose name tells gzip and JSON Lines from text."""
+def _is_pipe(path: str | Path) -> bool:
+    return path in (STDIN, "/dev/stdin") or Path(path).is_fifo()
+
+
+def _spool(pipe: str | Path, folder: Path) -> Path:
+    """Copy a pipe to a file whose name tells its format and its compression."""
     path = folder / "input"
     with path.open("wb") as copy:
-        shutil.copyfileobj(sys.stdin.buffer, copy)
+        if pipe in (STDIN, "/dev/stdin"):
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+        else:
+            with open(pipe, "rb") as source:
+                shutil.copyfileobj(source, copy)
     with path.open("rb") as stream:
-        packed = ".gz" if stream.read(2) == b"\x1f\x8b" else ""
+        start = stream.read(8)
+    packed = next((end for end, mark in _PIPED_PACKING.items() if start.startswith(mark)), "")
     path = path.rename(folder / f"input{packed}")
     with files.open_bytes(path) as stream:
-        start = b"".join(stream.read(200).removeprefix(b"\xef\xbb\xbf").split())
-    suffix = "jsonl" if start.startswith((b'{"', b'[{"')) else "txt"
-    return path.rename(folder / f"input.{suffix}{packed}")
+        start = b"".join(stream.read(200).removeprefix(b"\xef\xbb\xbf").lower().split())
+    suffix = next((end for end, marks in _PIPED_FORMATS.items() if start.startswith(marks)), "txt")
+    return path.rename(folder / f"input.{files.extension(Path(pipe)) or suffix}{packed}")

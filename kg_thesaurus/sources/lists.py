@@ -44,7 +44,7 @@ def read_words(path: Path, encoding: str | None = None) -> list[str]:
 
 
 def _cells(path: Path, encoding: str | None) -> Iterator[tuple[int, str]]:
-    if files.extension(path) not in ("csv", "tsv", "xlsx"):
+    if files.extension(path) not in files.TABLES:
         files.check_size(path, whole=True)
         with files.open_text(path, encoding) as text:
             lines = enumerate(files.lines(text, path), 1)

@@ -25,7 +25,7 @@ _START = re.compile(
 def is_export(path: Path) -> bool:
     """Whether the file starts as one of `kgt export` or `kgt map` does, even after editing."""
     try:
-        if files.extension(path) in ("csv", "tsv", "xlsx"):
+        if files.extension(path) in files.TABLES:
             return sheet_kind(path) is not None
         with files.open_bytes(path) as stream:
             return bool(_START.match(stream.read(1000)))

@@ -1,8 +1,7 @@
-"""Tables as people save them: CSV with any usual separator, TSV, and Excel workbooks."""
+"""Tables as people save them: CSV with any usual separator, TSV, and workbooks."""
 
 import csv
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
@@ -16,7 +15,7 @@ from kg_thesaurus.sources import files
 from kg_thesaurus.text.normalise import fold
 
 with deferred():
-    import openpyxl
+    import python_calamine
 
 OTHER = "column "  # with a heading, the role of a column that was not asked for
 HEAD = 50  # the rows in which a header is looked for
@@ -52,7 +51,7 @@ def heading(cell: str) -> str:
 
 def sheets(path: Path, encoding: str | None, columns: Columns) -> Iterator[Iterator[Row]]:
     """The rows that are not empty, for each sheet. `columns` helps to tell the separator."""
-    workbook = files.extension(path) == "xlsx"
+    workbook = files.extension(path) in files.WORKBOOKS
     files.check_size(path, whole=workbook)
     for numbered in _workbook(path) if workbook else [_delimited(path, encoding, columns)]:
         yield _filled(numbered)
@@ -133,8 +132,13 @@ def below(
 ) -> Iterator[Record]:
     """The rows after `header` as records. `places` has each role's column."""
     width = len(header.cells)
+    above: list[Row] = []
     for row in rows:
-        if row.line <= header.line or row.cells == header.cells:
+        if row.line < header.line:
+            above.append(row)
+        elif row.line == header.line:
+            _check_header(path, header, above, sum(not r.startswith(OTHER) for r in places))
+        if row.line <= header.line or (row.cells == header.cells and width > 1):
             continue
         if len(row.cells) > width == 1:
             row = Row(row.line, [", ".join(row.cells)])
@@ -144,6 +148,21 @@ def below(
                 f"{header.line} has {width}. Put a value that holds a separator in quotes."
             )
         yield Record(row.line, {r: row.cell(places[r]) if r in places else "" for r in columns})
+
+
+def _check_header(path: Path, header: Row, above: list[Row], known: int) -> None:
+    """Refuse a header that may be a row of data, since the rows `above` it would be lost.
+
+    It is in doubt if the rows of its shape above it are as many as its `known` headings, and no
+    empty row sets it apart. With one known heading, two such rows are enough wherever they are.
+    """
+    shape = list(map(bool, header.cells))
+    alike = [row.line for row in above if list(map(bool, row.cells)) == shape]
+    if len(alike) >= known and (alike[-1] == header.line - 1 or len(alike) > known == 1):
+        raise InputError(
+            f"{path}, line {header.line}: {', '.join(header.cells)[:60]!r} may be the header, or "
+            f"data like line {alike[0]}. Put a header on the first line."
+        )
 
 
 def _filled(numbered: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
@@ -158,13 +177,19 @@ def _filled(numbered: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
 def _workbook(path: Path) -> Iterator[Iterator[tuple[int, list[str]]]]:
     with files.open_bytes(path) as stream:
         try:
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
-            raise InputError(f"{path}: it is not an Excel workbook ({error}).") from error
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # some programs record them wrongly
-            rows = enumerate(sheet.iter_rows(values_only=True), 1)
-            yield ((n, ["" if cell is None else str(cell) for cell in row]) for n, row in rows)
+            book = python_calamine.CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
+            for name in book.sheet_names:
+                sheet = book.get_sheet_by_name(name)
+                rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                yield enumerate((list(map(_cell_text, row)) for row in rows), 1)
+        except python_calamine.CalamineError as error:
+            raise InputError(f"{path}: it is not a workbook ({error}).") from error
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, python_calamine.CellError):
+        return cell.value
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
 def _delimited(

@@ -1,10 +1,10 @@
 """Taxonomies: WordNet's database files, SKOS, or a table of child and parent."""
 
+import json
 import os
 import re
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
-from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +18,10 @@ RDF_FORMATS = {
     "ttl": "turtle",
     "n3": "n3",
     "nt": "nt",
-    **dict.fromkeys(("rdf", "xml", "owl"), "xml"),
+    "nq": "nquads",
+    "trig": "trig",
+    **dict.fromkeys(("jsonld", "json"), "json-ld"),
+    **dict.fromkeys(("rdf", "rdfs", "skos", "xml", "owl"), "xml"),
 }
 _LABELS = ("prefLabel", "altLabel", "hiddenLabel")
 _COLUMNS = {
@@ -35,9 +38,12 @@ class Concept(NamedTuple):
 
 
 def read_taxonomy(
-    source: str | Path, encoding: str | None = None
+    source: str | Path, encoding: str | None = None, language: str | None = None
 ) -> tuple[str, dict[str, Concept]]:
-    """The source's full path, and its concepts by key. `wordnet` means the installed one."""
+    """The source's full path, and its concepts by key. `wordnet` means the installed one.
+
+    With a `language`, concepts have only the labels that its words may be linked to.
+    """
     path = Path(source)
     if str(source).lower() == "wordnet" and not path.exists():
         path = Path(os.environ.get("WNSEARCHDIR", _WORDNET_HOME))
@@ -45,8 +51,10 @@ def read_taxonomy(
             raise InputError(f"WordNet is not in {path}. Install wordnet-base, or give its folder.")
     if path.is_dir():
         concepts = dict(_wordnet(path))
+    elif files.extension(path) in RDF_FORMATS:
+        concepts = _skos(path, encoding, language)
     else:
-        concepts = _skos(path) if files.extension(path) in RDF_FORMATS else _table(path, encoding)
+        concepts = _table(path, encoding)
     if not concepts:
         raise InputError(f"{path}: it has no concepts.")
     _check_acyclic(path, concepts)
@@ -83,16 +91,20 @@ def _wordnet(folder: Path) -> Iterator[tuple[str, Concept]]:
 class SkosGraph:
     """A SKOS file. Concepts are named by their URIs."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
         self._rdflib = rdflib = import_extra("rdflib", "skos")
         self._skos, self._graph = rdflib.SKOS, rdflib.Graph()
         files.check_size(path, whole=True)
-        with files.open_bytes(path) as stream:
-            try:
-                format_ = RDF_FORMATS[files.extension(path)]
-                self._graph.parse(data=stream.read(), format=format_, publicID="kgt:/")
-            except Exception as error:  # each of rdflib's parsers has errors of its own
-                raise InputError(f"{path}: it cannot be read as RDF ({error})") from error
+        with files.open_text(path, encoding) as text:
+            data, format_ = text.read(), RDF_FORMATS[files.extension(path)]
+        try:
+            if format_ == "json-ld":
+                json.loads(data, object_hook=_refuse_linked_context)
+            self._graph.parse(data=data, format=format_, publicID="kgt:/")
+        except Exception as error:  # each of rdflib's parsers has errors of its own
+            raise InputError(f"{path}: it cannot be read as RDF ({error})") from error
+        if format_ in ("json-ld", "trig", "nquads"):  # these may hold named graphs
+            self._graph += [triple for triple, _ in self._graph.store.triples((None, None, None))]
 
     def concepts(self) -> list[Any]:
         """Every node that is typed as a concept, or has a broader or narrower one."""
@@ -110,26 +122,37 @@ class SkosGraph:
     def labels(self, node: Any, language: str | None = None, *, hidden: bool = True) -> list[str]:
         """A concept's labels, the preferred first.
 
-        With a `language`, only those in it or without a tag and then the Japanese ones.
+        With a `language`, only those in it or without a tag, and then the Japanese ones. Their
+        script keeps those apart, as it does the English ones that a Japanese thesaurus gets.
         """
         xl = self._rdflib.Namespace("http://www.w3.org/2008/05/skos-xl#")
         ways = (self._skos[kind] | xl[kind] / xl.literalForm for kind in _LABELS[: 2 + hidden])
         found = [label for way in ways for label in sorted(self._graph.objects(node, way), key=str)]
         if language:
-            tags = [
-                (getattr(label, "language", None) or "").lower().split("-")[0] for label in found
-            ]
-            own = ("", language.lower().split("-")[0])
-            found = [
-                *compress(found, (t in own for t in tags)),
-                *compress(found, (t == "ja" for t in tags)),
-            ]
+            own = language.lower().split("-")[0]
+            ranks = {"en" if own == "ja" else "ja": 1, own: 0, "": 0}
+            found = sorted((x for x in found if _tag(x) in ranks), key=lambda x: ranks[_tag(x)])
         return list(dict.fromkeys(filter(None, (tidy(str(label)) for label in found))))
 
 
-def _skos(path: Path) -> dict[str, Concept]:
-    graph = SkosGraph(path)
-    concepts = {str(node): Concept(graph.labels(node), []) for node in graph.concepts()}
+def _tag(label: Any) -> str:
+    return (getattr(label, "language", None) or "").lower().split("-")[0]
+
+
+def _refuse_linked_context(node: dict[str, Any]) -> None:
+    """Keep the JSON-LD parser from fetching an address that a file names."""
+    pending = [node.get("@context"), node.get("@import")]
+    for link in pending:
+        if isinstance(link, str):
+            raise ValueError(f"its context is at {link}, which is not fetched. Copy it in.")
+        pending += link if isinstance(link, list) else []
+
+
+def _skos(path: Path, encoding: str | None, language: str | None) -> dict[str, Concept]:
+    graph = SkosGraph(path, encoding)
+    concepts = {str(node): Concept(graph.labels(node, language), []) for node in graph.concepts()}
+    if concepts and language and not any(concept.labels for concept in concepts.values()):
+        raise InputError(f"{path}: it has no labels in the thesaurus's language, '{language}'.")
     for child, parent in graph.broader():
         concepts[str(child)].parents.append(str(parent))
     return concepts

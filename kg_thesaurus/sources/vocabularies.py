@@ -16,7 +16,7 @@ _PIECE = re.compile(r"\\(.)|(=>|,)|(.)", re.DOTALL)  # escaped, a separator, or 
 def read_vocabulary(path: Path, language: str, encoding: str | None = None) -> list[Entry]:
     """Its terms, each as `add`, then its relations, the firmest first."""
     is_rdf = files.extension(path) in taxonomies.RDF_FORMATS
-    entries = list(_skos(path, language) if is_rdf else _solr(path, encoding))
+    entries = list(_skos(path, language, encoding) if is_rdf else _solr(path, encoding))
     if not entries:
         raise InputError(f"{path}: it has no terms in the thesaurus's language.")
     terms = {word: None for entry in entries for word in entry[:2] if word}
@@ -51,8 +51,8 @@ def _solr(path: Path, encoding: str | None) -> Iterator[Entry]:
                 yield from (Entry(word, to, "accept" if widens else "synonym") for to in rest[0])
 
 
-def _skos(path: Path, language: str) -> Iterator[Entry]:
-    graph = taxonomies.SkosGraph(path)
+def _skos(path: Path, language: str, encoding: str | None) -> Iterator[Entry]:
+    graph = taxonomies.SkosGraph(path, encoding)
     labels = {node: graph.labels(node, language, hidden=False) for node in graph.concepts()}
     named = {node: own[0] for node, own in labels.items() if own}
     yield from (Entry(term, "", "add") for term in named.values())

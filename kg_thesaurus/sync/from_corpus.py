@@ -73,6 +73,9 @@ def corpus(
             with_text = analysis.readable(files, progress, skip=options.skip_unreadable)
             sync.summary.files_analysed = analysis.analysed
             files = [file for file in files if file.digest not in analysis.failures]
+            if not reading.encoding:
+                names = {file.path: file.name for file in files} | {Path(p): p for p in lists}
+                inputs.note_encodings(names, progress)
             if sync.is_current(build_id := _build_id(sync, files)):
                 return sync.recluster()
 
