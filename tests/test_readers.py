@@ -307,17 +307,17 @@ def test_a_heading_can_also_be_a_word(saved):
     ("language", "labels"),
     [("en", {"substance", "poison", "food", "bread"}), ("de", {"Stoff", "Gift"})],
 )
-def test_a_taxonomy_has_only_labels_of_the_language(language, labels):
-    concepts = read_taxonomy(INPUTS / "false-friends.ttl", language=language)[1]
-    assert {label for concept in concepts.values() for label in concept.labels} == labels
+def test_words_get_only_labels_of_their_language(language, labels):
+    concepts = read_taxonomy(INPUTS / "false-friends.ttl")[1]
+    assert {label for c in concepts.values() for label in c.labels_in(language)} == labels
 
 
 def test_json_ld(saved):
     path = INPUTS / "taxonomy.jsonld"
-    concepts = read_taxonomy(path, language="en")[1]
-    assert concepts["http://example.org/v/c5"].labels == ["salmon", "鮭"]
+    concepts = read_taxonomy(path)[1]
+    assert concepts["http://example.org/v/c5"].labels_in("ja") == ["鮭"]
     named = {"@id": "http://example.org/g", "@graph": json.loads(path.read_bytes())}
-    assert read_taxonomy(saved(json.dumps(named), "a.json"), language="en")[1] == concepts
+    assert read_taxonomy(saved(json.dumps(named), "a.json"))[1] == concepts
     with pytest.raises(InputError, match="not fetched"):
         read_taxonomy(saved('{"@context": ["context.json"]}', "a.jsonld"))
 

@@ -44,7 +44,7 @@ COMMUNITY = NodeKind(
 )
 # A name is kept with the words that it was given to, since a community's id changes with them.
 NAME = NodeKind("name", "Kgt", ("name", "members", "by", "at"))
-CONCEPT = NodeKind("concept", "Concept", ("thesaurus", "source", "label", "labels"))
+CONCEPT = NodeKind("concept", "Concept", ("thesaurus", "source", "label", "labels", "languages"))
 UNDO = NodeKind("undo", "Kgt", ("number", "decisions", "by", "at", "pairs", "nodes", "file"))
 
 

@@ -27,10 +27,11 @@ def write_taxonomy(
             key: {
                 "thesaurus": header.name,
                 "source": key,
-                "label": (labels or [key])[0],
-                "labels": labels,
+                "label": (concept.labels_in(header.language) or concept.labels or [key])[0],
+                "labels": concept.labels,
+                "languages": list(concept.languages) if any(concept.languages) else None,
             }
-            for key, (labels, _) in concepts.items()
+            for key, concept in concepts.items()
         }
         nodes.put(writer, wanted)
         ids = nodes.ids
@@ -47,14 +48,20 @@ def write_taxonomy(
 def link_words(
     writer: Writer, header: Header, words: Nodes, progress: Progress, nodes: Nodes | None = None
 ) -> int:
-    """Link each word to the concepts that have it as a label. Returns how many words have one."""
+    """Link each word to the concepts with it as a label in its language. Returns how many are."""
     with progress.stage("Linking words to concepts"):
         nodes = nodes or Nodes(writer.database, header.name, owned.CONCEPT)
-        labels = {key: concept["labels"] for key, concept in nodes.live().items()}
-        texts = resolve(writer.database, header, set().union(*labels.values()))
-        ids = {word["text"]: words.ids[key] for key, word in words.live().items()}
+        concepts = _concepts(nodes)
+        labels = {label for concept in concepts.values() for label in concept.labels}
+        texts = resolve(writer.database, header, labels)
+        live = words.live()
+        ids = {word["text"]: words.ids[key] for key, word in live.items()}
+        spoken = {word["text"]: word.get("language") or header.language for word in live.values()}
         pairs = {
-            (ids[texts[w]], nodes.ids[key]) for key in labels for w in labels[key] if w in texts
+            (ids[texts[label]], nodes.ids[key])
+            for key, concept in concepts.items()
+            for label in concept.labels
+            if label in texts and label in concept.labels_in(spoken[texts[label]])
         }
         means = Links(writer.database, "MEANS", ids.values())
         means.put(writer, sorted(pairs))
@@ -62,15 +69,23 @@ def link_words(
     return len({word for word, _ in pairs})
 
 
+def _concepts(nodes: Nodes) -> dict[str, Concept]:
+    """The live concepts, without their parents."""
+    return {
+        key: Concept(node["labels"], [], node.get("languages") or ())
+        for key, node in nodes.live().items()
+    }
+
+
 def read_concepts(database: Database, name: str) -> dict[str, Concept]:
     """The stored taxonomy, by key."""
     nodes = Nodes(database, name, owned.CONCEPT)
-    concepts = {key: Concept(node["labels"], []) for key, node in nodes.live().items()}
+    concepts = _concepts(nodes)
     keys = {nodes.ids[key]: key for key in concepts}
     for (child, parent), (_, live) in Links(database, "BROADER", keys).stored.items():
         if live:
             concepts[keys[child]].parents.append(keys[parent])
-    return {key: Concept(labels, sorted(parents)) for key, (labels, parents) in concepts.items()}
+    return {key: c._replace(parents=sorted(c.parents)) for key, c in concepts.items()}
 
 
 def read_ancestry(

@@ -177,9 +177,9 @@ def _filled(numbered: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
 def _workbook(path: Path) -> Iterator[Iterator[tuple[int, list[str]]]]:
     with files.open_bytes(path) as stream:
         try:
-            book = python_calamine.CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
+            book = python_calamine.CalamineWorkbook.from_filelike(stream)
             for name in book.sheet_names:
-                sheet = book.get_sheet_by_name(name)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
                 rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 yield enumerate((list(map(_cell_text, row)) for row in rows), 1)
         except python_calamine.CalamineError as error:

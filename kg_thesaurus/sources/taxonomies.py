@@ -3,8 +3,9 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,15 +36,18 @@ class Concept(NamedTuple):
 
     labels: list[str]  # the preferred one first
     parents: list[str]
+    languages: Sequence[str] = ()  # each label's tag, if any has one; empty means every language
+
+    def labels_in(self, language: str) -> list[str]:
+        """The labels that a word of this language may be linked to."""
+        tagged = zip_longest(self.labels, self.languages)
+        return [label for label, tag in tagged if not tag or tag == _primary(language)]
 
 
 def read_taxonomy(
-    source: str | Path, encoding: str | None = None, language: str | None = None
+    source: str | Path, encoding: str | None = None
 ) -> tuple[str, dict[str, Concept]]:
-    """The source's full path, and its concepts by key. `wordnet` means the installed one.
-
-    With a `language`, concepts have only the labels that its words may be linked to.
-    """
+    """The source's full path, and its concepts by key. `wordnet` means the installed one."""
     path = Path(source)
     if str(source).lower() == "wordnet" and not path.exists():
         path = Path(os.environ.get("WNSEARCHDIR", _WORDNET_HOME))
@@ -52,7 +56,7 @@ def read_taxonomy(
     if path.is_dir():
         concepts = dict(_wordnet(path))
     elif files.extension(path) in RDF_FORMATS:
-        concepts = _skos(path, encoding, language)
+        concepts = _skos(path, encoding)
     else:
         concepts = _table(path, encoding)
     if not concepts:
@@ -119,24 +123,29 @@ class SkosGraph:
         """Pairs of related concepts."""
         return sorted(self._graph.subject_objects(self._skos.related))
 
-    def labels(self, node: Any, language: str | None = None, *, hidden: bool = True) -> list[str]:
-        """A concept's labels, the preferred first.
-
-        With a `language`, only those in it or without a tag, and then the Japanese ones. Their
-        script keeps those apart, as it does the English ones that a Japanese thesaurus gets.
-        """
+    def labels(self, node: Any, *, hidden: bool = True) -> list[tuple[str, str]]:
+        """A concept's labels, each with its language's tag, the preferred first."""
         xl = self._rdflib.Namespace("http://www.w3.org/2008/05/skos-xl#")
         ways = (self._skos[kind] | xl[kind] / xl.literalForm for kind in _LABELS[: 2 + hidden])
-        found = [label for way in ways for label in sorted(self._graph.objects(node, way), key=str)]
-        if language:
-            own = language.lower().split("-")[0]
-            ranks = {"en" if own == "ja" else "ja": 1, own: 0, "": 0}
-            found = sorted((x for x in found if _tag(x) in ranks), key=lambda x: ranks[_tag(x)])
-        return list(dict.fromkeys(filter(None, (tidy(str(label)) for label in found))))
+        found = (
+            label
+            for way in ways
+            for label in sorted(
+                (tidy(str(literal)), _primary(getattr(literal, "language", None) or ""))
+                for literal in self._graph.objects(node, way)
+            )
+        )
+        return [label for label in dict.fromkeys(found) if label[0]]
+
+    def terms(self, node: Any, language: str) -> list[str]:
+        """A concept's shown labels in the `language` or in none, and then its Japanese ones."""
+        labels = self.labels(node, hidden=False)
+        own = [text for text, tag in labels if tag in ("", _primary(language))]
+        return list(dict.fromkeys([*own, *(text for text, tag in labels if tag == "ja")]))
 
 
-def _tag(label: Any) -> str:
-    return (getattr(label, "language", None) or "").lower().split("-")[0]
+def _primary(tag: str) -> str:
+    return tag.lower().split("-")[0]
 
 
 def _refuse_linked_context(node: dict[str, Any]) -> None:
@@ -148,11 +157,12 @@ def _refuse_linked_context(node: dict[str, Any]) -> None:
         pending += link if isinstance(link, list) else []
 
 
-def _skos(path: Path, encoding: str | None, language: str | None) -> dict[str, Concept]:
+def _skos(path: Path, encoding: str | None) -> dict[str, Concept]:
     graph = SkosGraph(path, encoding)
-    concepts = {str(node): Concept(graph.labels(node, language), []) for node in graph.concepts()}
-    if concepts and language and not any(concept.labels for concept in concepts.values()):
-        raise InputError(f"{path}: it has no labels in the thesaurus's language, '{language}'.")
+    concepts = {}
+    for node in graph.concepts():
+        labels = graph.labels(node)
+        concepts[str(node)] = Concept([text for text, _ in labels], [], [tag for _, tag in labels])
     for child, parent in graph.broader():
         concepts[str(child)].parents.append(str(parent))
     return concepts

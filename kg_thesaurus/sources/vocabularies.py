@@ -53,7 +53,7 @@ def _solr(path: Path, encoding: str | None) -> Iterator[Entry]:
 
 def _skos(path: Path, language: str, encoding: str | None) -> Iterator[Entry]:
     graph = taxonomies.SkosGraph(path, encoding)
-    labels = {node: graph.labels(node, language, hidden=False) for node in graph.concepts()}
+    labels = {node: graph.terms(node, language) for node in graph.concepts()}
     named = {node: own[0] for node, own in labels.items() if own}
     yield from (Entry(term, "", "add") for term in named.values())
 

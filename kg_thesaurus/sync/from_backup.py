@@ -46,7 +46,10 @@ def restore(
                 rows["community"], dict(zip(draft.texts, draft.keys, strict=True))
             )
             draft = replace(draft, relations=[Link(*row) for row in rows["relation"]])
-            concepts = {c["key"]: Concept(c["labels"], c["parents"]) for c in rows["concept"]}
+            concepts = {
+                c["key"]: Concept(c["labels"], c["parents"], c.get("languages", ()))
+                for c in rows["concept"]
+            }
             retired = {row["key"]: backups.word_of(row) for row in rows["retired"]}
             names = {row.pop("key"): row for row in rows["name"]}
         except (ValueError, LookupError, TypeError) as error:

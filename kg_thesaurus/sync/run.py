@@ -203,8 +203,6 @@ class Run:
             )
         self.write_relations(draft.relations, first=first, weigh=False)
         self.summary.kept = store.sweep_words(writer, words, progress)
-        if self.header.taxonomy and draft.language != self.header.language:
-            progress.note("The language has changed. Run `kgt sync taxonomy` again for its labels.")
         self.header = replace(self.header, build=build, pending="", language=draft.language)
         if self.header.taxonomy:
             taxonomy.link_words(writer, self.header, words, progress)
