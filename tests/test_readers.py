@@ -19,6 +19,7 @@ from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.counts import read_counts
 from kg_thesaurus.sources.documents import PIECE, Reading, read_documents
 from kg_thesaurus.sources.gold import read_gold
+from kg_thesaurus.sources.judgements import read_judgements
 from kg_thesaurus.sources.lists import read_variants, read_words
 from kg_thesaurus.sources.reviews import read_decisions
 from kg_thesaurus.sources.taxonomies import read_taxonomy
@@ -310,6 +311,20 @@ def test_a_heading_can_also_be_a_word(saved):
 def test_words_get_only_labels_of_their_language(language, labels):
     concepts = read_taxonomy(INPUTS / "false-friends.ttl")[1]
     assert {label for c in concepts.values() for label in c.labels_in(language)} == labels
+
+
+def test_a_false_friend_is_not_linked(kgt, name):
+    kgt("sync", "corpus", INPUTS / "false-friends.txt", "--min-count", 1, "-t", name)
+    result = kgt("sync", "taxonomy", INPUTS / "false-friends.ttl", "-t", name)
+    assert "4 concepts; 4 words are linked" in result.out + result.err
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"), [("q1,d1,2\nTotal,,2", "line 3: it needs a query"), ("", "no judgements")]
+)
+def test_bad_judgements_name_the_cause(saved, rows, cause):
+    with pytest.raises(InputError, match=cause):
+        read_judgements(saved(f"query,doc,grade\n{rows}\n"))
 
 
 def test_json_ld(saved):

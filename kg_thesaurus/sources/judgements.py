@@ -55,9 +55,13 @@ def read_judgements(path: Path, encoding: str | None = None) -> dict[str, dict[s
     graded = any(grade for *_, grade in rows)
     for line, query, document, grade in rows:
         try:
+            if not (query and document):
+                raise ValueError("it needs a query and a document")
             grades[query][document] = numbers.score(grade) if graded else 1
         except ValueError as error:
             raise InputError(f"{path}, line {line}: {error}.") from error
+    if not grades:
+        raise InputError(f"{path}: it has no judgements.")
     return dict(grades)
 
 

@@ -46,6 +46,8 @@ def taxonomy(
     progress = progress or Progress()
     with progress.stage("Reading the taxonomy"):
         name, concepts = taxonomies.read_taxonomy(source, encoding)
+    if not encoding:
+        inputs.note_encodings({Path(name): name}, progress)
     guards.note_lookalikes(concepts, progress)
     with run.begin(target or Target(), progress, existing=True) as sync:
         _require_lists(sync)

@@ -34,7 +34,10 @@ def counts(
         memory = sync.recall("counts", sources)
         documents = memory.value("documents", documents)
         with progress.stage("Reading counts"):
-            table = count_tables.read_counts(Path(path), memory.value("encoding", encoding))
+            encoding = memory.value("encoding", encoding)
+            table = count_tables.read_counts(Path(path), encoding)
+        if not encoding:
+            inputs.note_encodings({Path(path): str(path)}, progress)
         sync.declare("counts", sources, {"documents": documents} if documents else {})
         return _from_table(sync, table._replace(total=documents or table.total))
 
