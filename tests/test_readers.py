@@ -264,6 +264,24 @@ def test_other_compressions(saved, end, packer):
         texts(saved("oak and pine", f"a.txt.{end}"))
 
 
+@pytest.mark.parametrize(
+    ("file", "kind"),
+    [
+        ("a.xml", "XML"),
+        ("a.eml", "mail"),
+        ("a.zip", "an archive"),
+        ("a.tar.xz", "an archive"),
+        ("a.epub", "EPUB"),
+        ("a", "application/zip"),
+    ],
+)
+def test_other_formats_are_refused_by_name(tmp_path, file, kind):
+    with zipfile.ZipFile(tmp_path / file, "w") as archive:
+        archive.writestr("a.txt", "oak")
+    with pytest.raises(InputError, match=kind):
+        texts(tmp_path / file)
+
+
 def test_a_pipe(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with pytest.raises(InputError, match="it is a pipe"):
@@ -311,12 +329,6 @@ def test_a_heading_can_also_be_a_word(saved):
 def test_words_get_only_labels_of_their_language(language, labels):
     concepts = read_taxonomy(INPUTS / "false-friends.ttl")[1]
     assert {label for c in concepts.values() for label in c.labels_in(language)} == labels
-
-
-def test_a_false_friend_is_not_linked(kgt, name):
-    kgt("sync", "corpus", INPUTS / "false-friends.txt", "--min-count", 1, "-t", name)
-    result = kgt("sync", "taxonomy", INPUTS / "false-friends.ttl", "-t", name)
-    assert "4 concepts; 4 words are linked" in result.out + result.err
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import THEMES, documents, dump, shared_texts, words_of, write_corpus
+from helpers import INPUTS, THEMES, documents, dump, shared_texts, words_of, write_corpus
 
 TREEBANK = """# text = zinc alloy's ore
 1\tzinc\tzinc\tNOUN\t_\t_\t2\tcompound\t_\t_
@@ -33,6 +33,12 @@ def groups(tmp_path):
     rows = (f"{theme},{word}\n" for theme, words in THEMES.items() for word in words.split()[:-1])
     (tmp_path / "groups.csv").write_text("group,word\n" + "".join(rows))
     return tmp_path / "groups.csv"
+
+
+def test_a_false_friend_is_not_linked(kgt, name):
+    kgt("sync", "corpus", INPUTS / "false-friends.txt", "--min-count", 1, "-t", name)
+    result = kgt("sync", "taxonomy", INPUTS / "false-friends.ttl", "-t", name)
+    assert "4 concepts; 4 words are linked" in result.out + result.err
 
 
 def test_a_table_as_a_taxonomy(kgt, synced, corpus, tmp_path, database):

@@ -29,7 +29,7 @@ Json = Annotated[bool, Option("--json", help="Print an array of objects.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Go ahead without asking.")]
 Encoding = Annotated[
     str | None,
-    Option(help="The files' encoding. Default: UTF-8, UTF-16, CP932, EUC-JP or CP1252, detected."),
+    Option(help="The files' encoding. Default: as declared, or detected."),
 ]
 Word = Annotated[str, Argument(help="A word or phrase, in any of its forms.")]
 Other = Annotated[str, Argument(help="Another word or phrase.")]

@@ -131,7 +131,7 @@ def corpus(
 ) -> None:
     """Documents to a clustered thesaurus.
 
-    Reads text, Markdown, HTML, JSON Lines, CSV, Excel, PDF and Word, also gzipped.
+    Reads text, Markdown, HTML, JSON Lines, CSV, Excel, PDF and Word, also compressed.
 
     Example: kgt sync corpus docs/ --stop-words stop.txt
     """

@@ -23,12 +23,20 @@ FORMATS = {
     **dict.fromkeys(("txt", "text", "rst"), "text"),
     **dict.fromkeys(("md", "markdown"), "markdown"),
     **dict.fromkeys(("jsonl", "ndjson", "json"), "jsonl"),
-    **dict.fromkeys(("csv", "tsv", "xlsx"), "table"),
+    **dict.fromkeys(files.TABLES, "table"),
     **dict.fromkeys(("html", "htm", "xhtml"), "html"),
     "pdf": "pdf",
     "docx": "docx",
 }
-_OLD_OFFICE = ("doc", "xls", "ppt", "pptx", "odt", "ods", "rtf")
+_REFUSED = {  # what each is, and what to do with it
+    **dict.fromkeys(
+        ("doc", "ppt", "pptx", "odt", "odp", "rtf"), "an office file. Save it as .docx, PDF or text"
+    ),
+    **dict.fromkeys(("zip", "tar", "tgz", "tbz2", "txz", "7z", "rar"), "an archive. Unpack it"),
+    **dict.fromkeys(("eml", "mbox", "msg", "mht"), "mail. Save it as text"),
+    "epub": "an EPUB book. Unzip it, and name the folder",
+    "xml": "XML. Add --format html to read the text between its tags",
+}
 
 
 class Document(NamedTuple):
@@ -84,14 +92,17 @@ class Reading:
                 )
             yield "--text-column", whole
         if self.encoding:
-            yield "--encoding", [p for p in paths if files.extension(p) in ("pdf", "docx", "xlsx")]
+            yield (
+                "--encoding",
+                [p for p in paths if files.extension(p) in ("pdf", "docx", *files.WORKBOOKS)],
+            )
 
 
 def read_documents(path: Path, reading: Reading) -> Iterator[Document]:
     """The documents of one file, in order. Raise InputError if it cannot be read."""
     file_format = reading.format_of(path)
-    if reading.format is None and files.extension(path) in _OLD_OFFICE:
-        raise InputError(f"{path}: save it as .docx, .xlsx, PDF or text first.")
+    if reading.format is None and (kind := _REFUSED.get(files.extension(path))):
+        raise InputError(f"{path}: it is {kind}.")
     if file_format != "table":
         files.check_size(path, whole=file_format not in ("text", "lines", "jsonl"))
     return READERS[file_format](path, reading)
