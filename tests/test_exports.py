@@ -75,6 +75,7 @@ def test_graphml_is_whole(kgt, themes, export):
     assert (len(graph), graph.number_of_edges()) == (status["words"], status["edges"])
     best = kgt("related", "zinc", "-t", themes, "--json").rows[0]
     assert graph["zinc"][best["word"]] == {
+        "weight": best["score"],
         "rank": 1,
         **{k: v for k, v in best.items() if k not in ("word", "decision")},
     }
