@@ -7,7 +7,10 @@ import requests
 import servers
 from helpers import INPUTS
 
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.sources.own_files import is_export
+from kg_thesaurus.sources.search.fetching import fetch_counts
+from kg_thesaurus.sources.search.settings import Search
 
 ENGLISH = [
     ("MRI", "magnetic resonance imaging"),
@@ -128,6 +131,29 @@ def test_a_rule_takes_nothing_from_the_typed_words(name, decide, export, opensea
     for query in ({"match_phrase": {"text": "MRI scan"}}, {"match": {"text.plain": "MRI"}}):
         reply = requests.post(f"{opensearch[0]}/{name}/_search", json={"query": query}, timeout=30)
         assert [hit["_source"]["text"] for hit in reply.json()["hits"]["hits"]] == texts[:1]
+
+
+def test_hit_counts_leave_out_the_exported_rules(name, decide, export, opensearch, solr):
+    decide(ENGLISH[:4])
+    texts = ["cars and a loan", "a car", "an automobile, an MRI", "C++ on a line of credit", "cpp"]
+    texts += ["magnetic resonance images", "resonance of magnetic imaging", "C"]
+    in_solr(solr, name, export("solr"), texts)
+    in_opensearch(opensearch, name, export("opensearch"), texts)
+    in_opensearch(opensearch, f"{name}-n", export("opensearch", "-n", 1), texts)
+    expected = {word: 1 for pair in ENGLISH[:4] for word in pair} | {"car": 2}
+    for engine, url in (
+        ("solr", f"{solr[0]}/{name}"),
+        ("opensearch", f"{opensearch[0]}/{name}"),
+        ("opensearch", f"{opensearch[0]}/{name}-n"),
+    ):
+        for field in (None, "text"):
+            table = fetch_counts(list(expected), Search(engine, url, field), Progress())
+            assert dict(zip(table.words, table.singles, strict=True)) == expected
+            assert [(table.words[a], table.words[b], n) for a, b, n in table.pairs.tolist()] == [
+                ("C++", "line of credit", 1),
+                ("MRI", "automobile", 1),
+                ("car", "loan", 1),
+            ]
 
 
 def test_rules_fire_in_querqy(kgt, name, decide, export):

@@ -1,4 +1,4 @@
-"""Hit counts from a real OpenSearch and a real MediaWiki."""
+"""Hit counts from a real OpenSearch, Solr and MediaWiki."""
 
 import itertools
 import json
@@ -9,6 +9,7 @@ import servers
 from helpers import THEMES, documents, dump, http_server, shared_texts
 
 from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.errors import EngineError
 from kg_thesaurus.sources.search import matrix
 from kg_thesaurus.sources.search.fetching import fetch_counts
 from kg_thesaurus.sources.search.settings import Search
@@ -35,6 +36,8 @@ def watched(index):
     asked = []
 
     def forward(request):
+        if request.command == "GET":
+            return 200, requests.get(index, timeout=30).content
         asked.append(json.loads(request.body))
         reply = requests.post(index + request.path, json=asked[-1], timeout=30)
         return reply.status_code, reply.content
@@ -79,7 +82,7 @@ def test_only_what_is_missing_is_asked(kgt, name, watched, tmp_path, database, c
         return result.err
 
     first = run([*WORDS[1:], "unicorn"])
-    assert "up to 2 requests" in first and "without hits: (1) unicorn" in first
+    assert "up to 3 requests" in first and "without hits: (1) unicorn" in first
     assert len(asked) == 2 and "unicorn" not in json.dumps(asked[1])
     run([*WORDS[1:], "unicorn"])
     assert asked == []
@@ -117,6 +120,51 @@ def test_a_wrong_index_or_field(kgt, name, index, tmp_path):
     command = ("sync", "search", tmp_path / "w.txt", "--engine", "opensearch", "-t", name)
     assert "no such index" in kgt(*command, "--url", f"{index}-typo").err
     assert "--field" in kgt(*command, "--url", index, "--field", "typo").err
+
+
+RULES = ["car, automobile", "銀行, バンク", "loan, line of credit"]
+RULED = ["a car", "car loan", "automobile", "銀行", "バンク", "line of credit", "line credit"]
+RULE_FREE = {"automobile": 1, "car": 2, "line of credit": 1, "loan": 1, "バンク": 1, "銀行": 1}
+
+
+def singles(engine, url):
+    table = fetch_counts(list(RULE_FREE), Search(engine, url), Progress())
+    return dict(zip(table.words, table.singles, strict=True))
+
+
+def test_a_users_synonyms_in_solr(solr):
+    def core(name, *ruled):
+        rules = '<filter name="synonymGraph" synonyms="rules.txt" '
+        rules += 'tokenizerFactory="solr.StandardTokenizerFactory"/>'
+        chains = "".join(
+            f'<analyzer type="{kind}"><tokenizer name="standard"/>{rules * (kind in ruled)}'
+            '<filter name="stop"/></analyzer>'
+            for kind in ("index", "query")
+        )
+        schema = servers.solr_schema(
+            f'<fieldType name="own" class="solr.TextField">{chains}</fieldType>'
+        )
+        return servers.solr_core(solr, name, schema, {"rules.txt": "\n".join(RULES)}, RULED)
+
+    assert singles("solr", core("unruled")) == singles("solr", core("ruled", "query")) == RULE_FREE
+    with pytest.raises(EngineError, match="without its synonyms"):
+        singles("solr", core("indexed", "index"))
+
+
+def test_a_users_synonyms_in_opensearch(opensearch):
+    def index(name, analyser, **field):
+        analysis = {
+            "filter": {"rules": {"type": "synonym", "synonyms": RULES}},
+            "analyzer": {analyser: {"tokenizer": "standard", "filter": ["lowercase", "rules"]}},
+        }
+        mappings = {"properties": {"text": {"type": "text", **field}}}
+        body = {"settings": {"analysis": analysis}, "mappings": mappings}
+        servers.index(url := f"{opensearch[0]}/{name}", RULED, body)
+        return url
+
+    assert singles("opensearch", index("ruled", "default_search")) == RULE_FREE
+    with pytest.raises(EngineError, match="without its synonyms"):
+        singles("opensearch", index("indexed", "own", analyzer="own"))
 
 
 def test_mediawiki(kgt, name, tmp_path):

@@ -1,8 +1,11 @@
 """Engines against their documented replies, and the faults that real ones won't make on demand."""
 
+import hashlib
 import logging
 import re
+import sqlite3
 import time
+from contextlib import closing
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -44,6 +47,11 @@ def parameters(request):
 
 def honest(request, engine):
     given = parameters(request)
+    if "echoParams" in given:
+        return 200, {"responseHeader": {"params": {"df": "text"}}}
+    if field := given.get("analysis.fieldname"):
+        chain = [["StandardTokenizer", []]]
+        return 200, {"analysis": {"field_names": {field: {"index": chain, "query": chain}}}}
     words = re.findall(r'"(.*?)"', given.get("srsearch") or given.get("term") or given["q"])
     return 200, REPLIES[engine](sum(page >= set(words) for page in PAGES))
 
@@ -59,7 +67,7 @@ def search(engine, url, **options):
     [
         ("mediawiki", None, r'"C++ x  \*\?" "oak"'),
         ("solr", "body", r'body:"C++\"x\" *?" AND body:"oak"'),
-        ("pubmed", None, '"C++ x   ?"[tiab] AND "oak"[tiab]'),
+        ("pubmed", None, '"C++ x   ?"[tiab:~0] AND "oak"[tiab]'),
         ("json", None, '"C++ x  *?" "oak"'),
     ],
 )
@@ -73,7 +81,8 @@ def test_dialects(engine, field, query):
             [6, 5, 5, 4, 0],
             [[0, 1, 5], [0, 2, 1], [2, 3, 4]],
         )
-        assert len(seen) == 5 + 6 and "me@example.org" in seen[0].headers["User-Agent"]
+        assert len(seen) == 5 + 6 + 6 * (engine == "solr")
+        assert "me@example.org" in seen[0].headers["User-Agent"]
         with pytest.raises(EngineError, match="No word has any hits"):
             fetch_counts(
                 ['C++"x" *?'], search(engine, url, field=field, spice=("oak",)), Progress()
@@ -156,6 +165,8 @@ def test_a_doubtful_count_is_never_stored_and_the_rest_is_kept(engine, reply):
     asked = []
 
     def answer(request):
+        if "analysis" in request.path or "echoParams" in request.path:
+            return honest(request, engine)
         asked.append(request)
         return (200, reply) if broken and len(asked) > 6 else honest(request, engine)
 
@@ -183,6 +194,8 @@ def test_a_doubtful_count_is_never_stored_and_the_rest_is_kept(engine, reply):
 )
 def test_a_partial_matrix_is_refused(change, cause):
     def answer(request):
+        if request.command == "GET":
+            return 200, {}
         assert (
             b'"track_total_hits": true' in request.body
             and "allow_partial_search_results=false" in request.path
@@ -208,7 +221,7 @@ def test_the_budget(kgt, name, tmp_path):
             "-t",
             name,
         )
-        assert ("20,100 requests" in kgt(*command).err, asked) == (True, [])
+        assert ("20,301 requests" in kgt(*command).err, asked) == (True, [])
         assert ("budget of 3" in kgt(*command, "--budget", 3).err, len(asked)) == (True, 3)
 
 
@@ -223,6 +236,7 @@ def test_a_key_reaches_only_the_engine(kgt, name, tmp_path, monkeypatch, home, d
         return replies.pop()(request) if replies else honest(request, "json")
 
     with http_server(answer) as url:
+        monkeypatch.setenv("KGT_SEARCH_SERVER", url)
         command = (
             "sync",
             "search",
@@ -248,8 +262,114 @@ def test_a_key_reaches_only_the_engine(kgt, name, tmp_path, monkeypatch, home, d
             Search("json", url, count_path="n")
 
 
-def test_wikimedia_needs_a_contact():
-    source = Search("wikipedia", language="ja", budget=0)  # with no budget, nothing can be sent
+@pytest.mark.parametrize("contact", [None, "me", "@me", "Jo Smith"])
+def test_wikimedia_needs_a_contact(contact):
+    source = Search("wikipedia", language="ja", budget=0, contact=contact)  # nothing can be sent
     assert source.address == "https://ja.wikipedia.org/w/api.php"
     with pytest.raises(UsageError, match="--contact"):
         fetch_counts(["a", "b"], source, Progress())
+
+
+def test_wikimedia_gets_a_rest_after_a_slow_reply(monkeypatch):
+    monkeypatch.setattr(client, "SLOW_REPLY", 0.05)
+    monkeypatch.setattr(client, "REST", 0.3)
+    times = []
+
+    def answer(request):
+        assert "(https://example.org/?u=me)" in request.headers["User-Agent"]
+        times.append(time.monotonic())
+        time.sleep(0.06 * (len(times) == 1))
+        return honest(request, "mediawiki")
+
+    with http_server(answer) as url:
+        source = search("wikipedia", url, contact="https://example.org/?u=me")
+        fetch_counts(["a", "b"], source, Progress())
+    assert times[1] - times[0] >= 0.36
+
+
+@pytest.fixture
+def credentials(monkeypatch):
+    for variable in ("KEY", "USER", "PASSWORD"):
+        monkeypatch.setenv(f"KGT_SEARCH_{variable}", "s3cret")
+
+
+@pytest.mark.parametrize("owner", ["", "http://127.0.0.1:1"])
+@pytest.mark.parametrize("engine", ["wikipedia", "pubmed", "solr", "json", "opensearch"])
+def test_credentials_go_to_no_other_server(credentials, monkeypatch, engine, owner):
+    monkeypatch.setenv("KGT_SEARCH_SERVER", owner)
+    seen = []
+    with http_server(lambda request: seen.append(request) or (401, b"")) as url:
+        with pytest.raises(EngineError, match=f"set KGT_SEARCH_SERVER={url}"):
+            fetch_counts(["a", "b"], search(engine, url, contact="me@example.org"), Progress())
+        with pytest.raises(UsageError, match="KGT_SEARCH_SERVER"):
+            fetch_counts(
+                ["a"], Search("json", url + "?q={query}&key={key}", None, "en", "n"), Progress()
+            )
+    assert len(seen) == 1 and "Authorization" not in seen[0].headers
+    assert "s3cret" not in seen[0].path
+
+
+def test_a_remembered_server_gets_no_other_servers_credentials(kgt, name, tmp_path, monkeypatch):
+    seen = []
+    (tmp_path / "w.txt").write_text("a\nb\nc\n")
+    with http_server(lambda request: seen.append(request) or honest(request, "pubmed")) as url:
+        options = ("--engine", "pubmed", "--url", url, "--rate", 999, "-t", name)
+        assert kgt("sync", "search", tmp_path / "w.txt", *options).status == 0
+        monkeypatch.setenv("KGT_SEARCH_KEY", "s3cret")
+        monkeypatch.setenv("KGT_SEARCH_SERVER", "http://127.0.0.1:1")
+        (tmp_path / "w.txt").write_text("a\nb\nc\nd\n")
+        assert "not sent" in kgt("sync", "-t", name).err
+    assert len(seen) == 10 and not any("s3cret" in request.path for request in seen)
+
+
+@pytest.mark.parametrize(("user", "scheme"), [("me", "Basic "), ("", "ApiKey s3cret")])
+def test_credentials_reach_their_server_and_follow_no_redirect(
+    credentials, monkeypatch, user, scheme
+):
+    own, others = [], []
+    with (
+        http_server(others.append) as other,
+        http_server(lambda request: own.append(request) or (307, b"", {"Location": other})) as url,
+    ):
+        monkeypatch.setenv("KGT_SEARCH_SERVER", f"{url}/")
+        monkeypatch.setenv("KGT_SEARCH_USER", user)
+        with pytest.raises(EngineError, match=f"redirects to {other}"):
+            fetch_counts(["a", "b"], search("opensearch", url), Progress())
+    assert own[0].headers["Authorization"].startswith(scheme) and not others
+
+
+def test_a_phrase_that_pubmed_has_not_indexed():
+    def answer(request):
+        if re.search(r'"a[ -]b"\[\w+]', parameters(request)["term"]):
+            return 200, REPLIES["pubmed"](0)
+        return 200, REPLIES["pubmed"](7)
+
+    with http_server(answer) as url:
+        assert fetch_counts(["a b", "a-b"], search("pubmed", url), Progress()).singles == [7, 7]
+        with pytest.raises(EngineError, match="does not know a phrase"):
+            fetch_counts(["a b", "c"], search("pubmed", url, field="tw"), Progress())
+
+
+@pytest.mark.parametrize(("engine", "count"), [("pubmed", 6), ("solr", 6), ("mediawiki", 99)])
+def test_wrong_counts_cached_by_0_1_are_not_reused(home, engine, count):
+    with http_server(lambda request: honest(request, engine)) as url:
+        source = search(engine, url)
+        name = hashlib.sha1(repr((source.source, {})).encode()).hexdigest()[:16]
+        (home / "hits").mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(home / "hits" / f"{name}.sqlite")) as store, store:
+            store.execute("CREATE TABLE hits AS SELECT 'a' a, 'a' b, 99 n, 1e9 fetched")
+        assert fetch_counts(["a"], source, Progress()).singles == [count]
+
+
+def test_serpapis_reply_for_no_results():
+    def answer(request):
+        status, reply = honest(request, "json")
+        empty = {"search_metadata": {"status": "Success"}, "error": message}
+        return status, reply if reply["hits"]["total"]["value"] else empty
+
+    with http_server(answer) as url:
+        message = "Google hasn't returned any results for this query."
+        assert len(fetch_counts(list("abcd"), search("json", url), Progress()).pairs) == 3
+        message = "Your account has run out of searches."
+        with pytest.raises(EngineError, match="run out"):
+            fetch_counts(list("abcd"), search("json", url), Progress())

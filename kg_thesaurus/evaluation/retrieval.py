@@ -144,8 +144,7 @@ def _remote(engine: Search, client: Client, id_field: str | None) -> Searcher:
             "_source": id_field or False,
         }
         url = engine.address.removesuffix("/_search") + "/_search"
-        headers = {"Authorization": f"ApiKey {client.key}"} if client.key else {}
         read = ids("hits.hits", f"_source.{id_field}" if id_field else "_id")
-        return client.ask(read, "POST", url, json=body, headers=headers)
+        return client.ask(read, "POST", url, json=body)
 
     return in_solr if engine.engine == "solr" else in_opensearch

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -15,10 +14,12 @@ import urllib3
 
 from kg_thesaurus import __version__
 from kg_thesaurus.errors import EngineError
+from kg_thesaurus.sources.search.credentials import credentials_for
 from kg_thesaurus.sources.search.settings import Search
 
 ATTEMPTS = 6
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 300  # seconds
+SLOW_REPLY, REST = 1, 5  # seconds: Wikimedia asks for a rest after a slow reply
 LARGEST_REPLY = 50_000_000
 Result = TypeVar("Result")
 
@@ -32,13 +33,14 @@ class Client:
 
     def __init__(self, search: Search) -> None:
         self.search, self.rate = search, search.rate
-        self.key = os.environ.get("KGT_SEARCH_KEY", "").strip()
-        self.password = os.environ.get("KGT_SEARCH_PASSWORD", "")
+        self.key, self.user, self.password, self.withheld = credentials_for(search.address)
         self.session = requests.Session()
-        contact = f" ({quote(search.contact, safe='@:/ ;')})" if search.contact else ""
+        contact = f" ({quote(search.contact, safe='@:/ ;+?=&#%')})" if search.contact else ""
         self.session.headers["User-Agent"] = f"kg_thesaurus/{__version__}{contact}"
-        if user := os.environ.get("KGT_SEARCH_USER"):
-            self.session.auth = (user, self.password)
+        if self.user:
+            self.session.auth = (self.user, self.password)
+        elif self.key and search.is_cluster:
+            self.session.headers["Authorization"] = f"ApiKey {self.key}"
         self.sent = 0
         self._next = self._asked_pause = 0.0
 
@@ -77,22 +79,30 @@ class Client:
         self._asked_pause = 0
         self.sent += 1
         timeout, body = self.search.timeout, bytearray()
-        deadline = time.monotonic() + timeout
+        start, follow = time.monotonic(), not (self.key or self.user)
         try:
             with self.session.request(
-                method, url, timeout=timeout, stream=True, **options
+                method, url, timeout=timeout, stream=True, allow_redirects=follow, **options
             ) as reply:
                 while chunk := reply.raw.read1(1 << 16, decode_content=True):
                     body += chunk
-                    if time.monotonic() > deadline or len(body) > LARGEST_REPLY:
+                    if time.monotonic() > start + timeout or len(body) > LARGEST_REPLY:
                         raise TransientError("The engine's reply did not end.")
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
             raise TransientError(f"The engine did not answer ({type(error).__name__}).") from None
+        finally:
+            if self.search.is_wikimedia and time.monotonic() > start + SLOW_REPLY:
+                self._next = max(self._next, time.monotonic() + REST)
+        if reply.is_redirect:
+            place = reply.headers["Location"].partition("?")[0]
+            raise EngineError(f"The engine redirects to {place}, and credentials do not follow.")
         self._asked_pause = _seconds(reply.headers.get("Retry-After", "0"))
         if not reply.ok:
             transient = reply.status_code in (408, 429) or reply.status_code >= 500
             detail = " ".join(self._scrub(body.decode(errors="replace")).split())[:400]
             message = f"The engine answered HTTP {reply.status_code}: {detail}"
+            if self.withheld and reply.status_code in (401, 403):
+                message += f"\n{self.withheld}"
             raise TransientError(message) if transient else EngineError(message)
         try:
             return json.loads(body)

@@ -3,20 +3,22 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import compress
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import numpy as np
 
 from kg_thesaurus.errors import EngineError, UsageError
+from kg_thesaurus.sources.search import solr_terms
 from kg_thesaurus.sources.search.client import Client, TransientError
 from kg_thesaurus.sources.search.engine import Found, Plan, at, exact
 from kg_thesaurus.sources.search.settings import Search
 
-_WIKIMEDIA = re.compile(
-    r"(^|\.)(wiki(pedia|media|data|books|news|quote|source|versity|voyage)|wiktionary|mediawiki)\.org$"
-)
+_CONTACT = re.compile(r"[^\s@]+@[^\s@]+\.\w|https?://[^\s/]+\.\w")
+_SEVERAL_WORDS = re.compile(r"\w\W+\w")
+_NEAR_FIELDS = ("tiab", "ti", "ad", "title/abstract", "title", "affiliation")  # in PubMed
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,8 @@ class Dialect:
     count: str  # the path of the count in a reply
     parameters: Mapping[str, str] = field(default_factory=dict)  # with {query}, {key} or {contact}
     endpoint: str = ""  # added to an address that does not end in it
-    phrase: str = '"{word}"'
     in_field: str = "{phrase}"
-    usual_field: str | None = None
+    usual_field: str = ""
     joiner: str = " "
     escaped: str = ""  # these characters get a backslash
     blanked: str = '"'  # these cannot stand in a phrase; engines do not index them
@@ -37,7 +38,7 @@ class Dialect:
     rate_with_key: float | None = 1
     transient: Sequence[str] = ()  # paths that show a fault worth another try
     inexact: Sequence[str] = ()  # paths that show a count which another try will not mend
-    rewritten: Sequence[str] = ()  # paths that show a changed query: then only 0 is trusted
+    unknown: Sequence[str] = ()  # paths that list the terms which the engine did not find
     required: Mapping[str, object] = field(default_factory=dict)  # what these paths must hold
 
 
@@ -99,10 +100,12 @@ DIALECTS = {
         rate=3,
         rate_with_key=10,
         transient=("error", "esearchresult.ERROR"),
-        inexact=("esearchresult.errorlist.fieldsnotfound",),
-        rewritten=(
-            "esearchresult.warninglist.quotedphrasesnotfound",
+        inexact=(
+            "esearchresult.errorlist.fieldsnotfound",
             "esearchresult.warninglist.phrasesignored",
+        ),
+        unknown=(
+            "esearchresult.warninglist.quotedphrasesnotfound",
             "esearchresult.errorlist.phrasesnotfound",
         ),
     ),
@@ -125,10 +128,20 @@ class QueryEngine:
         client.rate = search.rate or (
             self.dialect.rate_with_key if client.key else self.dialect.rate
         )
-        if _WIKIMEDIA.search(urlsplit(search.address).hostname or "") and not search.contact:
-            raise UsageError("Wikimedia asks who runs a client. Give your e-mail with --contact.")
+        if search.is_wikimedia and not _CONTACT.search(search.contact or ""):
+            raise UsageError(
+                "Wikimedia asks who runs a client. Give your e-mail address or the URL of your "
+                "page with --contact."
+            )
         if "{key}" in search.address and not client.key:
-            raise UsageError("The URL has {key}, but KGT_SEARCH_KEY is not set.")
+            raise UsageError(client.withheld or "The URL has {key}, but KGT_SEARCH_KEY is not set.")
+        self.base = search.address.removesuffix(self.dialect.endpoint)
+        self._clauses: dict[str, str] = {}
+
+    def preparations(self, words: int) -> int:
+        """Solr is asked for its default field, and how it analyses each term."""
+        asked = words + len(self.search.spice) + (not self.search.field)
+        return asked if self.search.engine == "solr" else 0
 
     def singles(self, words: Sequence[str]) -> Plan:
         """Plan a request for each word."""
@@ -146,21 +159,36 @@ class QueryEngine:
 
     def query(self, *words: str) -> str:
         """The query for documents that hold all these words, and the search's `spice`."""
-        dialect = self.dialect
-        table = {ord(c): " " for c in dialect.blanked} | {ord(c): f"\\{c}" for c in dialect.escaped}
-        name = self.search.field or dialect.usual_field
         terms = dict.fromkeys([*words, *self.search.spice])
-        phrases = [dialect.phrase.format(word=term.translate(table).strip()) for term in terms]
-        if name:
-            phrases = [dialect.in_field.format(field=name, phrase=phrase) for phrase in phrases]
-        if len(query := dialect.joiner.join(phrases)) > dialect.longest or '""' in phrases:
-            raise EngineError(f"The engine cannot take {query[:80]}: it is too long, or empty.")
+        self._clauses |= {term: self._clause(term) for term in terms if term not in self._clauses}
+        query = self.dialect.joiner.join(self._clauses[term] for term in terms)
+        if len(query) > self.dialect.longest:
+            raise EngineError(f"The engine cannot take {query[:80]}: it is too long.")
         return query
+
+    @cached_property
+    def _field(self) -> str:
+        if self.search.engine == "solr" and not self.search.field:
+            return solr_terms.default_field(self.client, self.base)
+        return self.search.field or self.dialect.usual_field
+
+    def _clause(self, term: str) -> str:
+        dialect, name, engine = self.dialect, self._field, self.search.engine
+        table = {ord(c): " " for c in dialect.blanked} | {ord(c): f"\\{c}" for c in dialect.escaped}
+        if not (text := term.translate(table).strip()):
+            raise EngineError(f"The engine cannot take {term}: it would be empty.")
+        if engine == "solr" and (
+            own := solr_terms.literal_clause(self.client, self.base, name, term)
+        ):
+            return own
+        if engine == "pubmed" and name.lower() in _NEAR_FIELDS and _SEVERAL_WORDS.search(text):
+            name += ":~0"  # searches the text, and not the index of phrases, which lacks many
+        return dialect.in_field.format(field=name, phrase=f'"{text}"') if name else f'"{text}"'
 
     def _ask(self, word: str, other: str) -> Found:
         dialect, query = self.dialect, self.query(word, other)
         values = {"query": query, "key": self.client.key, "contact": self.search.contact or ""}
-        url = self.search.address.removesuffix(dialect.endpoint) + dialect.endpoint
+        url = self.base + dialect.endpoint
         url = re.sub(r"\{(query|key)\}", lambda match: quote(values[match[1]], safe=""), url)
         parameters = {
             name: filled
@@ -169,6 +197,9 @@ class QueryEngine:
         }
 
         def read(reply: Any) -> int:
+            succeeded = at(reply, "search_metadata.status") == "Success"
+            if succeeded and "returned any results" in str(at(reply, "error")):
+                return 0  # as SerpApi says it
             for path in (*dialect.transient, *dialect.inexact):
                 if shown := at(reply, path):
                     error = TransientError if path in dialect.transient else EngineError
@@ -177,7 +208,10 @@ class QueryEngine:
             for path, value in dialect.required.items():
                 if at(reply, path) not in (None, value):
                     raise EngineError(f"For {query}, the engine gave only a bound, {count:,}.")
-            if count and any(at(reply, path) for path in dialect.rewritten):
+            # A word that is not found has no hits. A phrase may only be missing from an index.
+            phrases = re.findall(r'"([^"]*)"\[[^]:]*]', query)
+            doubtful = count or any(map(_SEVERAL_WORDS.search, phrases))
+            if doubtful and any(at(reply, path) for path in dialect.unknown):
                 raise EngineError(f"The engine does not know a phrase in {query}. Take it out.")
             return count
 

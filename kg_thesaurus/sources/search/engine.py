@@ -10,6 +10,11 @@ from kg_thesaurus.sources import numbers
 
 # (a, a) is a word's own count, and ("", "") the number of documents.
 Found = dict[tuple[str, str], int]
+NO_INDEX = "No index answered. --url names one, as in http://localhost:9200/articles"
+INDEXED_SYNONYMS = (
+    "The field {} cannot be searched without its synonyms, so its counts would repeat them. "
+    "Give a --field that is indexed without synonyms."
+)
 
 
 class Plan(NamedTuple):
@@ -21,6 +26,9 @@ class Plan(NamedTuple):
 
 class Engine(Protocol):
     """A source of hit counts."""
+
+    def preparations(self, words: int) -> int:
+        """The most requests that learning the engine's synonyms takes, for this many words."""
 
     def singles(self, words: Sequence[str]) -> Plan:
         """Plan the requests for each word's own count."""

@@ -20,18 +20,20 @@ from kg_thesaurus.sources.search.matrix import MatrixEngine
 from kg_thesaurus.sources.search.settings import Search
 
 USUAL_SECONDS = 0.05  # for one request, where no rate limit sets the pace
+# Part of a cache's name. Version 0.1.0 stored counts with synonyms, and PubMed's false zeros.
+REVISIONS = dict.fromkeys(("opensearch", "elasticsearch", "solr", "pubmed"), "2")
 
 
 def fetch_counts(words: Sequence[str], search: Search, progress: Progress) -> CountTable:
     """The hit counts of the words and of all their pairs, from the cache or the engine."""
     words = sorted(words)
-    name = hashlib.sha1(repr((search.source, search.question)).encode()).hexdigest()[:16]
+    asked = repr((search.source, search.question)) + REVISIONS.get(search.engine, "")
+    name = hashlib.sha1(asked.encode()).hexdigest()[:16]
     path = folders.private(folders.home() / "hits") / f"{name}.sqlite"
     try:
         with closing(sqlite3.connect(path, timeout=60)) as store, Client(search) as client:
             known = _Known(store, words, search.max_age)
-            matrix = search.engine in ("opensearch", "elasticsearch")
-            engine = MatrixEngine(search, client) if matrix else QueryEngine(search, client)
+            engine = (MatrixEngine if search.is_cluster else QueryEngine)(search, client)
             _fetch(engine, client, known, progress)
     except sqlite3.Error as error:
         raise KgtError(f"The cache of hit counts, {path}, cannot be used: {error}.") from error
@@ -55,6 +57,9 @@ def _fetch(engine: Engine, client: Client, known: "_Known", progress: Progress) 
     if not most:
         progress.note("Every count is in the cache, so no request is needed.")
         return
+    if client.withheld:
+        progress.note(client.withheld)
+    most += engine.preparations(len(words))
     most = min(most, most if client.search.budget is None else client.search.budget)
     seconds = most / client.rate if client.rate else most * USUAL_SECONDS
     estimate = f"This takes up to {most:,} requests and about {_duration(seconds)}."

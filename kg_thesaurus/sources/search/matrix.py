@@ -1,6 +1,7 @@
 """OpenSearch and Elasticsearch, which count thousands of pairs in one request."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -8,7 +9,8 @@ import numpy as np
 
 from kg_thesaurus.errors import EngineError
 from kg_thesaurus.sources.search.client import Client, TransientError
-from kg_thesaurus.sources.search.engine import Found, Plan, at, exact
+from kg_thesaurus.sources.search.engine import NO_INDEX, Found, Plan, at, exact
+from kg_thesaurus.sources.search.opensearch_fields import routes
 from kg_thesaurus.sources.search.settings import Search
 
 FILTERS = 100  # OpenSearch's default limit for an adjacency matrix
@@ -20,8 +22,12 @@ class MatrixEngine:
 
     def __init__(self, search: Search, client: Client) -> None:
         self.search, self.client, self.filters = search, client, FILTERS
-        if client.key:
-            client.session.headers["Authorization"] = f"ApiKey {client.key}"
+        self.index = search.address.removesuffix("/_search")
+        self.fields = search.field.split(",") if search.field else []
+
+    def preparations(self, words: int) -> int:
+        """One request reads the index's analysers."""
+        return 1
 
     def singles(self, words: Sequence[str]) -> Plan:
         """Plan a request for each block of words."""
@@ -99,22 +105,30 @@ class MatrixEngine:
                 }
             },
         }
-        url = self.search.address.removesuffix("/_search") + "/_search"
+        url = f"{self.index}/_search"
         options = {"params": {"allow_partial_search_results": "false"}, "json": body}
         return self.client.ask(lambda reply: read(_complete(reply)), "POST", url, **options)
 
     def phrase(self, word: str) -> dict[str, Any]:
-        """The query clause for documents that hold this word or phrase."""
-        fields = {"fields": self.search.field.split(",")} if self.search.field else {}
-        return {"multi_match": {"query": word, "type": "phrase", **fields}}
+        """The query clause for documents that hold this word or phrase, without its synonyms."""
+        clauses = [{"multi_match": {"query": word, "type": "phrase", **o}} for o in self._options]
+        return {"bool": {"should": clauses}}
+
+    @cached_property
+    def _options(self) -> list[dict[str, Any]]:
+        """The fields to search, grouped by the analyser that replaces their own."""
+        found = self.client.ask(lambda reply: routes(reply, self.fields), "GET", self.index)
+        grouped: list[dict[str, Any]] = [
+            {"fields": [name for name in found if found[name] == analyser]}
+            | ({"analyzer": analyser} if analyser else {})
+            for analyser in dict.fromkeys(found.values())
+        ]
+        return grouped or [{"fields": self.fields}]
 
 
 def _complete(reply: Any) -> Any:
-    shards = at(reply, "_shards.total")
-    if not shards:
-        raise EngineError(
-            "No index answered. --url names one, as in http://localhost:9200/articles"
-        )
+    if not (shards := at(reply, "_shards.total")):
+        raise EngineError(NO_INDEX)
     whole = at(reply, "_shards.successful") == shards and at(reply, "timed_out") is False
     lost = any(at(reply, f"_clusters.{how}") for how in ("skipped", "partial", "failed"))
     if not whole or lost or at(reply, "_shards.failed"):

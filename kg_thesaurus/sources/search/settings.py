@@ -9,6 +9,9 @@ from kg_thesaurus.errors import UsageError
 
 ENGINES = ("opensearch", "elasticsearch", "solr", "mediawiki", "wikipedia", "pubmed", "json")
 _PUBMED = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/esearch.fcgi"
+_WIKIMEDIA = re.compile(
+    r"(^|\.)(wiki(pedia|media|data|books|news|quote|source|versity|voyage)|wiktionary|mediawiki)\.org$"
+)
 _SECRET_NAME = re.compile(r"(^|[_-]|api|access|auth)(key|token)$|secret|passw", re.IGNORECASE)
 
 
@@ -53,6 +56,17 @@ class Search:
         """The URL to ask: the user's, or the engine's usual one."""
         usual = {"wikipedia": f"https://{self.language}.wikipedia.org/w/api.php", "pubmed": _PUBMED}
         return (self.url or usual.get(self.engine, "")).rstrip("/")
+
+    @property
+    def is_cluster(self) -> bool:
+        """Whether the engine is OpenSearch or Elasticsearch."""
+        return self.engine in ("opensearch", "elasticsearch")
+
+    @property
+    def is_wikimedia(self) -> bool:
+        """Whether Wikimedia's rules for clients apply."""
+        host = urlsplit(self.address).hostname or ""
+        return self.engine == "wikipedia" or bool(_WIKIMEDIA.search(host))
 
     @property
     def source(self) -> str:
