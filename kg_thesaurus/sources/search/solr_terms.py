@@ -23,7 +23,7 @@ def literal_clause(client: Client, core: str, field: str, word: str) -> str | No
     given = {"analysis.fieldname": field, "analysis.fieldvalue": word, "analysis.query": word}
     given |= {"expandMacros": "false", "json.nl": "arrarr", "wt": "json"}
     reply = client.ask(lambda reply: reply, "GET", f"{core}/analysis/field", params=given)
-    chains = dict(at(reply, "analysis.field_names") or {}).get(field)
+    chains: Any = dict(at(reply, "analysis.field_names") or {}).get(field)
     if not (at(chains, "index") and at(chains, "query")):
         raise EngineError(f"Solr did not say how it analyses {field}. Check --url and --field.")
     if any("Synonym" in stage for stage, _ in chains["index"]):
