@@ -224,7 +224,7 @@ def search(
 ) -> None:
     """A search engine's hit counts to a clustered thesaurus.
 
-    Keys come from KGT_SEARCH_KEY, or KGT_SEARCH_USER and KGT_SEARCH_PASSWORD.
+    KGT_SEARCH_KEY, or KGT_SEARCH_USER and KGT_SEARCH_PASSWORD, go only to KGT_SEARCH_SERVER.
 
     Example: kgt sync search words.txt --engine opensearch --url http://localhost:9200/articles
     """
