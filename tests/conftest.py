@@ -45,6 +45,8 @@ def home(tmp_path_factory):
             patch.delenv(variable)
         patch.setenv("KGT_HOME", str(folder := tmp_path_factory.mktemp("home")))
         patch.setenv("KGT_ENCODER", "none")  # the tests of the encoder name it
+        # In a short life, Java's optimising compiler costs more than it saves.
+        patch.setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield folder
         local.stop()
 

@@ -74,6 +74,7 @@ def test_when_the_model_cannot_be_had(kgt, run, name, corpus, monkeypatch):
     assert run("status", "--json").rows[0]["encoder"] == ""
 
 
+@pytest.mark.slow
 def test_a_multilingual_model_serves_japanese(kgt, name, tmp_path):
     loaded(MULTILINGUAL)
     (tmp_path / "t.txt").write_text(

@@ -183,7 +183,9 @@ def test_a_full_disk_under_neo4j(kgt, own_home, tmp_path):
         assert dump(database, "hit") == dump(database, "calm")
 
 
+@pytest.mark.slow
 def test_a_hub_on_a_small_heap(kgt, own_home, tmp_path, monkeypatch):
+    monkeypatch.delenv("JDK_JAVA_OPTIONS")
     monkeypatch.setenv("KGT_HEAP", "256m")
     path, spokes = tmp_path / "hub.csv", 200_000
     path.write_text(
