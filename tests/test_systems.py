@@ -22,14 +22,14 @@ from kg_thesaurus.sync import guards
 
 def test_a_reused_element_id_gets_no_edge(synced, database):
     mine = query(database, "CREATE (n:Mine {of: $name}) RETURN elementId(n) AS id", name=synced)
-    mine, zinc = mine[0]["id"], owned.Nodes(database, synced, owned.WORD).ids["zinc"]
+    mine, zinc = mine[0][0], owned.Nodes(database, synced, owned.WORD).ids["zinc"]
     values = {name: [1, 1] for name in ("stamp", "rank", *EDGE_FIELDS)}
     with lease.writing(database, synced) as writer:
         writer.write("internal/edges_create", a=[zinc, mine], b=[mine, zinc], **values)
         writer.write("internal/links_create", rows=[[zinc, mine], [mine, zinc]], type="MEANS")
         writer.write("internal/nodes_update", rows=[[mine, {"retired": True}]])
     found = "MATCH (n:Mine {of: $name}) RETURN keys(n) AS keys, COUNT { (n)--() } AS links"
-    assert query(database, found, name=synced) == [{"keys": ["of"], "links": 0}]
+    assert query(database, found, name=synced) == [[["of"], 0]]
 
 
 def test_a_lease_outlives_a_drifting_time_of_boot():
