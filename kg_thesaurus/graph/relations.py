@@ -12,7 +12,7 @@ from kg_thesaurus.graph.owned import Links, Nodes, write_rows
 from kg_thesaurus.relations.settling import Link
 
 TYPES = {**dict.fromkeys(EQUIVALENCES, "SAME_AS"), "broader": "BROADER", "opposite": "OPPOSITE_OF"}
-_PROPERTIES = ("kind", "confidence", "sure", "reason")
+PROPERTIES = ("kind", "confidence", "sure", "reason")
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,13 @@ def write_relations(
 ) -> None:
     """Make the stored suggestions these, which name words by key. `first` says there are none."""
     for type_ in dict.fromkeys(TYPES.values()):
-        stored = Links(writer.database, type_, () if first else words.ids.values(), _PROPERTIES)
+        stored = Links(writer.database, type_, () if first else words.ids.values(), PROPERTIES)
         new, changed = [], []
         for link in (link for link in links if TYPES[link.relation] == type_):
             stored.wanted.add(ends := (words.ids[link.a], words.ids[link.b]))
             kind = link.relation if type_ == "SAME_AS" else None
             stamp = 1 + int.from_bytes(blake2b(repr(link[2:]).encode(), digest_size=6).digest())
-            values = dict(zip(_PROPERTIES, (kind, *link[3:]), strict=True), kgt=stamp)
+            values = dict(zip(PROPERTIES, (kind, *link[3:]), strict=True), kgt=stamp)
             if ends not in stored.stored:
                 new.append([*ends, values])
             elif stored.stored[ends][1] != stamp:
@@ -61,7 +61,7 @@ def read_suggestions(
                 decisions.append(Decision.stored(a, b, type_, values))
             elif values["kgt"]:
                 relation = values["kind"] or ("broader" if type_ == "BROADER" else "opposite")
-                links.append(Link(a, b, relation, *(values[name] for name in _PROPERTIES[1:])))
+                links.append(Link(a, b, relation, *(values[name] for name in PROPERTIES[1:])))
     return sorted(set(links)), list(dict.fromkeys(decisions))
 
 

@@ -8,7 +8,7 @@ from kg_thesaurus.graph.draft import Draft
 from kg_thesaurus.graph.edits import is_hidden
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.graph.owned import Links, Nodes, batches
-from kg_thesaurus.graph.relations import TYPES
+from kg_thesaurus.graph.relations import PROPERTIES, TYPES
 
 
 def write_draft(
@@ -69,4 +69,4 @@ def drop(writer: Writer, progress: Progress) -> int:
 
 def _unlink(writer: Writer, ids: Collection[str], *types: str) -> None:
     for type_ in types:
-        Links(writer.database, type_, ids).sweep(writer)
+        Links(writer.database, type_, ids, PROPERTIES).sweep(writer)
