@@ -256,7 +256,7 @@ def test_terms_are_counted_as_a_search_engine_would(kgt, name, tmp_path):
 def vocabulary_of(text, **settings):
     """The words of a text, without a database."""
     tokeniser = Tokeniser()
-    tokeniser.add(split_sentences(standard(text)))
+    tokeniser.add(split_sentences(text))
     types, ids, lengths = tokeniser.finish()
     documents = np.zeros(1, stream.DOCUMENT)
     documents["sentences"], documents["tokens"] = len(lengths), len(ids)

@@ -1,11 +1,11 @@
 """Put each sentence of a document on a line of its own."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from kg_thesaurus.text.languages import ABBREVIATIONS
 from kg_thesaurus.text.normalise import visible
+from kg_thesaurus.text.typography import standard
 from kg_thesaurus.text.wrapping import unwrapped
 
 # A longer sentence is cut: counting its pairs is quadratic, and Sudachi takes 49,149 bytes.
@@ -21,7 +21,7 @@ def split_sentences(text: str, *, by_line: bool = False) -> list[str]:
     """The sentences, in NFKC. With `by_line`, the text has one sentence a line already."""
     if not text.replace("\n", "").isprintable():
         text = visible(text)
-    text = unicodedata.normalize("NFKC", text)
+    text = standard(text)
     if not by_line:
         text = _SPACED_END.sub(_break, unwrapped(text))
         if not text.isascii():
