@@ -27,7 +27,7 @@ from kg_thesaurus.text.normalise import tidy
 with deferred():
     from kg_thesaurus.exports import formats
     from kg_thesaurus.lookups import backing as backings
-    from kg_thesaurus.lookups import chains, classifying, explaining, scoring, subsets
+    from kg_thesaurus.lookups import chains, classifying, completing, explaining, scoring, subsets
     from kg_thesaurus.lookups import concordance as concordances
     from kg_thesaurus.lookups import terms as stored_terms
     from kg_thesaurus.lookups.search import engine as engines
@@ -83,6 +83,7 @@ class Thesaurus(Editor):
         self._backing: backings.Backing | None = None
         self._expander: tuple[object, expansion.Expander] | None = None
         self._annotator: tuple[object, stored_terms.Annotator] | None = None
+        self._completer: tuple[object, completing.Completer] | None = None
 
     @classmethod
     def open(
@@ -117,6 +118,19 @@ class Thesaurus(Editor):
     def resolve(self, *words: str) -> list[str]:
         """Each word as the thesaurus writes it. UnknownWordError has near spellings."""
         return stored_words.require(self.database, self.header, words)
+
+    def word(self, word: str) -> stored_terms.Entry:
+        """A word's forms, counts, part of speech, termhood and community."""
+        return stored_terms.entry(self.database, self.header, self.resolve(word)[0])
+
+    def complete(self, prefix: str, n: int = 10) -> list[completing.Completion]:
+        """Up to `n` words that have a form, or a later part, that begins so, in any case."""
+        if n < 1:
+            raise UsageError(f"The number of words must be 1 or more, not {n}.")
+        state = self._state()
+        if not self._completer or self._completer[0] != state:
+            self._completer = state, completing.Completer(self.database, state[0])
+        return self._completer[1].complete(prefix, n)
 
     def related(
         self,

@@ -97,6 +97,16 @@ def synced(name, corpus):
 
 
 @pytest.fixture(scope="session")
+def serve(database):
+    """The URL of a service with every thesaurus of the run."""
+    from kg_thesaurus.service import access, app, running
+
+    service = app.create(database, access.Access(), "editor")
+    with running.Listener("127.0.0.1", 0) as listener, listener.serving(service) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
 def shared():
     if not SHARED.is_dir():
         pytest.skip("the public data in ../shared/data is not here")

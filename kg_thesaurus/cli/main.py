@@ -19,6 +19,7 @@ from kg_thesaurus.cli import (
     housekeeping,
     lookups,
     output,
+    serve,
     sharing,
     sync,
     terms,
@@ -34,7 +35,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(sync.app, name="sync")
-for module in (terms, lookups, curation, sharing, applications, housekeeping):
+for module in (terms, lookups, curation, sharing, serve, applications, housekeeping):
     app.add_typer(module.app)
 app.add_typer(curation.term, name="term")
 app.add_typer(evaluate.app, name="evaluate")

@@ -64,6 +64,12 @@ def unknown(database: Database, header: Header, word: str) -> UnknownWordError:
     return UnknownWordError(word, lookup.near(word, _spellings(database, header, None)[0]))
 
 
+def counted_spellings(database: Database, header: Header) -> list[Any]:
+    """Every word as (text, forms, count), the most frequent first."""
+    rows = database.read("internal/spellings", prefix=_prefix(header), forms=None)[0]["words"]
+    return sorted(rows, key=lambda row: (-(row[2] or 0), row[0]))
+
+
 def _prefix(header: Header) -> str:
     return f"{header.name}/{WORD.name}/"
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from kg_thesaurus._runtime import limits
 from kg_thesaurus._runtime.imports import deferred
-from kg_thesaurus.errors import InputError
+from kg_thesaurus.errors import InputError, UnknownWordError
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.options import parts_of_speech
@@ -36,6 +36,29 @@ class Annotation:
     word: str
     termhood: float | None
     pos: str | None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What is stored on one word."""
+
+    word: str
+    forms: list[str]
+    count: int | None
+    documents: int | None
+    pos: str | None
+    termhood: float | None
+    community: str | None  # its id; an added term has none until the next sync
+
+
+def entry(database: Database, header: Header, text: str) -> Entry:
+    """The entry of a word, given by its exact text."""
+    tagged = header.format > 1
+    if not (
+        rows := database.read("internal/word", thesaurus=header.name, word=text, tagged=tagged)
+    ):
+        raise UnknownWordError(text)
+    return Entry(**rows[0])
 
 
 def best_terms(database: Database, header: Header, n: int | None, pos: str | None) -> list[Term]:

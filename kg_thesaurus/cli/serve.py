@@ -1,0 +1,58 @@
+"""kgt serve."""
+
+import os
+from typing import Annotated
+
+from typer import Option, Typer
+
+from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus.cli import output
+from kg_thesaurus.cli.shared import Author
+from kg_thesaurus.errors import import_extra
+
+with deferred():
+    import webbrowser
+
+    from kg_thesaurus.graph import connection
+    from kg_thesaurus.service import access, running
+    from kg_thesaurus.service import app as service
+
+app = Typer()
+
+
+@app.command()
+def serve(
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="Any but loopback needs a token in KGT_TOKEN.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 is any free port.")] = 8474,
+    write: Annotated[
+        bool | None,
+        Option("--write/--read-only", help="Take decisions? Default: only on loopback."),
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="A name by which other machines reach it. Repeatable."),
+    ] = None,
+    open_: Annotated[bool, Option("--open", help="Open the workbench in a web browser.")] = False,
+    author: Author = None,
+) -> None:
+    """Serve every thesaurus over HTTP: a workbench for editors, and an API.
+
+    Example: kgt serve --open
+    """
+    rules = access.Access.on(host, os.environ.get("KGT_TOKEN"), write, allow_host or ())
+    for module in ("fastapi", "uvicorn"):
+        import_extra(module, "serve")
+    with (
+        connection.Database.connect(output.Terminal()) as database,
+        running.Listener(host, port) as listener,
+    ):
+        application = service.create(database, rules, author)
+        output.note(f"The workbench is at {listener.url}/")
+        output.note(f"The API is described at {listener.url}/openapi.json")
+        mode = "It takes decisions" if rules.writable else "It is read-only"
+        output.note(f"{mode}{', and needs the token' * bool(rules.token)}. Ctrl+C stops it.")
+        if open_:
+            webbrowser.open(listener.url)
+        listener.serve(application)

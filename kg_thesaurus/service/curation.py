@@ -1,0 +1,36 @@
+"""The routes for an editor's decisions."""
+
+from fastapi import APIRouter, Depends, HTTPException, Request
+
+from kg_thesaurus.curation.editor import Decided
+from kg_thesaurus.service.catalogue import catalogue
+from kg_thesaurus.service.models import Changed, Decisions, Name, Signed
+from kg_thesaurus.text.normalise import tidy
+
+router = APIRouter(prefix="/api/{thesaurus}", tags=["curation"])
+
+
+async def _writable(request: Request) -> None:
+    if not request.app.state.access.writable:
+        raise HTTPException(403, "The service is read-only. Start it with --write to allow this.")
+
+
+@router.get("/decisions")
+async def decisions(request: Request, thesaurus: Name) -> list[Decided]:
+    """Every decision, with its author and time."""
+    return await catalogue(request).read(thesaurus, lambda t: t.decisions())
+
+
+@router.post("/decisions", dependencies=[Depends(_writable)])
+async def decide(request: Request, thesaurus: Name, body: Decisions) -> Changed:
+    """Store decisions on pairs, terms and communities, as one step."""
+    rows = [(row.word1, row.word2 or "", row.decision) for row in body.decisions]
+    author = tidy(body.author or "")
+    return Changed(await catalogue(request).edit(thesaurus, author, lambda t: t.decide(rows)))
+
+
+@router.post("/undo", dependencies=[Depends(_writable)])
+async def undo(request: Request, thesaurus: Name, body: Signed | None = None) -> Changed:
+    """Take back an author's last step."""
+    author = tidy(body.author or "") if body else None
+    return Changed(await catalogue(request).edit(thesaurus, author, lambda t: t.undo()))

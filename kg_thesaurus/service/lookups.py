@@ -1,0 +1,178 @@
+"""The routes that read a thesaurus. Each is one call of `Thesaurus`."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query, Request
+
+from kg_thesaurus._runtime.limits import WORD_CHARACTERS
+from kg_thesaurus.graph.fields import Related
+from kg_thesaurus.graph.relations import Relation
+from kg_thesaurus.lookups.completing import Completion
+from kg_thesaurus.lookups.concordance import Line
+from kg_thesaurus.lookups.explaining import Explanation
+from kg_thesaurus.lookups.scoring import Similarity
+from kg_thesaurus.lookups.search.expansion import Expansion
+from kg_thesaurus.lookups.terms import Annotation, Entry, Term
+from kg_thesaurus.service import models
+from kg_thesaurus.service.catalogue import catalogue
+from kg_thesaurus.service.models import Name, OptionalWord, Pos, Rows, Word
+from kg_thesaurus.thesaurus import STORED_MEASURES, Community, Sense, Step, Thesaurus
+
+router = APIRouter(prefix="/api/{thesaurus}", tags=["lookups"])
+Level = Annotated[int | None, Query(ge=1, le=1000)]
+
+
+@router.get("/related")
+async def related(
+    request: Request,
+    thesaurus: Name,
+    word: Word,
+    n: Rows = 10,
+    by: Annotated[str, Query(max_length=50, description="Any measure.")] = "score",
+    sense: Level = None,
+) -> list[Related]:
+    """A word's related words, the best first, in all senses or in one."""
+    return await catalogue(request).read(
+        thesaurus,
+        lambda t: t.related(word, n, by, sense),
+        None if by in STORED_MEASURES else "counts",
+    )
+
+
+@router.get("/complete")
+async def complete(
+    request: Request,
+    thesaurus: Name,
+    prefix: Annotated[str, Query(max_length=WORD_CHARACTERS)],
+    n: Rows = 10,
+) -> list[Completion]:
+    """The words that have a form, or a later part, that begins so."""
+    return await catalogue(request).read(thesaurus, lambda t: t.complete(prefix, n), "completing")
+
+
+@router.get("/word")
+async def word(request: Request, thesaurus: Name, word: Word) -> Entry:
+    """A word as the thesaurus writes it, with its forms and counts."""
+    return await catalogue(request).read(thesaurus, lambda t: t.word(word))
+
+
+@router.get("/senses")
+async def senses(request: Request, thesaurus: Name, word: Word) -> list[Sense]:
+    """A word's related words, divided by meaning."""
+    return await catalogue(request).read(thesaurus, lambda t: t.senses(word))
+
+
+@router.get("/terms")
+async def terms(request: Request, thesaurus: Name, n: Rows = 50, pos: Pos = None) -> list[Term]:
+    """The field's terms, the best first."""
+    return await catalogue(request).read(thesaurus, lambda t: t.terms(n, pos or None))
+
+
+@router.get("/relations")
+async def relations(
+    request: Request,
+    thesaurus: Name,
+    word: OptionalWord = None,
+    relation: models.RelationType | None = None,
+    sure: bool = False,
+    undecided: bool = False,
+    n: Rows = models.MOST_ROWS,
+    offset: Annotated[int, Query(ge=0)] = 0,
+) -> list[Relation]:
+    """A word's typed relations, or every word's: the decided first, and then the surest."""
+    found = await catalogue(request).read(
+        thesaurus, lambda t: t.relations(word, relation=relation, sure=sure)
+    )
+    return [r for r in found if not (undecided and r.decided)][offset : offset + n]
+
+
+@router.get("/concordance")
+async def concordance(
+    request: Request, thesaurus: Name, word: Word, n: Annotated[int, Query(ge=1, le=1000)] = 20
+) -> list[Line]:
+    """Sentences that use a word."""
+    return await catalogue(request).read(thesaurus, lambda t: t.concordance(word, n), "counts")
+
+
+@router.get("/explain")
+async def explain(
+    request: Request,
+    thesaurus: Name,
+    word: Word,
+    other: Word,
+    examples: Annotated[int, Query(ge=0, le=100)] = 3,
+) -> list[Explanation]:
+    """Why two words are related, as an array of one object."""
+    return await catalogue(request).read(
+        thesaurus, lambda t: [t.explain(word, other, examples)], "counts"
+    )
+
+
+@router.get("/similarity")
+async def similarity(
+    request: Request,
+    thesaurus: Name,
+    word: Word,
+    other: Word,
+    measure: Annotated[str | None, Query(max_length=50, description="One, or `all`.")] = None,
+) -> list[Similarity]:
+    """Any pair's values; by default, its score, similarity and chi2."""
+    return await catalogue(request).read(
+        thesaurus, lambda t: t.similarity(word, other, measure or None), "counts"
+    )
+
+
+@router.get("/path")
+async def path(request: Request, thesaurus: Name, word: Word, other: Word) -> list[Step]:
+    """The strongest chain of up to 12 steps. It is empty if there is none."""
+    return await catalogue(request).read(thesaurus, lambda t: t.path(word, other))
+
+
+@router.get("/expand")
+async def expand(
+    request: Request,
+    thesaurus: Name,
+    query: Annotated[str, Query(max_length=models.QUERY_CHARACTERS)],
+    n: Annotated[int | None, Query(ge=0, le=1000, description="Terms for each word.")] = None,
+    format_: Annotated[Literal["json", "lucene", "opensearch"], Query(alias="format")] = "json",
+    field: Annotated[str, Query(max_length=200, description="For opensearch.")] = "text",
+) -> list[Expansion] | str | dict[str, Any]:
+    """A query with weighted terms added: as rows, a Lucene string, or an OpenSearch body."""
+
+    def work(source: Thesaurus) -> list[Expansion] | str | dict[str, Any]:
+        if format_ == "opensearch":
+            return source.opensearch_query(query, field, n)
+        return source.lucene_query(query, n) if format_ == "lucene" else source.expand(query, n)
+
+    return await catalogue(request).read(thesaurus, work, "counts")
+
+
+@router.get("/communities")
+async def communities(request: Request, thesaurus: Name, depth: Level = None) -> list[Community]:
+    """The tree of communities, depth first."""
+    return await catalogue(request).read(thesaurus, lambda t: t.communities(depth))
+
+
+@router.get("/community")
+async def community(request: Request, thesaurus: Name, word: Word) -> list[Community]:
+    """A word's smallest community, or the one with this id, as an array of one object."""
+    return await catalogue(request).read(thesaurus, lambda t: [t.community(word)])
+
+
+@router.get("/graph")
+async def graph(
+    request: Request,
+    thesaurus: Name,
+    word: OptionalWord = None,
+    n: Annotated[int, Query(ge=2, le=300)] = 40,
+) -> Any:
+    """The words around one, or an overview, ready to be drawn."""
+    return await catalogue(request).read(thesaurus, lambda t: t.graph(word, n))
+
+
+@router.post("/annotate")
+async def annotate(request: Request, thesaurus: Name, body: models.Text) -> list[Annotation]:
+    """The terms in a text, with their offsets in code points."""
+    return await catalogue(request).read(
+        thesaurus, lambda t: t.annotate(body.text, nested=body.nested), "annotating"
+    )

@@ -1,0 +1,86 @@
+"""The parameters and bodies that the API takes, and the answers that only it gives."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from fastapi import Path, Query
+from pydantic import BaseModel, ConfigDict, Field
+
+from kg_thesaurus._runtime.limits import WORD_CHARACTERS
+from kg_thesaurus.sources.reviews import DECISIONS
+
+QUERY_CHARACTERS = 1_000
+TEXT_CHARACTERS = 200_000
+MOST_DECISIONS = 1_000
+MOST_ROWS = 10_000
+
+Name = Annotated[str, Path(description="The name of a thesaurus.")]
+_WORD = Query(min_length=1, max_length=WORD_CHARACTERS, description="In any of its forms.")
+Word = Annotated[str, _WORD]
+OptionalWord = Annotated[str | None, _WORD]
+Rows = Annotated[int, Query(ge=1, le=MOST_ROWS, description="At most so many.")]
+OptionalRows = Annotated[int | None, Query(ge=1, le=MOST_ROWS, description="At most so many.")]
+Pos = Annotated[
+    str | None,
+    Query(max_length=100, description="noun, name, verb, adjective or adverb, with commas."),
+]
+ExportFormat = Literal["skos", "solr", "opensearch", "querqy", "graphml", "csv", "review", "backup"]
+RelationType = Literal["abbreviation", "variant", "synonym", "broader", "opposite"]
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Text(_Body):
+    """A text to mark the terms in. With `nested`, also those inside longer terms."""
+
+    text: str = Field(max_length=TEXT_CHARACTERS)
+    nested: bool = False
+
+
+class Decision(_Body):
+    """A row of a review sheet. For `name`, word1 is a community's id and word2 its new name."""
+
+    word1: str = Field(min_length=1, max_length=WORD_CHARACTERS)
+    word2: str | None = Field(None, max_length=WORD_CHARACTERS)
+    decision: str = Field(max_length=50, json_schema_extra={"enum": [*DECISIONS]})
+
+
+class Signed(_Body):
+    """Whose step it is. By default, the service's own author's."""
+
+    author: str | None = Field(None, max_length=100)
+
+
+class Decisions(Signed):
+    """One step of curation, which is stored whole or not at all."""
+
+    decisions: list[Decision] = Field(min_length=1, max_length=MOST_DECISIONS)
+
+
+@dataclass(frozen=True)
+class Changed:
+    """How many pairs, terms and names a step changed."""
+
+    changed: int
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A thesaurus. Its status is ready, syncing or interrupted."""
+
+    name: str
+    language: str
+    words: int
+    status: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class Service:
+    """What the service holds, whether it takes decisions, and in whose name by default."""
+
+    thesauri: list[Listed]
+    writable: bool
+    author: str
