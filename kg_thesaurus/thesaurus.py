@@ -21,6 +21,7 @@ from kg_thesaurus.graph.edits import TermEdits
 from kg_thesaurus.graph.header import INTERRUPTED, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
 from kg_thesaurus.graph.relations import TYPES, Relation, read_suggestions, standing
+from kg_thesaurus.lookups.pictures.model import Picture
 from kg_thesaurus.sources.inputs import Paths
 from kg_thesaurus.text.normalise import tidy
 
@@ -30,12 +31,14 @@ with deferred():
     from kg_thesaurus.lookups import chains, classifying, completing, explaining, scoring, subsets
     from kg_thesaurus.lookups import concordance as concordances
     from kg_thesaurus.lookups import terms as stored_terms
+    from kg_thesaurus.lookups.pictures import atlas
     from kg_thesaurus.lookups.search import engine as engines
     from kg_thesaurus.lookups.search import expansion, rendering, syntax
     from kg_thesaurus.sources import documents
 
 
 STORED_MEASURES = ("score", "chi2", "similarity")
+MOST_DRAWN = 300
 
 
 @dataclass(frozen=True)
@@ -234,6 +237,13 @@ class Thesaurus(Editor):
             return [c for child in children.get(parent, []) for c in (child, *walk(child.id))]
 
         return walk(None)
+
+    def graph(self, word: str | None = None, n: int = 40) -> Picture:
+        """A picture of `n` words around a word or, without one, of every top community."""
+        if not 1 <= n <= MOST_DRAWN:
+            raise UsageError(f"A picture has from 1 to {MOST_DRAWN} words, not {n}.")
+        pictures = atlas.Atlas(self.database, self.header)
+        return pictures.around(self.resolve(word)[0], n) if word else pictures.overview(n)
 
     def path(self, word: str, other: str) -> list[Step]:
         """The chain of up to 12 steps with the highest product of scores, or an empty list."""

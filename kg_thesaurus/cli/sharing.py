@@ -22,7 +22,7 @@ with deferred():
 
 app = Typer()
 Top = Annotated[int | None, Option(min=1, metavar="N", help="Only the best N terms, by termhood.")]
-Centre = Annotated[str | None, Argument(help="Default: the largest communities.")]
+Centre = Annotated[str | None, Argument(help="Default: the top communities.")]
 
 
 @app.command()
@@ -87,18 +87,21 @@ def restore(
 def picture(
     word: Centre = None,
     out: Annotated[
-        Path, Option("--output", "-o", metavar="FILE", help="Where to write it.")
+        Path, Option("--output", "-o", metavar="FILE", help="It ends in .html, .svg or .png.")
     ] = Path("map.html"),
     n: Annotated[int, Option("-n", min=2, max=300, help="How many words.")] = 60,
+    pictures: Annotated[
+        int, Option(min=0, metavar="N", help="In HTML: how many more words get their own picture.")
+    ] = 150,
     top: Top = None,
     pos: Pos = None,
     thesaurus: Name = None,
 ) -> None:
-    """Draw words and their communities in one HTML file that works offline."""
+    """Draw words and their links: as a page that works offline, or as a figure."""
 
     with opened(thesaurus) as source:
-        maps.write_map(source, word, n, out, top, pos)
-    output.say(f"Wrote {out}. Open it in a web browser.")
+        maps.write_map(source, word, n, out, top, pos, pictures)
+    output.say(f"Wrote {out}" + (". Open it in a web browser." if maps.is_page(out) else ""))
 
 
 @app.command()
