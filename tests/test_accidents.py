@@ -101,7 +101,7 @@ def test_exports_among_the_documents_are_not_read(run, corpus, tmp_path):
             run("export", format_, "-o", tmp_path / f"{format_}.{files.get(format_, 'txt')}").status
             == 0
         )
-    assert run("map", "zinc", "-o", tmp_path / "map.html").status == 0
+    assert run("map", "zinc", "--pictures", 1, "-o", tmp_path / "map.html").status == 0
     assert "Nothing has changed" in run("sync").err
 
 

@@ -32,8 +32,8 @@ def test_py2neo(kgt, synced):
 
 
 def test_a_missing_extra_says_how_to_install_it(kgt, themes, monkeypatch, tmp_path):
-    monkeypatch.setitem(sys.modules, "plotly.graph_objects", None)
-    assert 'pip install ".[map]"' in kgt("map", "-o", tmp_path / "a.html", "-t", themes).err
+    monkeypatch.setitem(sys.modules, "resvg_py", None)
+    assert 'pip install ".[map]"' in kgt("map", "-o", tmp_path / "a.png", "-t", themes).err
 
 
 def test_dask_gives_the_same_graph_even_if_a_worker_is_killed(

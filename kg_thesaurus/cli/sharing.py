@@ -92,7 +92,7 @@ def picture(
     n: Annotated[int, Option("-n", min=2, max=300, help="How many words.")] = 60,
     pictures: Annotated[
         int, Option(min=0, metavar="N", help="In HTML: how many more words get their own picture.")
-    ] = 150,
+    ] = 100,
     top: Top = None,
     pos: Pos = None,
     thesaurus: Name = None,

@@ -79,7 +79,7 @@ def _page(header: Header, pictures: Sequence[Picture]) -> str:
     data = json.dumps(pictures, ensure_ascii=False, default=vars).encode()
     return Template(text("map.html")).substitute(
         mark=MAP_MARK,
-        language=html.escape(header.language),
+        language=html.escape(pictures[0].language),
         title=html.escape(header.name),
         style=text("static/graph.css"),
         script=text("static/graph.js") + text("static/map.js"),

@@ -11,6 +11,7 @@ from kg_thesaurus.graph.lists import read_lists
 from kg_thesaurus.graph.relations import Relation, read_suggestions, standing
 from kg_thesaurus.lookups.pictures import drawing, grouping, layout
 from kg_thesaurus.lookups.pictures.model import Group, Link, Picture
+from kg_thesaurus.text.normalise import language_of
 
 LINKS_EACH = 3  # a word's best links to the others shown; the centre has one to each of its own
 OWN_SHARE = 0.6  # of the words around a centre, so many come from its own list
@@ -102,8 +103,10 @@ class Atlas:
             groups = grouping.groups(inside, centre)
         nodes, size = layout.place({w: self._counts.get(w) for w in words}, links, groups, centre)
         title = f"{centre} · {self._header.name}" if centre else self._header.name
-        svg = drawing.draw(nodes, links, groups, centre, size, title, self._header.language)
-        return Picture(centre, nodes, links, groups, svg)
+        japanese = 2 * sum(language_of(word) == "ja" for word in words) > len(words)
+        language = "ja" if japanese else self._header.language
+        svg = drawing.draw(nodes, links, groups, centre, size, title, language)
+        return Picture(centre, nodes, links, groups, language, svg)
 
     def _links(
         self, inside: Mapping[str, list[Related]], wanted: Callable[[str, str, int], bool]

@@ -4,6 +4,7 @@ import colorsys
 import math
 import re
 from collections.abc import Sequence
+from statistics import fmean
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from kg_thesaurus.graph.decisions import EQUIVALENCES
@@ -11,9 +12,12 @@ from kg_thesaurus.lookups.pictures import lettering
 from kg_thesaurus.lookups.pictures.layout import MARGIN
 from kg_thesaurus.lookups.pictures.model import Group, Link, Node
 
-INK, GREY, OPPOSED = "#1c2430", "#8b95a3", "#b3261e"
+INK, SLATE, GREY, OPPOSED = "#1c2430", "#556070", "#8b95a3", "#b3261e"
 # Okabe and Ito's colours, which colour-blind readers can tell apart, come first.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6f4bb8", "#a3ad1f")
+COLOURS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6f4bb8", "#a3ad1f"),
+    *("#6b4423", "#e0218a", "#17c3c3", "#1b2a7a", "#2f5d1e", "#f4a79d", "#8c1538", "#b9a5f0"),
+)
 KINDS = {  # of line: what the key calls it, in English and in Japanese
     "related": ("related (thicker is stronger)", "関連語（太いほど強い）"),
     "same": ("same meaning", "同義語・略語・異表記"),
@@ -39,6 +43,9 @@ def draw(
     _add(root, "title").text = title
     _add(root, "rect", width="100%", height="100%", fill="#fff")
     by_word = {node.word: node for node in nodes}
+    for number, group in enumerate(groups):
+        if group.size:
+            _patch(root, [by_word[word] for word in group.words], _colour(number))
     strongest = max((link.score for link in links if link.score < 1), default=1) or 1
     for link in links:
         a, b = by_word[link.word1], by_word[link.word2]
@@ -78,11 +85,20 @@ def _colour(group: int | None) -> str:
     return "#" + bytes(round(255 * part) for part in parts).hex()
 
 
+def _patch(parent: Element, members: Sequence[Node], colour: str) -> None:
+    """A tint behind a community: the overview has more of them than hues can tell apart."""
+    x, y = fmean(node.x for node in members), fmean(node.y for node in members)
+    ring = sorted(members, key=lambda node: math.atan2(node.y - y, node.x - x))
+    outline = "L".join(f"{node.x} {node.y + 8:.1f}" for node in [*ring, ring[0]])
+    patch = _add(parent, "path", d=f"M{outline}Z", fill=colour, stroke=colour, opacity=0.12)
+    _set(patch, stroke_width=54, stroke_linejoin="round", stroke_linecap="round")
+
+
 def _line(parent: Element, a: Node, b: Node, kind: str, colour: str, strength: float) -> None:
     """Typed relations differ in shape, so that they can be told apart in black and white."""
     ends = {"x1": a.x, "y1": a.y, "x2": b.x, "y2": b.y}
     if kind == "related":
-        look = {"stroke_width": 0.6 + 2.2 * strength**2, "stroke_opacity": 0.25 + 0.3 * strength}
+        look = {"stroke_width": 0.8 + 2.2 * strength**2, "stroke_opacity": 0.33 + 0.3 * strength}
         _add(parent, "line", **ends, **look, stroke=colour)
     elif kind == "same":
         _add(parent, "line", **ends, stroke=INK, stroke_width=4.4)
@@ -90,12 +106,12 @@ def _line(parent: Element, a: Node, b: Node, kind: str, colour: str, strength: f
     elif kind == "opposite":
         _add(parent, "line", **ends, stroke=OPPOSED, stroke_width=1.8, stroke_dasharray="6 4")
     else:
-        _add(parent, "line", **ends, stroke=INK, stroke_width=1.2)
+        _add(parent, "line", **ends, stroke=SLATE, stroke_width=1.2)
         angle = math.degrees(math.atan2(b.y - a.y, b.x - a.x))
-        # An arrow that comes from below stops short of the label.
-        short = b.radius + (22 if -160 < angle < -20 else 1)
+        # At the ends of their lines, the arrows to one term would hide each other and its label.
+        short = max(0, 0.45 * math.hypot(b.x - a.x, b.y - a.y) - 5)
         turn = f"translate({b.x} {b.y}) rotate({angle:.1f}) translate({-short:.1f})"
-        _add(parent, "path", d="M0 0L-10 4.5V-4.5Z", transform=turn)
+        _add(parent, "path", d="M0 0L-10 4.5V-4.5Z", transform=turn, fill=SLATE)
 
 
 def _word(parent: Element, node: Node, *, central: bool) -> None:
@@ -134,12 +150,12 @@ def _key(
 
     def caption(left: int, english: str, japanese: str) -> int:
         """The script chooses between the two by the language of its page."""
-        text = _add(key, "text", x=left, y=y + 4, fill="#556070", data_en=english, data_ja=japanese)
+        text = _add(key, "text", x=left, y=y + 4, fill=SLATE, data_en=english, data_ja=japanese)
         text.text = japanese if language == "ja" else english
         return left + 10 + round(KEY_SIZE * max(map(lettering.width, (english, japanese))))
 
     for kind in kinds:
-        a, b = (Node("", None, None, end, y, -1) for end in (x, x + 24))
+        a, b = (Node("", None, None, end, y, 0) for end in (x, x + 24))
         _line(key, a, b, kind, GREY, 0.9)
         x = caption(x + 30, *KINDS[kind])
     if counted:

@@ -61,11 +61,11 @@ def _distances(
     numbers = {word: number for number, word in enumerate(words)}
     group = np.array([homes.get(word, -1 - number) for word, number in numbers.items()])
     together = group[:, None] == group
-    lengths = np.where(together, 1.7 if centre else 1.1, 5.0)
+    lengths = np.where(together, 1.7 if centre else 0.9, 5.0)
     for link in links:
         a, b = numbers[link.word1], numbers[link.word2]
-        apart = 1.7 if centre in (link.word1, link.word2) else 2.6
-        lengths[a, b] = lengths[b, a] = 1 if together[a, b] else apart
+        apart = 1.7 if centre in (link.word1, link.word2) else 2.6 if centre else 3.6
+        lengths[a, b] = lengths[b, a] = min(1, lengths[a, b]) if together[a, b] else apart
     return shortest_path(lengths, method="FW")
 
 

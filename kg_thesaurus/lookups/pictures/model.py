@@ -43,4 +43,5 @@ class Picture:
     nodes: list[Node]
     links: list[Link]
     groups: list[Group]
+    language: str  # of most of the words
     svg: str

@@ -112,7 +112,7 @@ window.KgtGraph = (() => {
       tip.style.top = `${above < 0 ? y - box.top + 24 : above}px`;
     }
 
-    svg.addEventListener("mousemove", (e) => show(pointedAt(e), e.clientX, e.clientY));
+    svg.addEventListener("pointermove", (e) => show(pointedAt(e), e.clientX, e.clientY));
     svg.addEventListener("mouseleave", () => show(null));
     svg.addEventListener("click", (event) => {
       const item = pointedAt(event);
