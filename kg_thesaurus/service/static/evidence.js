@@ -1,0 +1,59 @@
+// What the text says about a pair of words.
+
+import { getOne } from "./api.js";
+import { openDialog } from "./dialogs.js";
+import { h } from "./dom.js";
+import { decide, relate } from "./editing.js";
+import { number, t } from "./language.js";
+import { button, empty, pending } from "./parts.js";
+import { state } from "./state.js";
+
+export function source({ file, document }) {
+  const name = (file ?? "").split(/[\\/]/).pop();
+  return h("cite", {}, [name, document].filter(Boolean).join(" · "));
+}
+
+function marked(sentence, words) {
+  const literal = (word) => word.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+  const pattern = [...words].sort((a, b) => b.length - a.length).map(literal).join("|");
+  const pieces = sentence.split(new RegExp(`(?<![a-z])(${pattern})`, "i"));
+  return pieces.map((piece, i) => (i % 2 ? h("mark", {}, piece) : piece));
+}
+
+function explained(why) {
+  const figures = [
+    [t(`both.${why.unit}`), why.count, 0], [t("expected"), why.expected, 1],
+    ["χ²", why.chi2, 1], [t("similarity"), why.similarity, 2], [t("score"), why.score, 2],
+  ].filter(([, value]) => value != null);
+  return [
+    h("dl.figures", {}, figures.map(([label, value, digits]) =>
+      h("div", {}, h("dt", {}, label), h("dd", {}, number(value, digits))))),
+    why.contexts.length > 0 && [
+      h("h3", {}, t("contexts")),
+      h("ul.contexts", {}, why.contexts.map((context) => h("li", {}, context))),
+    ],
+    h("h3", {}, t("together")),
+    why.examples.length
+      ? h("ul.quotes", {}, why.examples.map((example) =>
+        h("li", {}, marked(example.sentence, [why.word1, why.word2]), source(example))))
+      : empty(t("notTogether")),
+  ];
+}
+
+export const evidence = (word, other) =>
+  pending(async () => explained(await getOne("explain", { word, other })));
+
+export const reasonOf = (reason) => reason && h("p.reason", {}, reason);
+
+/** The evidence in a window of its own, with the decisions that it may lead to. */
+export function openEvidence({ word1, word2, relation, reason }) {
+  const claim = relation && relation !== "related";
+  const action = (label, act) => button(t(label), () => { dialog.close(); act(); });
+  const dialog = openDialog(claim ? t(`claim.${relation}`, word1, word2) : `${word1} – ${word2}`,
+    reasonOf(reason), evidence(word1, word2),
+    state.writable && h("footer", {},
+      action("unrelated", () => decide(word1, word2, "reject")),
+      action("addRelation", () => relate(word1, word2)),
+      action("accept", () => decide(word1, word2, claim ? relation : "accept"))));
+  dialog.classList.add("wide");
+}

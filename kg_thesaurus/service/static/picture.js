@@ -1,0 +1,47 @@
+// The card that holds the graph view.
+
+import { get } from "./api.js";
+import { h, save } from "./dom.js";
+import { openEvidence } from "./evidence.js";
+import { language, t } from "./language.js";
+import { complain } from "./notices.js";
+import { button, card, choice, empty, pending } from "./parts.js";
+import { go } from "./routes.js";
+import { state } from "./state.js";
+
+let size = "30"; // kept from page to page
+
+/** The graph around a word or, without one, the overview. */
+export function pictureCard(word) {
+  let view;
+  const body = pending(async () => {
+    const picture = await get("graph", { word, n: word && size });
+    view = null;
+    if (picture.nodes.length < 2) return empty(t("noGraph"));
+    const canvas = h("div.canvas");
+    // The view needs its container's width, which is known once that is on the page.
+    const watcher = new ResizeObserver(() => {
+      if (!canvas.clientWidth) return;
+      watcher.disconnect();
+      view = KgtGraph.draw(canvas, picture, {
+        onWord: (next) => go("term", { word: next }),
+        onLink: openEvidence,
+        language: language(),
+      });
+    });
+    watcher.observe(canvas);
+    return canvas;
+  });
+  const saver = (extension, make) => button(extension.toUpperCase(), async () => {
+    try {
+      if (view) save(await make(), `${word ?? state.thesaurus}.${extension}`);
+    } catch (error) {
+      complain(error);
+    }
+  }, "small", { title: t("saveAs", extension.toUpperCase()) });
+  const sizes = ["15", "30", "50", "80"].map((n) => [n, t("words", n)]);
+  return card("picture", t("graph"), body,
+    word && choice(t("graphSize"), sizes, size, (n) => { size = n; body.reload(); }),
+    saver("svg", () => new Blob([view.svg()], { type: "image/svg+xml" })),
+    saver("png", () => view.png()));
+}
