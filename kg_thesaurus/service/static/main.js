@@ -24,13 +24,13 @@ let visit = new AbortController();
 async function content({ thesaurus, page, parameters }, signal) {
   const known = () => state.thesauri.find(({ name }) => name === state.thesaurus);
   state.thesaurus = thesaurus;
-  if (!known() || page === "survey") Object.assign(state, await about());
+  if (known()?.status !== "ready" || page === "survey") Object.assign(state, await about());
   if (signal.aborted) return null;
   if (!thesaurus && state.thesauri.length === 1) state.thesaurus = state.thesauri[0].name;
   drawBar(page);
   if (!known()) return thesaurusChoice(thesaurus);
   return [
-    known().status === "interrupted" && h("p.warning", {}, t("interrupted")),
+    known().status !== "ready" && h("p.warning", {}, t(known().status)),
     await (PAGES.get(page) ?? survey)(parameters, signal),
   ];
 }

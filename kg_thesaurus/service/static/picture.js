@@ -19,7 +19,7 @@ export function pictureCard(word) {
     view = null;
     if (picture.nodes.length < 2) return empty(t("noGraph"));
     const canvas = h("div.canvas");
-    // The view needs its container's width, which is known once that is on the page.
+    // The view scrolls to its centre, which it can do only once it is on the page.
     const watcher = new ResizeObserver(() => {
       if (!canvas.clientWidth) return;
       watcher.disconnect();

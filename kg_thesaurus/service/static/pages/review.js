@@ -38,7 +38,9 @@ function detailOf({ item, items }, press) {
     button([label, h("kbd", { "aria-hidden": "true" }, letter.toUpperCase())],
       () => press(letter), kind, { "aria-keyshortcuts": letter });
   const back = [key("k", t("previous")), state.writable && key("u", t("undo"))];
-  if (!item) return [empty(t(items.length ? "queueEnd" : "noSuggestions")), h("div.keys", {}, back)];
+  if (!item) {
+    return [empty(t(items.length ? "queueEnd" : "noSuggestions")), h("div.keys", {}, back)];
+  }
   const words = { "{0}": item.word1, "{1}": item.word2 };
   const claim = t(`claim.${item.relation}`, "{0}", "{1}").split(/(\{\d\})/);
   return [

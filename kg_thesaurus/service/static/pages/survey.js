@@ -9,7 +9,8 @@ import { pictureCard } from "../picture.js";
 import { state } from "../state.js";
 import { tree } from "../tree.js";
 
-const MOST = 1000;
+const MOST = 10000;
+const PARTS = ["noun", "name", "verb", "adjective", "adverb"];
 
 function bestTerms() {
   let n = 20, pos = "";
@@ -23,7 +24,7 @@ function bestTerms() {
       terms.length === n && n < MOST && button(t("more"), more, "more"),
     ];
   });
-  const parts = [["", t("allPos")], ...["noun", "verb", "adjective"].map((p) => [p, t(p)])];
+  const parts = [["", t("allPos")], ...PARTS.map((part) => [part, t(`pos.${part}`)])];
   return card("terms", t("bestTerms"), body,
     choice(t("pos"), parts, pos, (chosen) => { pos = chosen; body.reload(); }));
 }

@@ -25,7 +25,7 @@ function facts({ word, forms, count, documents, pos, termhood, community }) {
   const fact = (label, value) => h("div", {}, h("dt", {}, t(label)), h("dd", {}, value));
   const group = async () => groupLink(await getOne("community", { word: community }));
   return h("dl.facts", {},
-    pos && fact("pos", t(pos)),
+    pos && fact("pos", t(`pos.${pos}`)),
     count != null && fact("count", number(count)),
     documents != null && fact("documents", number(documents)),
     termhood != null && fact("termhood", number(termhood, 2)),
@@ -58,7 +58,7 @@ async function related(word) {
 }
 
 async function sentences(word) {
-  if (state.thesauri.find((one) => one.name === state.thesaurus).kind === "counts") {
+  if (state.thesauri.find((one) => one.name === state.thesaurus).kind !== "corpus") {
     return empty(t("noText"));
   }
   const lines = await get("concordance", { word, n: 54 });
