@@ -131,6 +131,12 @@ def test_an_editor_goes_from_the_first_page_to_skos(page, suggestive):
     press(page.locator("#notice"), "Undo")
     expect(page.locator(".role.narrower")).to_contain_text("fiddle")
 
+    press(page, "Rename")
+    page.locator("dialog input").fill("piano")
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog .fault")).to_contain_text("another word already")
+    press(page, "Cancel")
+
     find(page, "cash")
     expect(title).to_have_text("cash")
     press(page, "Merge")
@@ -163,12 +169,15 @@ def test_an_editor_goes_from_the_first_page_to_skos(page, suggestive):
 def test_the_graph_moves_on_explains_and_is_saved(page, themes):
     page.goto(f"/#/{themes}/term?word=violins")
     expect(page).to_have_url(re.compile("word=violin$"))
-    page.locator(".canvas svg text", has_text=re.compile("^piano$")).first.click(force=True)
+    page.locator(".canvas [data-word=piano] circle").first.click()
     expect(page.locator("h1")).to_have_text("piano")
     expect(page.locator(".canvas svg").first).to_be_visible()
     assert "piano" in "".join(ElementTree.fromstring(downloaded(page, page, "SVG")).itertext())
     assert downloaded(page, page, "PNG").startswith(b"\x89PNG")
-    page.locator(".related .actions button").first.click()
+    page.locator(".canvas [data-word=violin]").focus()
+    page.keyboard.press("ArrowRight")  # to one of its links
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog .reason")).to_be_visible()
     expect(page.locator("dialog .quotes mark").first).to_be_visible()
     page.go_back()
     expect(page.locator("h1")).to_have_text("violin")

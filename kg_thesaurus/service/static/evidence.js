@@ -16,7 +16,7 @@ export function source({ file, document }) {
 function marked(sentence, words) {
   const literal = (word) => word.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
   const pattern = [...words].sort((a, b) => b.length - a.length).map(literal).join("|");
-  const pieces = sentence.split(new RegExp(`(?<![a-z])(${pattern})`, "i"));
+  const pieces = sentence.split(new RegExp(`(?<![a-z])((?:${pattern})[a-z]{0,3})(?![a-z])`, "i"));
   return pieces.map((piece, i) => (i % 2 ? h("mark", {}, piece) : piece));
 }
 

@@ -61,11 +61,19 @@ export function pending(make) {
   return box;
 }
 
-/** Shows the first `step` items through `draw`, and more of them on request. */
-export function gradually(items, step, draw) {
+const lengths = new Map();
+window.addEventListener("hashchange", () => lengths.clear());
+
+/**
+ * Shows the first `step` items through `draw`, and more of them on request.
+ * A list with a `name` stays as long when an edit draws the page again.
+ */
+export function gradually(items, step, draw, name) {
   const box = h("div");
-  const show = (n) =>
-    fill(box, draw(items.slice(0, n)), items.length > n &&
-      button(t("moreOf", number(items.length - n)), () => show(n * 3), "more"));
-  return show(step);
+  function show(n) {
+    if (name) lengths.set(name, n);
+    return fill(box, draw(items.slice(0, n)), items.length > n &&
+      button(t("moreOf", number(items.length - n)), () => show(n * 4), "more"));
+  }
+  return show(lengths.get(name) ?? step);
 }

@@ -9,13 +9,14 @@ import { button, card, choice, empty, pending } from "./parts.js";
 import { go } from "./routes.js";
 import { state } from "./state.js";
 
+const OVERVIEW = 120; // words
 let size = "30"; // kept from page to page
 
 /** The graph around a word or, without one, the overview. */
 export function pictureCard(word) {
   let view;
   const body = pending(async () => {
-    const picture = await get("graph", { word, n: word && size });
+    const picture = await get("graph", { word, n: word ? size : OVERVIEW });
     view = null;
     if (picture.nodes.length < 2) return empty(t("noGraph"));
     const canvas = h("div.canvas");

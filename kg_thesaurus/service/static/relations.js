@@ -35,6 +35,6 @@ export function relationList(word, items) {
   return ROLES.map((role) => {
     const own = items.filter((item) => roleOf(item) === role);
     return own.length > 0 && h(`div.role.${role}`, {}, h("h3", {}, t(`role.${role}`)),
-      gradually(own, 4, (some) => h("ul.rows", {}, some.map((item) => row(word, item)))));
+      gradually(own, 4, (some) => h("ul.rows", {}, some.map((item) => row(word, item))), role));
   });
 }

@@ -29,5 +29,6 @@ export function tree(communities, root = null) {
   }
 
   const top = children.get(root);
-  return top ? h("div.tree", {}, top.map(branch)) : empty(t("noGroups"));
+  if (!top) return empty(t("noGroups"));
+  return gradually(top.map(branch), 20, (some) => h("div.tree", {}, some));
 }

@@ -28,7 +28,7 @@ export async function decisions() {
   return [
     heading(t("decisions"), t("storedOf", number(all.length))),
     h("section.card.journal", {}, all.length
-      ? gradually(all, 100, (some) => table(titles, some.map(row)))
+      ? gradually(all, 100, (some) => table(titles, some.map(row)), "decisions")
       : empty(t("noDecisions"))),
   ];
 }

@@ -56,8 +56,8 @@ function detailOf({ item, items }, press) {
   ];
 }
 
-export async function review({ relation = "" }, signal) {
-  const queue = new Queue(relation);
+export async function review({ relation = "", only = "" }, signal) {
+  const queue = new Queue(relation, only === "unsure");
   await queue.extend();
   const list = h("ol.queue.card"), detail = h("section.card.detail"), tally = h("span.tally");
   let busy = false;
@@ -100,9 +100,12 @@ export async function review({ relation = "" }, signal) {
 
   draw();
   const kinds = [["", t("allRelations")], ...RELATIONS.map((r) => [r, t(`decision.${r}`)])];
+  const certainties = [["", t("anyCertainty")], ["unsure", t("onlyUnsure")]];
+  const filter = (name) => (value) => go("review", { relation, only, [name]: value });
   return [
     heading(t("review"), state.writable ? tally : t("readOnlyHint"),
-      choice(t("relation"), kinds, relation, (chosen) => go("review", { relation: chosen }))),
+      choice(t("relation"), kinds, relation, filter("relation")),
+      choice(t("certainty"), certainties, only, filter("only"))),
     h("div.columns.reviewing", {}, list, detail),
   ];
 }

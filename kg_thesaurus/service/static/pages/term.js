@@ -21,7 +21,8 @@ function unknown(word, { suggestions }) {
 }
 
 function facts({ word, forms, count, documents, pos, termhood, community }) {
-  const others = (forms ?? []).filter((form) => form !== word);
+  const lower = [word, ...forms].map((form) => form.toLowerCase());
+  const others = forms.filter((_, i) => lower.indexOf(lower[i + 1]) === i + 1);
   const fact = (label, value) => h("div", {}, h("dt", {}, t(label)), h("dd", {}, value));
   const group = async () => groupLink(await getOne("community", { word: community }));
   return h("dl.facts", {},
@@ -52,7 +53,7 @@ async function related(word) {
     return [
       senses.length > 1 && h("h3", {}, t("senseOf", sense)),
       gradually(own, senses.length > 1 ? 6 : 12, (some) =>
-        h("ul.rows", {}, some.map((item) => relatedRow(word, item)))),
+        h("ul.rows", {}, some.map((item) => relatedRow(word, item))), `sense ${sense}`),
     ];
   });
 }
