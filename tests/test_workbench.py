@@ -134,7 +134,7 @@ def test_an_editor_goes_from_the_first_page_to_skos(page, suggestive):
     press(page, "Rename")
     page.locator("dialog input").fill("piano")
     page.keyboard.press("Enter")
-    expect(page.locator("dialog .fault")).to_contain_text("another word already")
+    expect(page.locator("dialog .fault")).to_contain_text("Merge the two instead")
     press(page, "Cancel")
 
     find(page, "cash")
