@@ -15,7 +15,7 @@ from kg_thesaurus.graph import queries
 
 SMALL, LARGE = "en_bbc", "en_simplewiki"
 SAMPLES = 100
-OVERVIEWS = ("communities", "top_communities")  # they return the whole tree, not one word's part
+OVERVIEWS = ("communities", "overview", "top_communities")  # not about one word
 BARE = """MATCH (:Kgt {thesaurus: $thesaurus, text: $word})-[r:RELATED_TO]->(o)
 RETURN o.text AS word, r.score AS score, r.chi2 AS chi2, r.count AS count,
 r.similarity AS similarity ORDER BY r.rank LIMIT 10"""

@@ -10,6 +10,6 @@ WHERE (type(r) = 'ACCEPTED' OR (startNode(r) = a AND r.rank <= $breadth AND r.kg
 WITH a, b, max(CASE type(r) WHEN 'ACCEPTED' THEN 1.0 ELSE r.score END) AS score
 ORDER BY score DESC, a.text, b.text
 WITH a, b, score WHERE NOT EXISTS { (a)-[no:REJECTED WHERE coalesce(no.relation, 'related') = 'related']-(b) }
-WITH a, b, score LIMIT $limit
+WITH a, b, score LIMIT toInteger($limit)
 RETURN a.text AS word, b.text AS other, score,
   head([(b)-[:IN_COMMUNITY]->(far) WHERE far.id = b.community | coalesce(far.name, far.label)]) AS community

@@ -11,4 +11,4 @@ CALL (w) {
 }
 WITH rejected, o, max(score) AS score
 WHERE NOT o IN rejected AND NOT EXISTS { (o)-[m:MEANS]->() WHERE m.kgt > 0 }
-RETURN o.text AS word, score ORDER BY score DESC, word LIMIT $limit
+RETURN o.text AS word, score ORDER BY score DESC, word LIMIT toInteger($limit)

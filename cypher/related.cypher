@@ -13,5 +13,5 @@ CALL (w, accepted) {
   RETURN o, r, 0 AS rank, 1.0 AS score
 }
 WITH o, r, rank, score WHERE NOT o IN rejected
-ORDER BY rank, o.text LIMIT $limit
+ORDER BY rank, o.text LIMIT toInteger($limit)
 RETURN o.text AS word, score, r.chi2 AS chi2, r.count AS count, r.similarity AS similarity

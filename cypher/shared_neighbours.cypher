@@ -14,4 +14,4 @@ CALL (w) {
 WITH rejected, w, o, max(score) AS score
 WITH rejected, o, count(*) AS ends, min(score) AS score
 WHERE ends = 2 AND NOT o IN rejected AND o.retired IS NULL
-RETURN o.text AS word, score ORDER BY score DESC, word LIMIT $limit
+RETURN o.text AS word, score ORDER BY score DESC, word LIMIT toInteger($limit)

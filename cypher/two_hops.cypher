@@ -19,4 +19,4 @@ UNWIND [[via, 1.0]]
 WITH barred, decided, step[0] AS o, first * step[1] AS score
 WHERE NOT o IN barred AND NOT [o, 'REJECTED'] IN decided
 WITH o, max(score) AS score
-RETURN o.text AS word, score ORDER BY score DESC, word LIMIT $limit
+RETURN o.text AS word, score ORDER BY score DESC, word LIMIT toInteger($limit)

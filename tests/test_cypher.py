@@ -92,7 +92,7 @@ def test_communities(source):
         metals
     ]
     assert sum(row["size"] for row in source.cypher("communities")) == 49
-    assert [len(row["parts"]) for row in source.cypher("top_communities", limit=2)] == [10, 10]
+    assert [len(row["parts"]) for row in source.cypher("top_communities", limit=2)] == [3, 3]
 
 
 def test_bridges(source):

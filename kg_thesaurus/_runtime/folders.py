@@ -11,6 +11,10 @@ import platformdirs
 
 APP = "kg_thesaurus"
 
+_PACKAGE = Path(__file__).parents[1]
+# A wheel has the folder inside the package; a clone has it beside.
+CYPHER = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parent / "cypher"
+
 
 def home() -> Path:
     """The local server's data and the rebuildable caches."""

@@ -119,6 +119,8 @@ def browse(
         output.show([invitation._asdict()], json)
         return
     output.say(f"{invitation.url}\n\n{invitation.sign_in}\nThen run the query in the editor.")
-    output.say(f"For colours, drop this file on the page: {invitation.style}")
+    if invitation.config:
+        output.say(f"To keep pictures small and rejected pairs out, run {invitation.config}")
+        output.say(f"For colours, drop this file on the page: {invitation.style}")
     if open_:
         webbrowser.open(invitation.url)

@@ -3,14 +3,12 @@
 import json
 import re
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from kg_thesaurus._runtime import folders
 from kg_thesaurus.graph.fields import EDGE_FIELDS
 
-_PACKAGE = Path(__file__).parents[1]
-# A wheel has the folder inside the package; a clone has it beside.
-FOLDER = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parent / "cypher"
+FOLDER = folders.CYPHER
 
 
 class Query(NamedTuple):

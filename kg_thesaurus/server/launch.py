@@ -16,7 +16,7 @@ import psutil
 from kg_thesaurus._runtime import folders
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import ServerError
-from kg_thesaurus.server import jars
+from kg_thesaurus.server import browser, jars
 from kg_thesaurus.server.state import HOST, Running
 
 DEFAULT_VERSION = "5.26.30"
@@ -65,6 +65,7 @@ def launch(folder: Path, previous: Running | None, progress: Progress) -> Runnin
     share = f"{min(2048, psutil.virtual_memory().total // 4 // 2**20)}m"
     settings = {
         **SETTINGS,
+        **browser.settings(),
         "server.bolt.listen_address": f"{HOST}:{bolt}",
         "server.bolt.advertised_address": f"{HOST}:{bolt}",
         "server.http.listen_address": f"{HOST}:{http}",
