@@ -22,6 +22,12 @@ services:
       NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD}
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      NEO4J_browser_post__connect__cmd: "config maxNeighbours: 20, autoComplete: false"
+      # Keeps Browser from calling analytics hosts.
+      NEO4J_dbms_security_http__static__content__security__policy__header: >-
+        default-src 'self'; img-src 'self' data: blob:; font-src 'self' data:; style-src 'self'
+        'unsafe-inline'; base-uri 'none'; object-src 'none'; frame-ancestors 'none'; connect-src
+        'self' http://127.0.0.1:* ws://127.0.0.1:* ws://localhost:*
       NEO4J_server_memory_heap_max__size: 2G
       NEO4J_server_memory_pagecache_size: 1G
     volumes:

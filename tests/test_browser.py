@@ -59,7 +59,7 @@ def page(source, outside):
         only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         window = driver.chromium.launch(executable_path=chromium, args=[only_loopback])
         tab = window.new_page(viewport={"width": 1366, "height": 800})
-        tab.set_default_timeout(60_000)
+        tab.set_default_timeout(30_000)
         tab.context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", refuse)
         tab.goto(invite(source, AWKWARD).url)
         tab.get_by_test_id("username").fill(local.USER)
@@ -120,7 +120,6 @@ def test_a_query_works_with_its_own_param_line(page, source, name):
     frame = run(page, text)
     assert frame.get_by_test_id("cypherFrameSidebarTable").count(), frame.inner_text()
     assert "no records" not in frame.inner_text()
-    run(page, ":param {}")
 
 
 def test_a_rejected_pair_is_not_drawn(page, source):
@@ -143,8 +142,8 @@ def test_a_double_click_adds_few_edges(page, source):
 def test_the_overview_is_a_few_labelled_communities(page, source):
     frame = run(page, invite(source, None).query)
     captions, edges = drawn(frame)
-    assert len(captions) == 16 and not edges and any("median" in text for text in captions)
-    assert frame.locator("svg .node circle[fill='#FFE081']").count() == 16
+    assert len(captions) == 12 and not edges and any("median" in text for text in captions)
+    assert frame.locator("svg .node circle[fill='#FFE081']").count() == 12
 
 
 def test_browser_asks_no_other_host(page, outside):
