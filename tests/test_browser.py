@@ -142,7 +142,7 @@ def test_a_double_click_adds_few_edges(page, source):
 def test_the_overview_is_a_few_labelled_communities(page, source):
     frame = run(page, invite(source, None).query)
     captions, edges = drawn(frame)
-    assert len(captions) == 12 and not edges and any("median" in text for text in captions)
+    assert len(captions) == 12 and not edges and any("matrix" in text for text in captions)
     assert frame.locator("svg .node circle[fill='#FFE081']").count() == 12
 
 
