@@ -51,7 +51,7 @@ def draw(
         a, b = by_word[link.word1], by_word[link.word2]
         strength = min(1, max(0, link.score / strongest))
         colour = _colour(a.group) if a.group == b.group else GREY
-        _line(_add(root, "g", class_="kgt-link"), a, b, _kind(link), colour, strength)
+        _line(_add(root, "g", class_="kgt-link"), a, b, _kind(link), colour, strength, nodes)
     for node in nodes:
         _word(_add(root, "g", class_="kgt-word"), node, central=node.word == centre)
     kinds = {_kind(link) for link in links}
@@ -94,7 +94,34 @@ def _patch(parent: Element, members: Sequence[Node], colour: str) -> None:
     _set(patch, stroke_width=54, stroke_linejoin="round", stroke_linecap="round")
 
 
-def _line(parent: Element, a: Node, b: Node, kind: str, colour: str, strength: float) -> None:
+def _clear_share(a: Node, b: Node, nodes: Sequence[Node]) -> float:
+    """How far from `b` to `a` an arrowhead goes: near the middle, clear of dots and labels."""
+
+    def hidden(share: float) -> bool:
+        x, y = b.x + share * (a.x - b.x), b.y + share * (a.y - b.y)
+        return any(
+            -node.radius - 4 < y - node.y < node.radius + lettering.SIZE + 7
+            and abs(x - node.x)
+            < 4 + (node.radius if y < node.y + node.radius - 3 else _half_width(node))
+            for node in nodes
+        )
+
+    return min((0.45, 0.55, 0.35, 0.65, 0.25, 0.72, 0.8), key=hidden)
+
+
+def _half_width(node: Node) -> float:
+    return lettering.SIZE * lettering.width(lettering.fitted(node.word)) / 2
+
+
+def _line(
+    parent: Element,
+    a: Node,
+    b: Node,
+    kind: str,
+    colour: str,
+    strength: float,
+    nodes: Sequence[Node] = (),
+) -> None:
     """Typed relations differ in shape, so that they can be told apart in black and white."""
     ends = {"x1": a.x, "y1": a.y, "x2": b.x, "y2": b.y}
     if kind == "related":
@@ -109,7 +136,7 @@ def _line(parent: Element, a: Node, b: Node, kind: str, colour: str, strength: f
         _add(parent, "line", **ends, stroke=SLATE, stroke_width=1.2)
         angle = math.degrees(math.atan2(b.y - a.y, b.x - a.x))
         # At the ends of their lines, the arrows to one term would hide each other and its label.
-        short = max(0, 0.45 * math.hypot(b.x - a.x, b.y - a.y) - 5)
+        short = max(0, _clear_share(a, b, nodes) * math.hypot(b.x - a.x, b.y - a.y) - 5)
         turn = f"translate({b.x} {b.y}) rotate({angle:.1f}) translate({-short:.1f})"
         _add(parent, "path", d="M0 0L-10 4.5V-4.5Z", transform=turn, fill=SLATE)
 
