@@ -182,10 +182,11 @@ def test_new_japanese_text_is_read_in_the_corpus_words(kgt, name, shared, tmp_pa
 
 def test_a_users_gold(kgt, themes, groups, tmp_path):
     (path := tmp_path / "pairs.csv").write_text(
-        "word1;word2;score\nzinc;Iron;9,5\nzinc;pear;2\nzinc;unicorn;1\nloan;canal;4\n"
+        "word1;word2;score\nzinc;Iron;9,5\nzinc;pear;2\nzinc;unicorn;1\nloan;bank;9,5\n"
     )
     row = kgt("evaluate", path, "-t", themes, "--json").rows[0]
-    assert (row["measure"], row["coverage"], row["spearman"]) == ("score", 0.75, pytest.approx(1))
+    assert (row["measure"], row["coverage"]) == ("score", 0.75)
+    assert row["spearman"] == pytest.approx(0.9**0.5)  # the right order, with one tie in the gold
     groups.write_text("group,word\na,zinc\na,iron\na,unicorn\nb,pear\nb,plum\n")
     found = tables(kgt("evaluate", "gold", groups, "-n", 9, "-t", themes, "--json"))
     lists = found["Lists of 9"][0]
