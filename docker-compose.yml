@@ -39,5 +39,29 @@ services:
       retries: 30
     restart: unless-stopped
 
+  # The API and the workbench. It refuses to start without KGT_TOKEN. See docs/service.md.
+  kgt:
+    profiles: [serve]
+    build: .
+    command: [serve, --host, 0.0.0.0, --allow-host, localhost]
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    ports:
+      - 127.0.0.1:8474:8474
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set NEO4J_PASSWORD}
+      KGT_TOKEN: ${KGT_TOKEN:-}
+    volumes:
+      - kgt-data:/data
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8474/')"]
+      interval: 10s
+      timeout: 5s
+      retries: 12
+    restart: on-failure:3
+
 volumes:
+  kgt-data:
   neo4j-data:

@@ -10,6 +10,7 @@ from kg_thesaurus.graph.relations import Relation
 from kg_thesaurus.lookups.completing import Completion
 from kg_thesaurus.lookups.concordance import Line
 from kg_thesaurus.lookups.explaining import Explanation
+from kg_thesaurus.lookups.pictures.model import Picture
 from kg_thesaurus.lookups.scoring import Similarity
 from kg_thesaurus.lookups.search.expansion import Expansion
 from kg_thesaurus.lookups.terms import Annotation, Entry, Term
@@ -165,7 +166,7 @@ async def graph(
     thesaurus: Name,
     word: OptionalWord = None,
     n: Annotated[int, Query(ge=2, le=300)] = 40,
-) -> Any:
+) -> Picture:
     """The words around one, or an overview, ready to be drawn."""
     return await catalogue(request).read(thesaurus, lambda t: t.graph(word, n))
 
