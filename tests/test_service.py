@@ -112,11 +112,13 @@ def test_decisions_are_signed_seen_at_once_and_undone(serve, synced):
     assert {row["by"] for row in get(f"{api}/decisions")} == {"花子", "editor"}
     assert get(f"{api}/relations", n=1)[0]["decided"]
     assert not any(row["decided"] for row in get(f"{api}/relations", undecided=True))
-    assert refused(decide("loan", "debt", "rename")) == 409
+    assert refused(decide("fruit", "apple", "rename")) == 422
+    assert decide("fruit", "plum", "broader").ok
+    assert refused(decide("plum", "apple", "broader")) == 409  # a cycle
     assert refused(decide("loan", "debt", "perhaps")) == 422
     assert refused(decide("loan", "nowhere", "accept")) == 404
     assert requests.post(f"{api}/undo", json={"author": "花子"}).json() == {"changed": 1}
-    assert requests.post(f"{api}/undo").ok and len(get(f"{api}/decisions")) == 1
+    assert requests.post(f"{api}/undo").ok and len(get(f"{api}/decisions")) == 2
 
 
 def test_errors_are_json_with_the_right_status(serve, themes, name):
@@ -135,7 +137,7 @@ def test_errors_are_json_with_the_right_status(serve, themes, name):
         f"{api}/undo": 405,
         f"{serve}/api/absent/terms": 404,
         f"{serve}/api/{name}/concordance?word={word}": 409,
-        f"{serve}/static/%2e%2e%2fapp.py": 404,
+        f"{serve}/view/%2e%2e%2f__init__.py": 404,
         f"{serve}/docs": 404,
     }.items():
         assert refused(requests.get(address)) == status, address
