@@ -143,7 +143,7 @@ def test_in_a_real_engine(kgt, themes, judged, opensearch):
             typed = hits(string(query))
             assert typed and typed == hits(source.opensearch_query(query))
             assert typed == hits(string(source.lucene_query(query)))
-        for query in ("zinc", 'zinc" OR *:*', "zinc? (a/b"):
+        for query in ("zinc", 'zinc" OR *:*', "zinc? (x/y"):
             assert hits(string("zinc")) <= hits(string(source.lucene_query(query)))
             assert len(hits(string(source.lucene_query(query)))) < len([*documents()])
     options = ("--engine", "opensearch", "--url", url, "-t", themes, "--json")

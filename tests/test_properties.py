@@ -76,6 +76,7 @@ def test_files_their_order_and_workers_change_nothing(
     assert dump(database, name) == dump(database, themes)
 
 
+@pytest.mark.slow
 def test_the_number_of_workers_changes_nothing_in_real_text(name, database, shared):
     for workers in (1, 3):
         paths, options = [shared / "corpora" / "en_bbc.jsonl.gz"], sync.WordSettings(min_count=40)

@@ -43,7 +43,8 @@ def test_fitting_finds_a_weight_for_a_new_feature():
     shipped, random = shipped_weights(), np.random.default_rng(0)
     names = [*shipped.evidence, *shipped.factors, *shipped.association, "novel"]
     features = {name: 0.3 * random.random(500) for name in names}
-    task = fit_ranking.Task("made up", features, truth=features["novel"])
+    truth = features["novel"] + shipped.similarity(features)
+    task = fit_ranking.Task("made up", features, truth=truth)
     start = replace(shipped, evidence=shipped.evidence | {"novel": 0.0})
     fitted = fit_ranking.fit([task], start)
     assert fitted.evidence["novel"] > 0

@@ -75,6 +75,7 @@ def test_a_table_as_a_taxonomy(kgt, synced, corpus, tmp_path, database):
     assert dump(database, synced) == {}
 
 
+@pytest.mark.slow
 def test_wordnet(kgt, synced, groups):
     if not Path("/usr/share/wordnet/data.noun").exists():
         pytest.skip("Debian's wordnet-base is not installed")
@@ -168,6 +169,7 @@ def test_classify_and_retrieve(kgt, themes, tmp_path, method):
     assert kgt("retrieve", "unicorn", *options).status == 1
 
 
+@pytest.mark.slow
 def test_new_japanese_text_is_read_in_the_corpus_words(kgt, name, shared, tmp_path):
     (tmp_path / "c.jsonl").write_text("\n".join(map(json.dumps, shared_texts("ja_wikinews", 600))))
     kgt("sync", "corpus", tmp_path / "c.jsonl", "-t", name)

@@ -236,6 +236,7 @@ def test_eight_readers_see_old_lists_or_new_ones(name, tmp_path, monkeypatch):
         assert set().union(*readers) == {0, 1}
 
 
+@pytest.mark.slow
 def test_a_new_document_moves_few_edges_and_no_write_deadlocks(shared, name, tmp_path, caplog):
     path, texts, graphs = tmp_path / "news.jsonl", shared_texts("en_bbc", 600), []
     for start in (1, 0):

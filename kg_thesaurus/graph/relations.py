@@ -44,7 +44,8 @@ def write_relations(
                 new.append([*ends, values])
             elif stored.stored[ends][1] != stamp:
                 changed.append([stored.stored[ends][0], values])
-        write_rows(writer, "internal/links_create", new, type=type_)
+        # One batch at a time: any two may share words, and would then deadlock.
+        write_rows(writer, "internal/links_create", new, at_once=1, type=type_)
         write_rows(writer, "internal/links_update", changed, at_once=1)
         stored.sweep(writer)
 
