@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import IO, Any, Self, TypeVar
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
@@ -39,6 +39,7 @@ with deferred():
 
 STORED_MEASURES = ("score", "chi2", "similarity")
 MOST_DRAWN = 300
+Made = TypeVar("Made")
 
 
 @dataclass(frozen=True)
@@ -84,9 +85,7 @@ class Thesaurus(Editor):
     ) -> None:
         super().__init__(database, header, progress, author)
         self._backing: backings.Backing | None = None
-        self._expander: tuple[object, expansion.Expander] | None = None
-        self._annotator: tuple[object, stored_terms.Annotator] | None = None
-        self._completer: tuple[object, completing.Completer] | None = None
+        self._kept: dict[str, tuple[object, Any]] = {}  # each with the state that it was made in
 
     @classmethod
     def open(
@@ -128,12 +127,11 @@ class Thesaurus(Editor):
 
     def complete(self, prefix: str, n: int = 10) -> list[completing.Completion]:
         """Up to `n` words that have a form, or a later part, that begins so, in any case."""
-        if n < 1:
-            raise UsageError(f"The number of words must be 1 or more, not {n}.")
-        state = self._state()
-        if not self._completer or self._completer[0] != state:
-            self._completer = state, completing.Completer(self.database, state[0])
-        return self._completer[1].complete(prefix, n)
+        _check_number(n, "words")
+        completer = self._current(
+            "completer", lambda header, _: completing.Completer(self.database, header)
+        )
+        return completer.complete(prefix, n)
 
     def related(
         self,
@@ -145,8 +143,7 @@ class Thesaurus(Editor):
         alpha: float = 2.0,
     ) -> list[Related]:
         """The `n` best related words, by any measure, in all senses or in one."""
-        if n < 1:
-            raise UsageError(f"The number of words must be 1 or more, not {n}.")
+        _check_number(n, "words")
         if by not in STORED_MEASURES:
             # Only the words of a stored list have a sense.
             own = (
@@ -184,8 +181,7 @@ class Thesaurus(Editor):
         `where` limits the view to some documents, as in {"year": "2020"}. With `compare`, a field,
         it gives the `n` most distinctive terms for each of that field's values.
         """
-        if n < 1:
-            raise UsageError(f"The number of terms must be 1 or more, not {n}.")
+        _check_number(n, "terms")
         header = choose_header(self.database, self.name)
         found = stored_terms.best_terms(self.database, header, None if where or compare else n, pos)
         if compare:
@@ -285,8 +281,8 @@ class Thesaurus(Editor):
 
     def expander(self) -> expansion.Expander:
         """What expands queries by the thesaurus as it is stored now."""
-        header, edits = state = self._state()
-        if not self._expander or self._expander[0] != state:
+
+        def make(header: Header, edits: TermEdits) -> expansion.Expander:
             engine = None
             if header.has_text and Cache(self.database.identity, self.name).has(header.build):
                 engine = engines.Engine(self.backing())
@@ -295,8 +291,9 @@ class Thesaurus(Editor):
                     "This machine has no copy of the text, so queries are expanded from "
                     "the graph alone."
                 )
-            self._expander = state, expansion.Expander(self.database, header, edits, engine)
-        return self._expander[1]
+            return expansion.Expander(self.database, header, edits, engine)
+
+        return self._current("expander", make)
 
     def classify(
         self,
@@ -362,10 +359,16 @@ class Thesaurus(Editor):
 
     def annotator(self) -> stored_terms.Annotator:
         """The forms of the words that are stored now."""
+        return self._current(
+            "annotator", lambda header, _: stored_terms.Annotator(self.database, header)
+        )
+
+    def _current(self, kind: str, make: Callable[[Header, TermEdits], Made]) -> Made:
+        """What `make` gave last time, or a new one if a sync or an edit of terms has come since."""
         state = self._state()
-        if not self._annotator or self._annotator[0] != state:
-            self._annotator = state, stored_terms.Annotator(self.database, state[0])
-        return self._annotator[1]
+        if kind not in self._kept or self._kept[kind][0] != state:
+            self._kept[kind] = state, make(*state)
+        return self._kept[kind][1]
 
     def _state(self) -> tuple[Header, TermEdits]:
         return choose_header(self.database, self.name), TermEdits.read(self.database, self.name)
@@ -376,3 +379,8 @@ class Thesaurus(Editor):
         if not (old := self._backing) or (old.header, old.edits, old.alpha) != state:
             self._backing = old = backings.Backing(self.database, *state, self.progress)
         return old
+
+
+def _check_number(n: int, what: str) -> None:
+    if n < 1:
+        raise UsageError(f"The number of {what} must be 1 or more, not {n}.")

@@ -113,20 +113,21 @@ def shared():
     return SHARED
 
 
+def engine(name):
+    if not servers.installed(name):
+        pytest.skip(f"run `python scripts/servers.py install {name}` first")
+    with getattr(servers, name)() as started:
+        yield started
+
+
 @pytest.fixture(scope="session")
 def opensearch():
-    if not servers.installed("opensearch"):
-        pytest.skip("run `python scripts/servers.py install opensearch` first")
-    with servers.opensearch() as started:
-        yield started
+    yield from engine("opensearch")
 
 
 @pytest.fixture(scope="session")
 def solr():
-    if not servers.installed("solr"):
-        pytest.skip("run `python scripts/servers.py install solr` first")
-    with servers.solr() as started:
-        yield started
+    yield from engine("solr")
 
 
 @pytest.fixture

@@ -8,7 +8,6 @@ from kg_thesaurus.graph.connection import Database
 RELATED = "related"
 EQUIVALENCES = ("synonym", "abbreviation", "variant")
 RELATIONS = (RELATED, *EQUIVALENCES, "broader", "opposite")
-DIRECTED = ("abbreviation", "variant", "broader")  # b is the full form, the usual one, the broader
 
 
 class Decision(NamedTuple):

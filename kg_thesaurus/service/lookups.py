@@ -17,7 +17,7 @@ from kg_thesaurus.lookups.terms import Annotation, Entry, Term
 from kg_thesaurus.service import models
 from kg_thesaurus.service.catalogue import catalogue
 from kg_thesaurus.service.models import Name, OptionalWord, Pos, Rows, Word
-from kg_thesaurus.thesaurus import STORED_MEASURES, Community, Sense, Step, Thesaurus
+from kg_thesaurus.thesaurus import MOST_DRAWN, STORED_MEASURES, Community, Sense, Step, Thesaurus
 
 router = APIRouter(prefix="/api/{thesaurus}", tags=["lookups"])
 Level = Annotated[int | None, Query(ge=1, le=1000)]
@@ -165,7 +165,7 @@ async def graph(
     request: Request,
     thesaurus: Name,
     word: OptionalWord = None,
-    n: Annotated[int, Query(ge=2, le=300)] = 40,
+    n: Annotated[int, Query(ge=2, le=MOST_DRAWN)] = 40,
 ) -> Picture:
     """The words around one, or an overview, ready to be drawn."""
     return await catalogue(request).read(thesaurus, lambda t: t.graph(word, n))
