@@ -11,7 +11,7 @@ from kg_thesaurus.cli import output
 from kg_thesaurus.cli.lookups import RELATED_COLUMNS
 from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Json, Name, Yes, opened
-from kg_thesaurus.cli.sync import summarise
+from kg_thesaurus.cli.summary import summarise
 from kg_thesaurus.options import Target
 
 with deferred():

@@ -11,7 +11,8 @@ from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Json, Name, Pos, Yes, opened
-from kg_thesaurus.cli.sync import Replace, summarise
+from kg_thesaurus.cli.summary import summarise
+from kg_thesaurus.cli.sync import Replace
 from kg_thesaurus.options import Target
 
 with deferred():

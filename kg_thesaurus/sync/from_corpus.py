@@ -94,8 +94,7 @@ def corpus(
                 draft = relating.with_relations(sync, build, draft, encoded)
 
         draft = sync.adopt(draft, words.stop_words)
-        tree = communities.of_draft(draft, sync.target.clustering).cluster(sync.decisions, progress)
-        sync.store(build_id, draft, tree)
+        sync.store(build_id, draft, sync.clustered(draft))
         summary = sync.finish()
         sync.cache.keep_shards(shelf, (file.digest for file in files))
         return summary

@@ -17,7 +17,7 @@ with deferred():
     from kg_thesaurus.cache import build as builds
     from kg_thesaurus.sources import counts as count_tables
     from kg_thesaurus.sources.search import fetching
-    from kg_thesaurus.sync import communities, guards, ranking, run
+    from kg_thesaurus.sync import guards, ranking, run
 
 
 def counts(
@@ -75,8 +75,7 @@ def _from_table(sync: run.Run, table: count_tables.CountTable) -> Summary:
     with sync.cache.filling(build) as folder, sync.progress.stage("Computing χ²"):
         draft = ranking.from_table(table, sync.target.measure, builds.Build(folder))
     draft = sync.adopt(draft)
-    subgraph = communities.of_draft(draft, sync.target.clustering)
-    sync.store(build, draft, subgraph.cluster(sync.decisions, sync.progress))
+    sync.store(build, draft, sync.clustered(draft))
     summary = sync.finish()
     sync.cache.keep_shards(None)
     return summary

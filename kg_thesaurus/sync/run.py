@@ -178,6 +178,11 @@ class Run:
             raise InputError("Every word of this text has been removed by an editor.")
         return fitted() if self.start_writing() else adopted
 
+    def clustered(self, draft: drafts.Draft) -> stored_tree.Tree:
+        """The communities of an adopted draft."""
+        subgraph = communities.of_draft(draft, self.target.clustering)
+        return subgraph.cluster(self.decisions, self.progress)
+
     def store(
         self, build: str, draft: drafts.Draft, tree: stored_tree.Tree, *, weigh: bool = True
     ) -> None:
