@@ -15,6 +15,7 @@ from kg_thesaurus._runtime.workers import fewer_collections
 from kg_thesaurus.cli import (
     applications,
     curation,
+    demo,
     evaluate,
     housekeeping,
     lookups,
@@ -35,7 +36,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(sync.app, name="sync")
-for module in (terms, lookups, curation, sharing, serve, applications, housekeeping):
+for module in (terms, lookups, curation, sharing, serve, applications, demo, housekeeping):
     app.add_typer(module.app)
 app.add_typer(curation.term, name="term")
 app.add_typer(evaluate.app, name="evaluate")
