@@ -1,4 +1,4 @@
-"""The choices that all syncs share, and what they report."""
+"""The choices that all syncs share."""
 
 from dataclasses import dataclass, field
 
@@ -71,21 +71,3 @@ class Target:
     clustering: ClusterOptions = field(default_factory=ClusterOptions)
     measure: str = "score"  # what ranks the lists
     clear: tuple[str, ...] = ()  # remembered settings to forget, such as stop_words, or all
-
-
-@dataclass
-class Summary:
-    """What a sync made. `seconds` has the time of each stage."""
-
-    thesaurus: str
-    server: str
-    words: int = 0
-    edges: int = 0
-    communities: int = 0
-    modularity: float = 0.0
-    lists_written: int = 0
-    files_analysed: int = 0
-    gone: list[str] = field(default_factory=list)  # the words that left
-    kept: int = 0  # words that left, but stay hidden for what the user attached to them
-    example: str = ""  # a word worth looking up
-    seconds: dict[str, float] = field(default_factory=dict)

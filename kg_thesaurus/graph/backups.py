@@ -50,12 +50,16 @@ def word_of(row: dict[str, Any]) -> dict[str, Any]:
 def tree_of(rows: list[dict[str, Any]], keys: dict[str, str]) -> list[communities.Community]:
     """The communities. `keys` has the key of each word, by its text."""
     places = {row["id"]: place for place, row in enumerate(rows)}
+    if len(places) < len(rows) or not all(isinstance(id_, str) and id_ for id_ in places):
+        raise ValueError
     tree = [
         communities.Community(
             [keys[text] for text in row["words"]],
             row["level"],
             places.get(row["parent"], -1),
             row["label"],
+            row["id"],
+            row.get("name"),
         )
         for row in rows
     ]

@@ -1,8 +1,10 @@
 """Export a subgraph for clustering, and write a tree of communities back."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from hashlib import blake2b
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +12,13 @@ import numpy as np
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.connection import Database, Row
+from kg_thesaurus.graph.draft import Draft
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.graph.owned import Links, Nodes, batches
 
 PAGE_EDGES = 50_000
+Paths = Mapping[str, tuple[str, ...]]  # by a word's key, the ids of its communities from the top
 
 
 class Community(NamedTuple):
@@ -24,6 +28,8 @@ class Community(NamedTuple):
     level: int
     parent: int  # its place in the list, which has parents first, or -1
     label: str
+    id: str
+    name: str | None = None  # the editor's name that it had in a backup
 
 
 class Tree(NamedTuple):
@@ -32,6 +38,7 @@ class Tree(NamedTuple):
     communities: list[Community]
     modularity: float  # of the top level
     clustering: str  # a digest of the options and decisions; empty if only a part was clustered
+    last: Paths = MappingProxyType({})  # the tree that it started from
 
 
 class Edges(NamedTuple):
@@ -75,51 +82,86 @@ def in_tree_order(tree: Sequence[Community]) -> list[str]:
     return sorted(homes, key=homes.__getitem__)
 
 
-def stored_paths(database: Database, name: str, words: Nodes) -> dict[str, tuple[str, ...]]:
-    """For each word's key, the ids of its communities from the top down."""
-    nodes = Nodes(database, name, owned.COMMUNITY)
-    ids = {element: key for key, element in nodes.ids.items()}
-    links = Links(database, "PART_OF", ids).stored
-    parents = {ids[child]: ids[parent] for (child, parent), (_, live) in links.items() if live}
-
-    def path(community: str | None) -> tuple[str, ...]:
-        return (*path(parents.get(community)), community) if community else ()
-
-    return {key: path(word.get("community")) for key, word in words.live().items()}
+def with_communities(draft: Draft, tree: Sequence[Community]) -> Draft:
+    """The draft with each word's `community`, so that a new word is written only once."""
+    homes = _homes(tree)
+    words = zip(draft.keys, draft.words, strict=True)
+    return replace(draft, words=[{**word, "community": homes.get(key)} for key, word in words])
 
 
-def write_tree(writer: Writer, words: Nodes, tree: Sequence[Community], *, relabel: bool) -> None:
-    """Replace the stored communities by this tree.
+class StoredTree:
+    """The stored communities, and how they nest. They are read on first use."""
+
+    def __init__(self, database: Database, name: str, words: Nodes) -> None:
+        self.database, self.name, self.words = database, name, words
+
+    @cached_property
+    def nodes(self) -> Nodes:
+        """The communities, by id."""
+        return Nodes(self.database, self.name, owned.COMMUNITY)
+
+    @cached_property
+    def nesting(self) -> Links:
+        """The links from each to its parent."""
+        return Links(self.database, "PART_OF", self.nodes.ids.values())
+
+    def paths(self) -> Paths:
+        """The path of each live word. It is empty for one that an editor has just added."""
+        ids = {self.nodes.ids[key]: key for key in self.nodes.live()}
+        links = self.nesting.stored.items()
+        parents = {ids[a]: ids[b] for (a, b), (_, live) in links if live and a in ids and b in ids}
+
+        def path(community: str | None) -> tuple[str, ...]:
+            return (*path(parents.get(community)), community) if community else ()
+
+        found = {community: path(community) for community in ids.values()}
+        return {key: found.get(w.get("community", ""), ()) for key, w in self.words.live().items()}
+
+    def settled(self, homes: Mapping[str, str]) -> set[str]:
+        """The keys of the words that a whole tree links to these communities already.
+
+        A word's `community` tells, wherever a community has as many links as that implies.
+        """
+        words, ids = self.words.stored, self.nodes.ids
+        sizes: dict[str, int] = {}
+        for page in batches(list(ids.values())):
+            sizes.update(self.database.read("internal/tree_sizes", ids=page)[0]["sizes"])
+        claimed = Counter(word.get("community") for word in words.values())
+        sound = {id_ for id_, element in ids.items() if sizes[element] == claimed[id_]}
+        return {k for k, id_ in homes.items() if id_ in sound and words[k].get("community") == id_}
+
+
+def write_tree(
+    writer: Writer, stored: StoredTree, tree: Sequence[Community], *, relabel: bool, whole: bool
+) -> None:
+    """Replace the stored communities by this tree. `whole` says that no sync left them half done.
 
     Without `relabel`, a community that is stored already keeps its label.
     """
     database, name = writer.database, writer.name
-    nodes = Nodes(database, name, owned.COMMUNITY)
-    clustered = [words.ids[key] for key in words.stored] if nodes.stored else []
-    memberships = Links(database, "IN_COMMUNITY", clustered)
-    nesting = Links(database, "PART_OF", nodes.ids.values())
+    words, nodes, nesting, homes = stored.words, stored.nodes, stored.nesting, _homes(tree)
+    settled = stored.settled(homes) if whole else set()
+    doubtful = [words.ids[key] for key in words.stored if key not in settled]
+    memberships = Links(database, "IN_COMMUNITY", doubtful if nodes.stored else [])
 
-    ids = [_identify(community.members) for community in tree]
-    wanted, smallest = {}, {}
-    names = _names(tree, Nodes(database, name, owned.NAME).live().values())
-    for id_, given, (members, level, _, label) in zip(ids, names, tree, strict=True):
-        if not relabel and id_ in nodes.stored:
-            label = nodes.stored[id_]["label"]
-        wanted[id_] = {
+    wanted = {}
+    names = _names(tree, Nodes(database, name, owned.NAME).live(), nodes.stored)
+    for community, given in zip(tree, names, strict=True):
+        old = None if relabel else nodes.stored.get(community.id)
+        wanted[community.id] = {
             "thesaurus": name,
-            "id": id_,
-            "label": label,
+            "id": community.id,
+            "label": old["label"] if old else community.label,
             "name": given and given["name"],
             "kgt_named": given and given["kgt"].rpartition("/")[2],
-            "level": level,
-            "size": len(members),
+            "level": community.level,
+            "size": len(community.members),
         }
-        smallest.update(dict.fromkeys(members, id_))
     nodes.put(writer, wanted)
-    children = [(id_, ids[c.parent]) for id_, c in zip(ids, tree, strict=True) if c.parent >= 0]
-    nesting.put(writer, [(nodes.ids[child], nodes.ids[parent]) for child, parent in children])
-    memberships.put(writer, [(words.ids[key], nodes.ids[id_]) for key, id_ in smallest.items()])
-    words.put(writer, {key: {"community": id_} for key, id_ in smallest.items()})
+    ids, moved = nodes.ids, {key: id_ for key, id_ in homes.items() if key not in settled}
+    nesting.put(writer, [(ids[c.id], ids[tree[c.parent].id]) for c in tree if c.parent >= 0])
+    memberships.put(writer, [(words.ids[key], ids[id_]) for key, id_ in moved.items()])
+    words.put(writer, {key: {"community": id_} for key, id_ in moved.items()})
 
     nodes.retire(writer, nodes.stored.keys() - wanted.keys())
     memberships.sweep(writer)
@@ -127,26 +169,39 @@ def write_tree(writer: Writer, words: Nodes, tree: Sequence[Community], *, relab
     nodes.sweep(writer)
 
 
-def _names(tree: Sequence[Community], given: Collection[Row]) -> list[Row | None]:
-    """Each of the editor's names goes to the community most like the words it was given to."""
-    places = defaultdict(list)
+def _homes(tree: Sequence[Community]) -> dict[str, str]:
+    """The id of each word's smallest community, with the words of each together."""
+    homes: dict[str, str] = {}
+    for community in reversed(tree):
+        for key in community.members:
+            homes.setdefault(key, community.id)
+    return homes
+
+
+def _names(
+    tree: Sequence[Community], given: Mapping[str, Row], stored: Mapping[str, Row]
+) -> list[Row | None]:
+    """Each of the editor's names stays with its community, as long as that keeps its id.
+
+    Otherwise it goes to the community most like the words that it was given to.
+    """
+    places, holders = defaultdict(list), defaultdict(set)
     for place, community in enumerate(tree if given else ()):
+        holders["key", stored.get(community.id, {}).get("kgt_named")].add(place)
+        holders["name", community.name].add(place)
         for word in community.members:
             places[word].append(place)
     offers = []
-    for row in given:
-        members = row["members"]
-        for place, shared in Counter(p for word in members for p in places[word]).items():
-            jaccard = shared / (len(members) + len(tree[place].members) - shared)
-            offers.append((-jaccard, place, row["kgt"], row))
+    for key, row in given.items():
+        members, held = row["members"], holders["key", key] or holders["name", row["name"]]
+        shared = Counter(place for word in members for place in places[word])
+        for place in held.union(shared):
+            jaccard = shared[place] / (len(members) + len(tree[place].members) - shared[place])
+            offers.append((place not in held, -jaccard, place, key))
     names: list[Row | None] = [None] * len(tree)
     used = set()
-    for _, place, identity, row in sorted(offers):
-        if names[place] is None and identity not in used:
-            names[place] = row
-            used.add(identity)
+    for *_, place, key in sorted(offers):
+        if names[place] is None and key not in used:
+            names[place] = given[key]
+            used.add(key)
     return names
-
-
-def _identify(members: Sequence[str]) -> str:
-    return blake2b("\n".join(sorted(members)).encode(), digest_size=6).hexdigest()

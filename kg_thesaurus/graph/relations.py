@@ -1,8 +1,8 @@
 """Typed relations between words: the sync's suggestions, and what stands once decisions apply."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 
 from kg_thesaurus.graph.connection import Database
@@ -13,6 +13,7 @@ from kg_thesaurus.relations.settling import Link
 
 TYPES = {**dict.fromkeys(EQUIVALENCES, "SAME_AS"), "broader": "BROADER", "opposite": "OPPOSITE_OF"}
 PROPERTIES = ("kind", "confidence", "sure", "reason")
+Suggestion = tuple[str, str, str]  # a relationship's type, and the element ids of its ends
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,15 @@ class Relation:
 
 def write_relations(
     writer: Writer, words: Nodes, links: Sequence[Link], *, first: bool = False
-) -> None:
-    """Make the stored suggestions these, which name words by key. `first` says there are none."""
+) -> set[Suggestion]:
+    """Make the stored suggestions these, which name words by key. Gives those that it found.
+
+    `first` says that there are none.
+    """
+    found: set[Suggestion] = set()
     for type_ in dict.fromkeys(TYPES.values()):
         stored = Links(writer.database, type_, () if first else words.ids.values(), PROPERTIES)
+        found.update((type_, *ends) for ends, (_, live) in stored.stored.items() if live)
         new, changed = [], []
         for link in (link for link in links if TYPES[link.relation] == type_):
             stored.wanted.add(ends := (words.ids[link.a], words.ids[link.b]))
@@ -48,6 +54,27 @@ def write_relations(
         write_rows(writer, "internal/links_create", new, at_once=1, type=type_)
         write_rows(writer, "internal/links_update", changed, at_once=1)
         stored.sweep(writer)
+    return found
+
+
+def new_suggestions(
+    links: Iterable[Link],
+    earlier: Collection[Suggestion],
+    decisions: Sequence[Decision],
+    words: Nodes,
+) -> list[Relation]:
+    """The links that are neither among the earlier ones nor decided, by text, the surest first."""
+
+    def is_new(link: Link) -> bool:
+        type_, a, b = TYPES[link.relation], words.ids[link.a], words.ids[link.b]
+        turned = link.relation != "broader" and (type_, b, a) in earlier
+        return not turned and (type_, a, b) not in earlier
+
+    return [
+        replace(r, word1=words.stored[r.word1]["text"], word2=words.stored[r.word2]["text"])
+        for r in standing(filter(is_new, links), decisions)
+        if not r.decided
+    ]
 
 
 def read_suggestions(

@@ -2,7 +2,7 @@
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.corpus.settings import WordSettings
-from kg_thesaurus.options import ClusterOptions, Scope, Summary, Target
+from kg_thesaurus.options import ClusterOptions, Scope, Target
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.search.settings import Search
 from kg_thesaurus.sync.amending import clusters, dependencies, drop, taxonomy
@@ -10,6 +10,7 @@ from kg_thesaurus.sync.from_backup import restore
 from kg_thesaurus.sync.from_corpus import CorpusOptions, corpus
 from kg_thesaurus.sync.from_counts import counts, search
 from kg_thesaurus.sync.repeating import again
+from kg_thesaurus.sync.summary import Summary
 
 __all__ = [
     "ClusterOptions",

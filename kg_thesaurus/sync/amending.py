@@ -7,8 +7,9 @@ from pathlib import Path
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
-from kg_thesaurus.options import ClusterOptions, Scope, Summary, Target
+from kg_thesaurus.options import ClusterOptions, Scope, Target
 from kg_thesaurus.sources import inputs
+from kg_thesaurus.sync.summary import Summary
 
 with deferred():
     from kg_thesaurus.cache import build as builds

@@ -6,6 +6,7 @@ graph, so they spare the export, and the communities are the same.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,11 @@ from kg_thesaurus.clustering import methods, tree
 from kg_thesaurus.clustering.greedy import modularity
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.graph import communities
-from kg_thesaurus.graph.communities import Community, Edges, Tree
+from kg_thesaurus.graph.communities import Community, Edges, Paths, StoredTree, Tree
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.draft import Draft
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lists import read_lists
-from kg_thesaurus.graph.owned import Nodes
 from kg_thesaurus.graph.words import require
 from kg_thesaurus.options import ClusterOptions, Scope
 from kg_thesaurus.sync.guards import clustering_id
@@ -41,7 +41,9 @@ class Subgraph:
     paths: Mapping[int, tree.Path] = field(default_factory=dict)  # of the others
     prefix: tree.Path = ()
 
-    def cluster(self, decisions: Mapping[tuple[str, str], bool], progress: Progress) -> Tree:
+    def cluster(
+        self, decisions: Mapping[tuple[str, str], bool], progress: Progress, last: Paths
+    ) -> Tree:
         """The whole new tree, with the modularity of the subgraph's top level."""
         options = self.options
         order = sorted(range(len(self.keys)), key=self.texts.__getitem__)  # it settles ties
@@ -61,11 +63,17 @@ class Subgraph:
             progress.note(f"The edges allow {reached} clusters, not {options.clusters}.")
         keys, texts = (np.array(names, object)[order] for names in (self.keys, self.texts))
         named = [
-            Community(keys[members].tolist(), level, parent, ", ".join(texts[names]))
+            Community(
+                keys[members].tolist(),
+                level,
+                parent,
+                ", ".join(texts[names]),
+                _identify(keys[members].tolist()),
+            )
             for members, level, parent, names in branches
         ]
         clustering = "" if self.paths else clustering_id(options, decisions)
-        return Tree(named, modularity(matrix, tops), clustering)
+        return Tree(named, modularity(matrix, tops), clustering, last)
 
     def _matrix(
         self, decisions: Mapping[tuple[str, str], bool], places: np.ndarray
@@ -104,17 +112,17 @@ def of_draft(draft: Draft, options: ClusterOptions) -> Subgraph:
 
 
 def exported(
-    database: Database, header: Header, words: Nodes, scope: Scope, options: ClusterOptions
+    database: Database, header: Header, stored: StoredTree, scope: Scope, options: ClusterOptions
 ) -> Subgraph:
     """The part of the stored graph that `scope` chooses, read by Cypher."""
+    words = stored.words
     live = words.live()
     keys, texts = list(live), [word["text"] for word in live.values()]
     chosen: Sequence[int] = range(len(keys))
     paths: dict[int, tree.Path] = {}
     prefix: tree.Path = ()
     if scope != Scope():
-        stored = communities.stored_paths(database, header.name, words)
-        paths.update(enumerate(map(stored.__getitem__, keys)))
+        paths.update(enumerate(map(stored.paths().__getitem__, keys)))
     if scope.community:
         if not (chosen := [word for word, path in paths.items() if scope.community in path]):
             raise InputError(f"There is no community '{scope.community}'. See `kgt communities`.")
@@ -127,6 +135,10 @@ def exported(
     edges = communities.export(database, header, words, keys, chosen, options.column)
     prominence = list(map(_prominence, live.values()))
     return Subgraph(options, keys, texts, prominence, edges, chosen, paths, prefix)
+
+
+def _identify(members: Sequence[str]) -> str:
+    return blake2b("\n".join(sorted(members)).encode(), digest_size=6).hexdigest()
 
 
 def _prominence(word: Mapping[str, Any]) -> float:

@@ -9,11 +9,12 @@ from typing import Any
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
-from kg_thesaurus.options import Summary, Target
+from kg_thesaurus.options import Target
 from kg_thesaurus.relations.settling import Link
 from kg_thesaurus.sources.backups import read_backup
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.taxonomies import Concept
+from kg_thesaurus.sync.summary import Summary
 
 with deferred():
     from kg_thesaurus.graph import (

@@ -11,9 +11,10 @@ from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import open_workers
 from kg_thesaurus.corpus.settings import WordSettings
-from kg_thesaurus.options import DEFAULT_ENCODER, Summary, Target
+from kg_thesaurus.options import DEFAULT_ENCODER, Target
 from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sync.summary import Summary
 
 with deferred():
     from kg_thesaurus._runtime import compiled

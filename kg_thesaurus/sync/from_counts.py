@@ -7,11 +7,12 @@ from pathlib import Path
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.options import Summary, Target
+from kg_thesaurus.options import Target
 from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.lists import read_words
 from kg_thesaurus.sources.search.settings import Search
 from kg_thesaurus.sync.remembering import ENGINE
+from kg_thesaurus.sync.summary import Summary
 
 with deferred():
     from kg_thesaurus.cache import build as builds

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.options import Summary, Target
+from kg_thesaurus.options import Target
 from kg_thesaurus.sources.search.settings import Search
 from kg_thesaurus.sync.from_corpus import CorpusOptions, corpus
 from kg_thesaurus.sync.from_counts import counts, search
 from kg_thesaurus.sync.remembering import ENGINE
+from kg_thesaurus.sync.summary import Summary
 
 with deferred():
     from kg_thesaurus.sync import run

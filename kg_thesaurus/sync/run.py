@@ -6,9 +6,10 @@ writes differences from what it finds, so running the sync again finishes the jo
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -29,15 +30,16 @@ from kg_thesaurus.graph.header import (
     choose_header,
     find_header,
 )
-from kg_thesaurus.options import Scope, Summary, Target
+from kg_thesaurus.options import ClusterOptions, Scope, Target
 from kg_thesaurus.sources.inputs import PIPED, enumeration
 from kg_thesaurus.sync import guards
 from kg_thesaurus.sync.remembering import READING, Memory
+from kg_thesaurus.sync.summary import Summary, best_first
 
 with deferred():
     from kg_thesaurus.graph import communities as stored_tree
     from kg_thesaurus.graph import draft as drafts
-    from kg_thesaurus.graph import relations, store, taxonomy
+    from kg_thesaurus.graph import last_tree, relations, store, taxonomy
     from kg_thesaurus.relations import settling
     from kg_thesaurus.server import local
     from kg_thesaurus.sync import adopting, communities
@@ -74,11 +76,18 @@ class Run:
         self.cache = Cache(self.database.identity, self.name)
         self.stored_keys: dict[str, str] = {}  # by the keys of the draft that was adopted
         self.summary = Summary(self.name, self.database.place, seconds=progress.seconds)
+        self._started = time.perf_counter()
+        self._suggested: set[relations.Suggestion] | None = None  # before this run wrote any
 
     @cached_property
     def words(self) -> owned.Nodes:
         """The stored words, read once and kept current as they are written."""
         return owned.Nodes(self.database, self.name, owned.WORD)
+
+    @cached_property
+    def tree(self) -> stored_tree.StoredTree:
+        """The stored communities."""
+        return stored_tree.StoredTree(self.database, self.name, self.words)
 
     def earlier_paths(self, kind: str) -> list[str]:
         """The files and folders of the last sync, which must have been of this kind."""
@@ -111,7 +120,10 @@ class Run:
                 f"As in the last sync: {', '.join(names).replace('_', '-')}. --clear NAME "
                 f"forgets one."
             )
-        self.header = replace(self.header, remembered=self.memory.values)
+        old, new = self.header.remembered, self.memory.values
+        if any(old.get(option.name) != new.get(option.name) for option in fields(ClusterOptions)):
+            self.header = replace(self.header, clustering="")  # the next tree starts afresh
+        self.header = replace(self.header, remembered=new)
 
     def declare(self, kind: str, sources: Sequence[str], settings: dict[str, Any]) -> None:
         """Say what the thesaurus is to be made from. Nothing is written yet."""
@@ -148,6 +160,7 @@ class Run:
         seen = self.curation
         self.update(status=SYNCING, **changes)
         self.curation = Curation.read(self.database, self.name)
+        self.__dict__.pop("tree", None)  # an editor may have named a community
         if self.curation != seen:
             self.__dict__.pop("words", None)
         return self.curation != seen
@@ -179,9 +192,12 @@ class Run:
         return fitted() if self.start_writing() else adopted
 
     def clustered(self, draft: drafts.Draft) -> stored_tree.Tree:
-        """The communities of an adopted draft."""
+        """The communities of an adopted draft, starting from the last ones."""
         subgraph = communities.of_draft(draft, self.target.clustering)
-        return subgraph.cluster(self.decisions, self.progress)
+        return subgraph.cluster(self.decisions, self.progress, self._last_tree())
+
+    def _last_tree(self) -> stored_tree.Paths:
+        return {} if self.target.replace else last_tree.read(self.writer, self.header, self.tree)
 
     def store(
         self, build: str, draft: drafts.Draft, tree: stored_tree.Tree, *, weigh: bool = True
@@ -193,16 +209,18 @@ class Run:
         writer, words, progress = self.writer, self.words, self.progress
         sizes = {"words": len(draft.keys), "edges": len(draft.lists.targets)}
         before, first = words.live(), not words.stored
+        last_tree.keep_copy(writer, tree.last)
         self.update(pending=build, clustering="", communities=0, **sizes)
         order = stored_tree.in_tree_order(tree.communities)
+        if first:
+            draft = stored_tree.with_communities(draft, tree.communities)
         self.summary.lists_written = store.write_draft(writer, words, draft, order, progress)
         self._write_tree(tree)
-        gone = sorted(
-            before.keys() - set(draft.keys), key=lambda k: (-(before[k].get("count") or 0), k)
-        )
-        self.summary.gone = [before[key]["text"] for key in gone]
-        curated = self.curation.words
-        if decided := [before[key]["text"] for key in gone if key in curated]:
+        gone, new = before.keys() - set(draft.keys), set(draft.keys) - before.keys()
+        self.summary.gone = best_first(before, gone, "count")
+        if self.header.build:
+            self.summary.new_terms = best_first(words.stored, new, "termhood")
+        if decided := best_first(before, gone & self.curation.words, "count"):
             progress.note(
                 f"Stop words that left, with their decisions: {enumeration(decided, 100)}"
             )
@@ -215,7 +233,10 @@ class Run:
         self.summary.example = draft.example
 
     def recluster(self, scope: Scope | None = None) -> Summary:
-        """Export and cluster. Without a scope, only if the options or the decisions changed."""
+        """Export and cluster. Without a scope, only if the options or the decisions changed.
+
+        With one, its words are clustered afresh.
+        """
         options = self.target.clustering
         if (
             scope is None
@@ -225,12 +246,13 @@ class Run:
                 self.update()
             return self.report()
         if scope not in (None, Scope()) and not self.header.communities:
-            self.recluster(Scope())  # a part needs a whole tree around it
+            self.recluster()  # a part needs a whole tree around it
         with self.progress.stage("Exporting the graph"):
             subgraph = communities.exported(
-                self.database, self.header, self.words, scope or Scope(), options
+                self.database, self.header, self.tree, scope or Scope(), options
             )
-        tree = subgraph.cluster(self.decisions, self.progress)
+        tree = subgraph.cluster(self.decisions, self.progress, {} if scope else self._last_tree())
+        last_tree.keep_copy(self.writer, tree.last)
         earlier = self.header.clustering  # a part leaves it, so that the next sync keeps the part
         self.start_writing(clustering="", communities=0)
         self._write_tree(tree)
@@ -259,12 +281,22 @@ class Run:
                 )
                 by_key = {key: concepts.get(text, ()) for key, text in texts.items()}
                 links = settling.weighed(links, by_key, parents)
-            relations.write_relations(self.writer, self.words, settling.settle(links), first=first)
+            links = settling.settle(links)
+            found = relations.write_relations(self.writer, self.words, links, first=first)
+        if self._suggested is None:
+            self._suggested = found
+        if self.stored and self.stored.build:
+            self.summary.new_suggestions = relations.new_suggestions(
+                links, self._suggested, self.curation.pairs, self.words
+            )
 
     def _write_tree(self, tree: stored_tree.Tree) -> None:
-        found, modularity, clustering = tree
+        found, modularity, clustering, _ = tree
+        whole = bool(self.stored and self.stored.communities) and not self.target.replace
         with self.progress.stage("Writing communities"):
-            stored_tree.write_tree(self.writer, self.words, found, relabel=bool(clustering))
+            stored_tree.write_tree(
+                self.writer, self.tree, found, relabel=bool(clustering), whole=whole
+            )
         self.header = replace(self.header, communities=len(found), clustering=clustering)
         if clustering:
             self.header = replace(self.header, modularity=modularity)
@@ -280,7 +312,8 @@ class Run:
 
     def report(self) -> Summary:
         """The summary of this run so far."""
-        names = ("words", "edges", "communities", "modularity")
+        names = ("words", "edges", "communities", "modularity", "kind")
+        self.summary.total_seconds = time.perf_counter() - self._started
         return replace(self.summary, **{name: getattr(self.header, name) for name in names})
 
 
@@ -299,7 +332,9 @@ def begin(target: Target, progress: Progress, *, existing: bool = False) -> Iter
         progress.note(f"Writing '{name}' in {database.place}.")
         try:
             with lease.writing(database, name) as writer:
-                yield Run(writer, target, progress)
+                yield (run := Run(writer, target, progress))
+                if run.header.communities or not run.header.build:  # whole, or dropped
+                    last_tree.keep_copy(writer, {})
         except StoreError:
             if database.local:  # it takes no more work, and the next command starts it anew
                 local.stop(force=True)
