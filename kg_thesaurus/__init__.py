@@ -8,12 +8,14 @@ __version__ = "0.2.0"
 if TYPE_CHECKING:
     from kg_thesaurus.clustering.greedy import newman
     from kg_thesaurus.errors import KgtError, UnknownWordError
+    from kg_thesaurus.options import Connection
     from kg_thesaurus.thesaurus import Thesaurus
 
-__all__ = ["KgtError", "Thesaurus", "UnknownWordError", "newman"]
+__all__ = ["Connection", "KgtError", "Thesaurus", "UnknownWordError", "newman"]
 
 # Imported on first use, so that a lookup never loads numba and `newman` never loads the driver.
 _HOMES = {
+    "Connection": "options",
     "KgtError": "errors",
     "Thesaurus": "thesaurus",
     "UnknownWordError": "errors",

@@ -6,18 +6,21 @@
 
 from typing import Any, Self
 
-from kg_thesaurus.errors import UnknownWordError, import_extra
+from kg_thesaurus.errors import UnknownWordError, UsageError, import_extra
 from kg_thesaurus.graph import queries
-from kg_thesaurus.graph.connection import address
+from kg_thesaurus.graph.connection import address, as_connection
+from kg_thesaurus.options import Connection
 
 py2neo = import_extra("py2neo", "ogm")
 ogm = import_extra("py2neo.ogm", "ogm")
 Model: Any = ogm.Model
 
 
-def connect() -> Any:
-    """A py2neo Graph on the server that kgt uses."""
-    uri, auth, name, _ = address()
+def connect(connection: Connection | None = None) -> Any:
+    """A py2neo Graph on the server that kgt uses, or on the one that is given."""
+    if as_connection(connection).driver is not None:
+        raise UsageError("py2neo cannot use a neo4j driver. Give Connection(uri, user, password).")
+    uri, auth, name, _ = address(given=connection)
     return py2neo.Graph(uri, auth=auth, name=name)
 
 

@@ -1,8 +1,12 @@
 """The choices that all syncs share."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from kg_thesaurus.errors import UsageError
+
+if TYPE_CHECKING:
+    import neo4j
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 WEIGHTS = ("score", "chi2", "none")
@@ -63,6 +67,31 @@ class Scope:
 
 
 @dataclass(frozen=True)
+class Connection:
+    """Which Neo4j to use: a `uri` with its credentials, or your own `driver`, which stays open.
+
+    With neither, it is the server in NEO4J_URI or else the local one. The environment's
+    credentials and database are used only then, so they never reach another server.
+    """
+
+    uri: str | None = None
+    user: str | None = None  # neo4j
+    password: str | None = field(default=None, repr=False)
+    database: str | None = None  # the user's home database
+    driver: Any = None  # a neo4j.Driver
+
+    def __post_init__(self) -> None:
+        if self.driver is not None and (self.uri or self.user or self.password):
+            raise UsageError("A driver has its own address and credentials. Add only a database.")
+        if not all(isinstance(v, str | None) for v in (self.uri, self.user, self.password)):
+            raise UsageError("A URI, a user and a password are strings. A driver goes in driver=.")
+        if "@" in (self.uri or ""):
+            raise UsageError("Give the user and password by themselves, and not in the URI.")
+        if self.uri == "" or ((self.user or self.password) and not self.uri):
+            raise UsageError("The connection needs a URI, such as bolt://127.0.0.1:7687.")
+
+
+@dataclass(frozen=True)
 class Target:
     """Which thesaurus a sync writes, and how its lists are ranked and clustered."""
 
@@ -71,3 +100,4 @@ class Target:
     clustering: ClusterOptions = field(default_factory=ClusterOptions)
     measure: str = "score"  # what ranks the lists
     clear: tuple[str, ...] = ()  # remembered settings to forget, such as stop_words, or all
+    connection: "Connection | neo4j.Driver | None" = None  # by default, as the environment says

@@ -16,7 +16,7 @@ from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph import cypher
 from kg_thesaurus.graph import words as stored_words
-from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.connection import Database, Server
 from kg_thesaurus.graph.edits import TermEdits
 from kg_thesaurus.graph.header import INTERRUPTED, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
@@ -89,11 +89,19 @@ class Thesaurus(Editor):
 
     @classmethod
     def open(
-        cls, name: str | None = None, progress: Progress | None = None, *, author: str | None = None
+        cls,
+        name: str | None = None,
+        progress: Progress | None = None,
+        *,
+        author: str | None = None,
+        connection: Server = None,
     ) -> Self:
-        """Connect to a thesaurus. Without a name, it is `default`, or the only one."""
+        """Connect to a thesaurus. Without a name, it is `default`, or the only one.
+
+        `connection` is a Connection, or your own neo4j driver, which `close` leaves open.
+        """
         progress = progress or Progress()
-        database = Database.connect(progress)
+        database = Database.connect(progress, connection)
         try:
             header = choose_header(database, name)
             if header.status == INTERRUPTED:

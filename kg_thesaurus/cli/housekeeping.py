@@ -1,5 +1,7 @@
 """kgt status, drop and db."""
 
+from __future__ import annotations
+
 import os
 from typing import Annotated
 
@@ -32,10 +34,17 @@ def status(thesaurus: Name = None, json: Json = False) -> None:
         )
         output.note(f"In {database.place}:")
     columns = ("name", "status", "kind", "words", "edges", "communities", "sources", "settings")
-    output.show(headers, json, columns, "There is no thesaurus yet. Try `kgt demo`.")
+    rows = headers if json else [vars(h) | {"sources": _brief_sources(h)} for h in headers]
+    output.show(rows, json, columns, "There is no thesaurus yet. Try `kgt demo`.")
     for header in headers:
         if header.status == stored.INTERRUPTED:
             output.note(f"The last sync of '{header.name}' did not end. Run it again to finish.")
+
+
+def _brief_sources(header: stored.Header) -> list[str]:
+    queries = header.remembered.get("queries", {})
+    names = [queries.get(source, source) for source in header.sources]
+    return names if len(names) <= 6 else [*names[:5], f"and {len(names) - 5:,} more"]
 
 
 @app.command()

@@ -11,6 +11,7 @@ from kg_thesaurus.cli.shared import Encoding, Json, Name, TextColumn, Yes
 from kg_thesaurus.cli.summary import summarise
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.options import ClusterOptions, Scope, Target
+from kg_thesaurus.sources.inputs import STDIN, checked_paths
 from kg_thesaurus.sources.lists import read_words
 
 app = Typer(invoke_without_command=True)
@@ -80,6 +81,10 @@ def corpus(
             metavar="[PATH...]", help="Files, folders, or - for stdin. Default: as last time."
         ),
     ] = None,
+    add: Annotated[bool, Option("--add", help="Keep the earlier sources, and add these.")] = False,
+    cypher: Annotated[
+        str | None, Option(metavar="QUERY", help="Read the documents that this finds in Neo4j.")
+    ] = None,
     terms: Annotated[Path | None, _file("Relate only these words and phrases.")] = None,
     min_count: Annotated[
         int | None, Option(min=1, metavar="N", help="Leave out rarer words. Default: by size.")
@@ -100,7 +105,7 @@ def corpus(
     ] = None,
     format_: Annotated[
         str | None,
-        Option("--format", help="text, lines, markdown, html, jsonl, table, pdf or docx."),
+        Option("--format", help="text, lines, markdown, html, jsonl, table, parquet, pdf or docx."),
     ] = None,
     text_column: TextColumn = None,
     encoding: Encoding = None,
@@ -129,11 +134,13 @@ def corpus(
 ) -> None:
     """Documents to a clustered thesaurus.
 
-    Reads text, Markdown, HTML, JSON Lines, CSV, Excel, PDF and Word, also compressed.
+    Reads text, Markdown, HTML, JSON Lines, CSV, Excel, Parquet, PDF and Word, also compressed.
 
     Example: kgt sync corpus docs/ --stop-words stop.txt
     """
 
+    if add and not paths and cypher is None:
+        raise UsageError("--add needs paths, - for standard input, or --cypher.")
     files = {"terms": terms, "stop_words": stop_words, "protected": protect, "variants": variants}
     words = sync.WordSettings(
         min_count=min_count,
@@ -149,7 +156,9 @@ def corpus(
         words, reading, skip_unreadable, workers, scheduler, lists, encoder
     )
     target = _target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure, clear)
-    summarise(sync.corpus(paths or (), options, target, Terminal(yes=yes)), json)
+    given = [path if path == STDIN else Path(path) for path in checked_paths(paths or ())]
+    summary = sync.corpus(given, options, target, Terminal(yes=yes), add=add, cypher=cypher)
+    summarise(summary, json)
 
 
 @app.command()

@@ -2,17 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kg_thesaurus._runtime import limits
 from kg_thesaurus.errors import InputError, UsageError
-from kg_thesaurus.sources import files, markup, nested, office, tables
+from kg_thesaurus.sources import files, markup, nested, office, parquet, tables
 
 FIELD_CHARACTERS = 200  # a longer value is not kept as a field
 PIECE = 1_000_000  # characters; a longer text file counts as several documents
+SPOOL = ".kgt-documents"  # the extension of documents that kgt has read already, and saved
+RECORD_FORMATS = ("jsonl", "table", "parquet")
 
 COLUMNS = {
     "text": nested.TEXT_KEYS,
@@ -25,6 +28,7 @@ FORMATS = {
     **dict.fromkeys(("jsonl", "ndjson", "json"), "jsonl"),
     **dict.fromkeys(files.TABLES, "table"),
     **dict.fromkeys(("html", "htm", "xhtml"), "html"),
+    **dict.fromkeys(("parquet", "pq"), "parquet"),
     "pdf": "pdf",
     "docx": "docx",
 }
@@ -81,31 +85,54 @@ class Reading:
                     return "table"
         return found
 
-    def unused(self, paths: Collection[Path]) -> Iterator[tuple[str, list[Path]]]:
-        """Each given option with the files it cannot apply to. Refuse a column that none has."""
+    def unused(self, paths: Collection[Path], *, alone: bool) -> Iterator[tuple[str, list[Path]]]:
+        """Each given option with the files it cannot apply to.
+
+        If they are the only source, a column that none has is refused.
+        """
         if self.text_column:
-            whole = [path for path in paths if self.format_of(path) not in ("table", "jsonl")]
-            if len(whole) == len(paths):
+            whole = [path for path in paths if self.format_of(path) not in RECORD_FORMATS]
+            if alone and len(whole) == len(paths):
                 raise UsageError(
                     "--text-column is for tables and JSON, and no file is read as one. Add "
                     "--format table or --format jsonl, or go without it (--clear text-column)."
                 )
             yield "--text-column", whole
         if self.encoding:
-            yield (
-                "--encoding",
-                [p for p in paths if files.extension(p) in ("pdf", "docx", *files.WORKBOOKS)],
-            )
+            binary = ("pdf", "docx", "parquet", "pq", *files.WORKBOOKS)
+            yield "--encoding", [path for path in paths if files.extension(path) in binary]
 
 
 def read_documents(path: Path, reading: Reading) -> Iterator[Document]:
     """The documents of one file, in order. Raise InputError if it cannot be read."""
+    if path.suffix == SPOOL:
+        return _spooled(path)
     file_format = reading.format_of(path)
     if reading.format is None and (kind := _REFUSED.get(files.extension(path))):
         raise InputError(f"{path}: it is {kind}.")
     if file_format != "table":
-        files.check_size(path, whole=file_format not in ("text", "lines", "jsonl"))
+        files.check_size(path, whole=file_format not in ("text", "lines", "jsonl", "parquet"))
     return READERS[file_format](path, reading)
+
+
+def write_spool(path: Path, documents: Iterable[Document]) -> None:
+    """Save documents, so that `read_documents` gives them back whatever the Reading."""
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as spool:
+        for number, document in enumerate(documents, 1):
+            if len(document.text) > limits.DOCUMENT_CHARACTERS:
+                raise InputError(
+                    f"Document {document.id or number} has over {limits.DOCUMENT_CHARACTERS:,} "
+                    "characters, the limit for one. Split it."
+                )
+            spool.write(json.dumps(document, ensure_ascii=False) + "\n")
+
+
+def _spooled(path: Path) -> Iterator[Document]:
+    with files.open_bytes(path) as lines:
+        try:
+            yield from (Document(*json.loads(line)) for line in lines)
+        except (ValueError, TypeError) as error:
+            raise InputError(f"{path}: it is damaged.") from error
 
 
 def _text(path: Path, reading: Reading) -> Iterator[Document]:
@@ -165,27 +192,36 @@ def _table(path: Path, reading: Reading) -> Iterator[Document]:
         raise InputError(f"{error} Choose one with --text-column.") from error
 
 
-def _json(path: Path, reading: Reading) -> Iterator[Document]:
+def from_records(
+    place: object, values: Iterable[tuple[int, Any]], reading: Reading, *, sparse: bool = False
+) -> Iterator[Document]:
+    """The documents in numbered JSON values. `place` names their source in an error.
+
+    With `sparse`, only some of the records need have text. A Document is passed on as it is.
+    """
     wanted = reading.text_columns or [""]
     unseen = set(wanted)  # a record may lack a chosen key, but the whole file may not
     first = None
-    for line, value in _json_values(path, reading.encoding):
+    for line, value in values:
+        if isinstance(value, Document):
+            yield value
+            continue
         if not isinstance(value, dict | str):
-            raise InputError(f"{path}, record {line}: it is not an object or a string.")
+            raise InputError(f"{place}, record {line}: it is not an object or a string.")
         first = first or value
         for record, paths in nested.records(value, wanted):
             parts = [nested.text_at(record, inner) for inner in paths]
-            if parts == [None] and not reading.text_column:
-                raise _no_text(f"{path}, record {line}", "text", record)
+            if parts == [None] and not (reading.text_column or sparse):
+                raise _no_text(f"{place}, record {line}", "text", record)
             unseen -= {name for name, part in zip(wanted, parts, strict=True) if part is not None}
-            values = record if isinstance(record, dict) else {}
-            keys = (nested.find_key(tuple(values), COLUMNS[role]) for role in ("id", "category"))
-            id_, category = ("" if values.get(key) is None else str(values[key]) for key in keys)
-            text_key = nested.find_key(tuple(values), nested.TEXT_KEYS) or ""
-            fields = _fields(values, tuple(inner or text_key for inner in paths))
+            own = record if isinstance(record, dict) else {}
+            keys = (nested.find_key(tuple(own), COLUMNS[role]) for role in ("id", "category"))
+            id_, category = ("" if own.get(key) is None else str(own[key]) for key in keys)
+            text_key = nested.find_key(tuple(own), nested.TEXT_KEYS) or ""
+            fields = _fields(own, tuple(inner or text_key for inner in paths))
             yield Document("\n\n".join(filter(None, parts)), id_ or str(line), category, fields)
     if unseen and first:
-        raise _no_text(str(path), min(unseen), first)
+        raise _no_text(str(place), min(unseen) or "text", first)
 
 
 def _no_text(place: str, name: str, record: Any) -> InputError:
@@ -221,7 +257,8 @@ READERS: dict[str, Callable[[Path, Reading], Iterator[Document]]] = {
     "lines": _lines,
     "markdown": _marked_up(markup.markdown_text),
     "html": _marked_up(markup.html_text),
-    "jsonl": _json,
+    "jsonl": lambda path, how: from_records(path, _json_values(path, how.encoding), how),
+    "parquet": lambda path, how: from_records(path, enumerate(parquet.rows(path), 1), how),
     "table": _table,
     "pdf": lambda path, _: iter([Document(office.pdf_text(path))]),
     "docx": lambda path, _: iter([Document(office.word_text(path))]),

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.sources import files
-from kg_thesaurus.sources.documents import FORMATS, READERS, Reading
+from kg_thesaurus.sources.documents import FORMATS, READERS, RECORD_FORMATS, Reading
 from kg_thesaurus.sources.own_files import is_export
 
 STDIN = "-"
@@ -23,6 +23,7 @@ _PIPED_FORMATS = {  # by how the content starts, in lower case and without space
     "html": (b"<!doctypehtml", b"<html"),
     "xml": (b"<?xml",),
     "pdf": (b"%pdf-",),
+    "parquet": (b"par1\x15",),
 }
 _PIPED_PACKING = {".gz": b"\x1f\x8b", ".bz2": b"BZh", ".xz": b"\xfd7zXZ"}
 Paths = str | Path | Iterable[str | Path]
@@ -40,21 +41,27 @@ class InputFile(NamedTuple):
 
 @contextmanager
 def open_inputs(
-    paths: Sequence[str | Path], reading: Reading, progress: Progress, lists: Collection[str] = ()
+    paths: Sequence[str | Path],
+    reading: Reading,
+    progress: Progress,
+    lists: Collection[str] = (),
+    *,
+    alone: bool = True,
 ) -> Iterator[list[InputFile]]:
     """Every readable file under `paths`. Pipes, such as `-`, are kept for the block.
 
-    In folders, kgt's own exports and the word `lists` are not documents.
+    In folders, kgt's own exports and the word `lists` are not documents. Unless the paths are
+    the only source, `alone`, --text-column may be meant for another.
     """
     if reading.format not in (None, *READERS):
         raise UsageError(f"--format may be {', '.join(READERS)}, not '{reading.format}'.")
     with tempfile.TemporaryDirectory() as scratch:
-        found, passed = files.walk([Path(path) for path in paths if not _is_pipe(path)], FORMATS)
+        found, passed = files.walk([Path(path) for path in paths if not is_pipe(path)], FORMATS)
         named = {Path(path).resolve() for path in paths}
         if own := {p for p in found if p not in named and (str(p) in lists or is_export(p))}:
             progress.note(f"Passed over, as exports or word lists: {enumeration(sorted(own))}")
         names = {path: files.shown(path) for path in found if path not in own}
-        for pipe in dict.fromkeys(filter(_is_pipe, paths)):
+        for pipe in dict.fromkeys(filter(is_pipe, paths)):
             names[_spool(pipe, Path(tempfile.mkdtemp(dir=scratch)))] = PIPED
         if passed:
             progress.note(f"Passed over, hidden or of no known format: {enumeration(passed)}")
@@ -63,10 +70,10 @@ def open_inputs(
                 f"There are no documents in {', '.join(map(str, paths))}. "
                 f"In folders, kgt reads these, also compressed: .{' .'.join(FORMATS)}"
             )
-        for option, others in reading.unused(names):
+        for option, others in reading.unused(names, alone=alone):
             if others:
                 progress.note(f"{option} does not apply to: {enumeration(map(names.get, others))}")
-        yield [_describe(path, name, reading) for path, name in names.items()]
+        yield [describe(path, name, reading) for path, name in names.items()]
 
 
 def checked_paths(paths: Paths) -> list[str | Path]:
@@ -83,8 +90,8 @@ def checked_paths(paths: Paths) -> list[str | Path]:
 def sources(paths: Sequence[str | Path], found: Sequence[InputFile] = ()) -> list[str]:
     """The full paths that a thesaurus records. Standard input is named by its digest."""
     piped = {f"{PIPED} {file.digest[:12]}" for file in found if file.name == PIPED} or {PIPED}
-    named = {str(Path(path).resolve()) for path in paths if not _is_pipe(path)}
-    return list(named | piped if any(map(_is_pipe, paths)) else named)
+    named = {str(Path(path).resolve()) for path in paths if not is_pipe(path)}
+    return list(named | piped if any(map(is_pipe, paths)) else named)
 
 
 def note_encodings(names: Mapping[Path, str], progress: Progress) -> None:
@@ -105,7 +112,8 @@ def enumeration(items: Iterable[object], most: int = 20) -> str:
     return f"({len(names):,}) {', '.join(names[:most])}{more}"
 
 
-def _describe(path: Path, name: str, reading: Reading) -> InputFile:
+def describe(path: Path, name: str, reading: Reading) -> InputFile:
+    """A file with its size and digest."""
     file_format = reading.format_of(path)
     digest = hashlib.sha1(repr((file_format, path.suffix.lower(), reading)).encode())
     try:
@@ -116,11 +124,12 @@ def _describe(path: Path, name: str, reading: Reading) -> InputFile:
     except OSError:  # the reader will report it with the other files that fail
         digest.update(bytes(path))
         size = 0
-    divisible = file_format in ("text", "lines", "jsonl", "table")
+    divisible = file_format in ("text", "lines", *RECORD_FORMATS)
     return InputFile(path, name, size, digest.hexdigest(), divisible)
 
 
-def _is_pipe(path: str | Path) -> bool:
+def is_pipe(path: str | Path) -> bool:
+    """Whether a path can be read only once."""
     return path in (STDIN, "/dev/stdin") or Path(path).is_fifo()
 
 

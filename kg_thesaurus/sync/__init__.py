@@ -2,8 +2,9 @@
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.corpus.settings import WordSettings
-from kg_thesaurus.options import ClusterOptions, Scope, Target
+from kg_thesaurus.options import ClusterOptions, Connection, Scope, Target
 from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.in_memory import Documents
 from kg_thesaurus.sources.search.settings import Search
 from kg_thesaurus.sync.amending import clusters, dependencies, drop, taxonomy
 from kg_thesaurus.sync.from_backup import restore
@@ -14,7 +15,9 @@ from kg_thesaurus.sync.summary import Summary
 
 __all__ = [
     "ClusterOptions",
+    "Connection",
     "CorpusOptions",
+    "Documents",
     "Progress",
     "Reading",
     "Scope",

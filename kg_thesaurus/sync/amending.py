@@ -9,12 +9,14 @@ from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.options import ClusterOptions, Scope, Target
 from kg_thesaurus.sources import inputs
+from kg_thesaurus.sources.kept import is_kept
 from kg_thesaurus.sync.summary import Summary
 
 with deferred():
     from kg_thesaurus.cache import build as builds
     from kg_thesaurus.corpus import dependencies as parsed
     from kg_thesaurus.corpus import model
+    from kg_thesaurus.graph import connection as graph
     from kg_thesaurus.graph import store
     from kg_thesaurus.graph import taxonomy as stored
     from kg_thesaurus.relations import settling
@@ -94,14 +96,17 @@ def dependencies(
         return sync.report()
 
 
-def drop(name: str, progress: Progress | None = None) -> int:
+def drop(name: str, progress: Progress | None = None, *, connection: graph.Server = None) -> int:
     """Remove a thesaurus. Gives the number of nodes kept, hidden, for what the user attached."""
 
     progress = progress or Progress(yes=True)
-    with run.begin(Target(name), progress, existing=True) as sync:
-        progress.confirm(f"Drop '{name}', with its {sync.header.words:,} words?")
+    with run.begin(Target(name, connection=connection), progress, existing=True) as sync:
+        copy = " and kgt's copy of the documents that have no file"
+        lost = f"{sync.header.words:,} words{copy * any(map(is_kept, sync.header.sources))}"
+        progress.confirm(f"Drop '{name}', with its {lost}?")
         sync.start_writing(build="")
         sync.cache.clear()
+        sync.kept.keep_only([])
         return store.drop(sync.writer, progress)
 
 

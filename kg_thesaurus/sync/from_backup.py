@@ -13,6 +13,7 @@ from kg_thesaurus.options import Target
 from kg_thesaurus.relations.settling import Link
 from kg_thesaurus.sources.backups import read_backup
 from kg_thesaurus.sources.inputs import enumeration
+from kg_thesaurus.sources.kept import is_kept
 from kg_thesaurus.sources.taxonomies import Concept
 from kg_thesaurus.sync.summary import Summary
 
@@ -87,7 +88,24 @@ def restore(
             sync.writer.repeat("internal/migrate_decisions")
             sizes["words"] = migrations.revive_decided(sync.writer)
         sync.header = replace(saved, name=sync.name, format=header.FORMAT, **sizes)
-        return sync.finish()
+        summary = sync.finish()
+        _claim_documents(sync)
+        return summary
+
+
+def _claim_documents(sync: run.Run) -> None:
+    """A backup only names the kept documents. Copy them, if this machine has them.
+
+    Any that were added since the backup stay until the next sync.
+    """
+    for source in filter(is_kept, sync.header.sources):
+        try:
+            sync.kept.batches(source)
+        except RefusedError:
+            sync.progress.note(
+                "A backup does not hold the documents that were piped in or came from a program. "
+                "To sync it here, copy the folder `documents` from the first machine's KGT_HOME."
+            )
 
 
 def _keep_stored_edits(sync: run.Run, adopted: drafts.Draft, saved: dict[str, Any]) -> None:

@@ -11,16 +11,17 @@ from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import open_workers
 from kg_thesaurus.corpus.settings import WordSettings
+from kg_thesaurus.errors import UsageError
 from kg_thesaurus.options import DEFAULT_ENCODER, Target
-from kg_thesaurus.sources import inputs
-from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources import in_memory, inputs
+from kg_thesaurus.sources.documents import SPOOL, Reading
 from kg_thesaurus.sync.summary import Summary
 
 with deferred():
     from kg_thesaurus._runtime import compiled
     from kg_thesaurus.cache import build as builds
     from kg_thesaurus.corpus import shards, stream, vocabulary
-    from kg_thesaurus.sync import communities, guards, ranking, relating, run
+    from kg_thesaurus.sync import communities, gathering, guards, ranking, relating, run
 
 
 @dataclass(frozen=True)
@@ -38,31 +39,38 @@ class CorpusOptions:
 
 
 def corpus(
-    paths: inputs.Paths = (),
+    paths: in_memory.Given = (),
     options: CorpusOptions | None = None,
     target: Target | None = None,
     progress: Progress | None = None,
+    *,
+    add: bool = False,
+    cypher: str | None = None,
 ) -> Summary:
-    """Build a thesaurus from files and folders, or from standard input, given as `-`.
+    """Build a thesaurus from files, folders or `-`, or from texts, records or a data frame.
 
-    Without paths, it has the last sync's. A setting left at its default is also as it last was.
+    `cypher` is a query for documents that are in the graph. With `add`, or with nothing to read, it
+    has the last sync's sources too. A setting left at its default is also as it last was.
     """
     options, progress = options or CorpusOptions(), progress or Progress()
-    paths = inputs.checked_paths(paths)
-    with run.begin(target or Target(), progress, existing=not paths) as sync, ExitStack() as stack:
-        paths = paths or sync.earlier_paths("corpus")
-        memory = sync.recall("corpus", inputs.sources(paths))
-        reading = memory.options(options.reading)
+    if cypher is not None and not cypher.strip():
+        raise UsageError("The query is empty. Try: MATCH (d:Article) RETURN d")
+    request = gathering.Request(*in_memory.paths_or_documents(paths), cypher, add)
+    existing = not (request.paths or request.documents or cypher)
+    with run.begin(target or Target(), progress, existing=existing) as sync, ExitStack() as stack:
+        sources = gathering.Sources(sync, request, options.reading)
+        memory, reading = sync.memory, sources.reading
         words = memory.words(options.words, options.lists, progress)
         memory.forget(["skip_unreadable"])  # only `kgt sync` by itself repeats that
         memory.value("skip_unreadable", options.skip_unreadable, False)
         guards.check_group(len(words.terms))
         lists = replace(sync.header, remembered=memory.values).list_files
-        files = stack.enter_context(inputs.open_inputs(paths, reading, progress, lists))
+        gathered = stack.enter_context(sources.opened(lists))
+        files = gathered.files
         settings = words.summary() | {name: value for name, value in vars(reading).items() if value}
         encoder = relating.chosen_encoder(sync, options.encoder)
         settings |= {"encoder": encoder} if encoder != DEFAULT_ENCODER else {}
-        sync.declare("corpus", inputs.sources(paths, files), settings)
+        sync.declare("corpus", gathered.sources, settings, gathered.covered)
         if sync.is_current(_build_id(sync, files)):
             return sync.recluster()
 
@@ -75,7 +83,8 @@ def corpus(
             sync.summary.files_analysed = analysis.analysed
             files = [file for file in files if file.digest not in analysis.failures]
             if not reading.encoding:
-                names = {file.path: file.name for file in files} | {Path(p): p for p in lists}
+                names = {file.path: file.name for file in files if file.path.suffix != SPOOL}
+                names |= {Path(path): path for path in lists}
                 inputs.note_encodings(names, progress)
             if sync.is_current(build_id := _build_id(sync, files)):
                 return sync.recluster()

@@ -79,4 +79,5 @@ def _from_table(sync: run.Run, table: count_tables.CountTable) -> Summary:
     sync.store(build, draft, sync.clustered(draft))
     summary = sync.finish()
     sync.cache.keep_shards(None)
+    sync.kept.keep_only([])
     return summary

@@ -28,9 +28,10 @@ def check_sources(stored: Header | None, kind: str, sources: Sequence[str]) -> N
         return
     lost = lost_sources(stored, sources)
     if lost or kind != stored.kind:
+        adding = " To keep the earlier sources, use --add." * (kind == stored.kind == "corpus")
         raise RefusedError(
             f"'{stored.name}' was made by `sync {stored.kind}` from sources that this sync "
-            f"lacks: {enumeration(lost or stored.sources, 5)}. {_WAYS_ON}"
+            f"lacks: {enumeration(lost or stored.sources, 5)}. {_WAYS_ON}{adding}"
         )
 
 

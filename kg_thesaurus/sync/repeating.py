@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.errors import UsageError
 from kg_thesaurus.options import Target
+from kg_thesaurus.sources.inputs import PIPED
 from kg_thesaurus.sources.search.settings import Search
 from kg_thesaurus.sync.from_corpus import CorpusOptions, corpus
 from kg_thesaurus.sync.from_counts import counts, search
@@ -21,10 +23,12 @@ def again(target: Target | None = None, progress: Progress | None = None) -> Sum
     target, progress = target or Target(), progress or Progress()
     with run.begin(target, Progress(), existing=True) as sync:
         kind, remembered = sync.header.kind, sync.memory.values
-        paths, target = sync.earlier_paths(kind), replace(target, name=sync.name)
+        paths, target = sync.earlier_sources(kind), replace(target, name=sync.name)
     if kind == "corpus":
         options = CorpusOptions(skip_unreadable=remembered.get("skip_unreadable", False))
-        return corpus(paths, options, target, progress)
+        return corpus((), options, target, progress)
+    if any(path.startswith(PIPED) for path in paths):
+        raise UsageError(f"'{target.name}' was read from standard input. Pipe it in again.")
     if kind == "counts":
         return counts(paths[0], target, progress)
     engine = {name: remembered[name] for name in ENGINE if name in remembered}

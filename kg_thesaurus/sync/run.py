@@ -31,7 +31,8 @@ from kg_thesaurus.graph.header import (
     find_header,
 )
 from kg_thesaurus.options import ClusterOptions, Scope, Target
-from kg_thesaurus.sources.inputs import PIPED, enumeration
+from kg_thesaurus.sources.inputs import enumeration
+from kg_thesaurus.sources.kept import Kept
 from kg_thesaurus.sync import guards
 from kg_thesaurus.sync.remembering import READING, Memory
 from kg_thesaurus.sync.summary import Summary, best_first
@@ -74,6 +75,7 @@ class Run:
         self.header = self.stored or Header(self.name)
         self.memory = Memory(self.header.remembered, target.clear)
         self.cache = Cache(self.database.identity, self.name)
+        self.kept = Kept(self.cache.folder.name)
         self.stored_keys: dict[str, str] = {}  # by the keys of the draft that was adopted
         self.summary = Summary(self.name, self.database.place, seconds=progress.seconds)
         self._started = time.perf_counter()
@@ -89,12 +91,10 @@ class Run:
         """The stored communities."""
         return stored_tree.StoredTree(self.database, self.name, self.words)
 
-    def earlier_paths(self, kind: str) -> list[str]:
-        """The files and folders of the last sync, which must have been of this kind."""
+    def earlier_sources(self, kind: str) -> list[str]:
+        """What the last sync read, apart from a search engine. It must have been of this kind."""
         if self.header.kind != kind:
             raise UsageError(f"'{self.name}' was not made by `sync {kind}`. Name what to read.")
-        if any(source.startswith(PIPED) for source in self.header.sources):
-            raise UsageError(f"'{self.name}' was read from standard input. Pipe the text in again.")
         engine = f"{self.header.remembered.get('engine')} "
         return [source for source in self.header.sources if not source.startswith(engine)]
 
@@ -125,10 +125,19 @@ class Run:
             self.header = replace(self.header, clustering="")  # the next tree starts afresh
         self.header = replace(self.header, remembered=new)
 
-    def declare(self, kind: str, sources: Sequence[str], settings: dict[str, Any]) -> None:
-        """Say what the thesaurus is to be made from. Nothing is written yet."""
+    def declare(
+        self,
+        kind: str,
+        sources: Sequence[str],
+        settings: dict[str, Any],
+        covered: Sequence[str] = (),
+    ) -> None:
+        """Say what the thesaurus is to be made from. Nothing is written yet.
+
+        The earlier sources in `covered` are still read, under other names.
+        """
         if not self.target.replace:
-            guards.check_sources(self.stored, kind, sources)
+            guards.check_sources(self.stored, kind, [*sources, *covered])
         self.recall_target()
         if self.target.measure != "score":
             settings = {**settings, "measure": self.target.measure}
@@ -323,7 +332,7 @@ def begin(target: Target, progress: Progress, *, existing: bool = False) -> Iter
 
     With `existing`, the thesaurus must be there, and a target without a name means the only one.
     """
-    with Database.connect(progress) as database, fewer_collections():
+    with Database.connect(progress, target.connection) as database, fewer_collections():
         name = DEFAULT_NAME if target.name is None else target.name
         if existing:
             name = choose_header(database, target.name).name
