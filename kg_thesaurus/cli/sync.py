@@ -85,6 +85,9 @@ def corpus(
     cypher: Annotated[
         str | None, Option(metavar="QUERY", help="Read the documents that this finds in Neo4j.")
     ] = None,
+    link_documents: Annotated[
+        bool | None, Option(help="Keep MENTIONS from the query's nodes to their words.")
+    ] = None,
     terms: Annotated[Path | None, _file("Relate only these words and phrases.")] = None,
     min_count: Annotated[
         int | None, Option(min=1, metavar="N", help="Leave out rarer words. Default: by size.")
@@ -157,7 +160,15 @@ def corpus(
     )
     target = _target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure, clear)
     given = [path if path == STDIN else Path(path) for path in checked_paths(paths or ())]
-    summary = sync.corpus(given, options, target, Terminal(yes=yes), add=add, cypher=cypher)
+    summary = sync.corpus(
+        given,
+        options,
+        target,
+        Terminal(yes=yes),
+        add=add,
+        cypher=cypher,
+        link_documents=link_documents,
+    )
     summarise(summary, json)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.graph import edges, owned
+from kg_thesaurus.graph import edges, mentions, owned
 from kg_thesaurus.graph.draft import Draft
 from kg_thesaurus.graph.edits import is_hidden
 from kg_thesaurus.graph.lease import Writer
@@ -45,6 +45,7 @@ def sweep_words(writer: Writer, words: Nodes, progress: Progress) -> int:
         for ids in batches(retired, 200):
             edges.stored_edges(writer, ids).sweep(writer)
             advance(len(ids))
+        mentions.remove(writer, retired)
         _unlink(writer, retired, "IN_COMMUNITY", "MEANS", *set(TYPES.values()))
         return words.sweep(writer) - sum(map(is_hidden, words.stored.values()))
 

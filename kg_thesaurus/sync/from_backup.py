@@ -29,7 +29,7 @@ with deferred():
         taxonomy,
     )
     from kg_thesaurus.graph import draft as drafts
-    from kg_thesaurus.sync import run
+    from kg_thesaurus.sync import linking, run
 
 
 def restore(
@@ -87,6 +87,10 @@ def restore(
         if saved.format == 1:
             sync.writer.repeat("internal/migrate_decisions")
             sizes["words"] = migrations.revive_decided(sync.writer)
+        if saved.remembered.get("link_documents"):
+            progress.note("A backup does not hold MENTIONS. `kgt sync` brings them up to date.")
+        elif sync.stored:
+            linking.unlink(sync)
         sync.header = replace(saved, name=sync.name, format=header.FORMAT, **sizes)
         summary = sync.finish()
         _claim_documents(sync)

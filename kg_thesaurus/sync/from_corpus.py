@@ -21,7 +21,8 @@ with deferred():
     from kg_thesaurus._runtime import compiled
     from kg_thesaurus.cache import build as builds
     from kg_thesaurus.corpus import shards, stream, vocabulary
-    from kg_thesaurus.sync import communities, gathering, guards, ranking, relating, run
+    from kg_thesaurus.graph import header
+    from kg_thesaurus.sync import communities, gathering, guards, linking, ranking, relating, run
 
 
 @dataclass(frozen=True)
@@ -46,16 +47,18 @@ def corpus(
     *,
     add: bool = False,
     cypher: str | None = None,
+    link_documents: bool | None = None,
 ) -> Summary:
     """Build a thesaurus from files, folders or `-`, or from texts, records or a data frame.
 
-    `cypher` is a query for documents that are in the graph. With `add`, or with nothing to read, it
-    has the last sync's sources too. A setting left at its default is also as it last was.
+    `cypher` is a query for documents that are in the graph, and `link_documents` keeps MENTIONS
+    from their nodes to the words. With `add`, or with nothing to read, it has the last sync's
+    sources too. A setting left at its default is also as it last was.
     """
     options, progress = options or CorpusOptions(), progress or Progress()
     if cypher is not None and not cypher.strip():
         raise UsageError("The query is empty. Try: MATCH (d:Article) RETURN d")
-    request = gathering.Request(*in_memory.paths_or_documents(paths), cypher, add)
+    request = gathering.Request(*in_memory.paths_or_documents(paths), cypher, add, link_documents)
     existing = not (request.paths or request.documents or cypher)
     with run.begin(target or Target(), progress, existing=existing) as sync, ExitStack() as stack:
         sources = gathering.Sources(sync, request, options.reading)
@@ -72,7 +75,7 @@ def corpus(
         settings |= {"encoder": encoder} if encoder != DEFAULT_ENCODER else {}
         sync.declare("corpus", gathered.sources, settings, gathered.covered)
         if sync.is_current(_build_id(sync, files)):
-            return sync.recluster()
+            return _unchanged(sync, gathered)
 
         with open_workers(options.workers, options.scheduler) as workers:
             shelf = sync.cache.shards(words.segmentation)
@@ -87,7 +90,7 @@ def corpus(
                 names |= {Path(path): path for path in lists}
                 inputs.note_encodings(names, progress)
             if sync.is_current(build_id := _build_id(sync, files)):
-                return sync.recluster()
+                return _unchanged(sync, gathered)
 
             with sync.cache.filling(build_id) as folder, compiled.announced(progress):
                 with progress.stage("Finding words and terms"):
@@ -103,11 +106,22 @@ def corpus(
                 )
                 draft = relating.with_relations(sync, build, draft, encoded)
 
+        linking.check_budgets(sync, gathered.nodes, build_id, len(draft.lists.targets))
         draft = sync.adopt(draft, words.stop_words)
         sync.store(build_id, draft, sync.clustered(draft))
+        linking.update(sync, gathered.nodes)
         summary = sync.finish()
         sync.cache.keep_shards(shelf, (file.digest for file in files))
         return summary
+
+
+def _unchanged(sync: run.Run, gathered: gathering.Gathered) -> Summary:
+    """The words are current, but the documents' nodes or the options may be new."""
+    if gathered.nodes:
+        linking.check_budgets(sync, gathered.nodes, sync.header.build, sync.header.edges)
+        linking.update(sync, gathered.nodes)
+    summary = sync.recluster()
+    return summary if sync.header.status == header.READY else sync.finish()
 
 
 def _curated(sync: run.Run, words: WordSettings) -> tuple[WordSettings, list[str]]:

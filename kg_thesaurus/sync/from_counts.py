@@ -18,7 +18,7 @@ with deferred():
     from kg_thesaurus.cache import build as builds
     from kg_thesaurus.sources import counts as count_tables
     from kg_thesaurus.sources.search import fetching
-    from kg_thesaurus.sync import guards, ranking, run
+    from kg_thesaurus.sync import guards, linking, ranking, run
 
 
 def counts(
@@ -77,6 +77,8 @@ def _from_table(sync: run.Run, table: count_tables.CountTable) -> Summary:
         draft = ranking.from_table(table, sync.target.measure, builds.Build(folder))
     draft = sync.adopt(draft)
     sync.store(build, draft, sync.clustered(draft))
+    if sync.stored:
+        linking.unlink(sync)
     summary = sync.finish()
     sync.cache.keep_shards(None)
     sync.kept.keep_only([])

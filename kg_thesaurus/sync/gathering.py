@@ -29,6 +29,7 @@ class Request:
     documents: in_memory.Documents | None
     query: str | None
     add: bool
+    link_documents: bool | None  # None is as it last was
 
 
 @dataclass
@@ -67,6 +68,11 @@ class Sources:
         memory = sync.recall("corpus", [*self.earlier, *paths, *self.queries])
         memory.forget(["queries"])
         memory.value("queries", self.queries)
+        if request.link_documents and not self.queries:
+            raise UsageError("--link-documents is for documents in the graph. Add --cypher QUERY.")
+        if request.link_documents is not None or not self.queries:
+            memory.forget(["link_documents"])
+        self._links = memory.value("link_documents", bool(request.link_documents), False)
         if self.adding and lasting:  # what is given describes only what is added
             self.reading = memory.options(Reading())
             chosen = {name: value for name, value in vars(reading).items() if value}
@@ -135,6 +141,11 @@ class Sources:
             if not found.nodes[source]:
                 raise InputError(f"This query finds no documents: {query}\nNothing was changed.")
             found.files.append(inputs.describe(path, source, Reading()))
+        if self._links and not any(map(any, found.nodes.values())):
+            raise UsageError(
+                "To be linked, a document needs its node. Return that too, as in: MATCH "
+                "(d:Article) RETURN d, d.summary AS text. Or add --no-link-documents."
+            )
         return found
 
     def _new_documents(self, found: Gathered) -> Iterator[tuple[str, Iterator[Document]]]:

@@ -22,6 +22,7 @@ NAMES = (
     *READING,
     *CLUSTERING,
     *("measure", "encoder", "documents", "skip_unreadable", "field", "spice", "rate", "timeout"),
+    "link_documents",
 )
 _GROUPS = {"all": NAMES, "clustering": CLUSTERING, "protect": ("protected",)}
 
