@@ -5,6 +5,7 @@ from scipy import sparse
 from kg_thesaurus._runtime import limits
 from kg_thesaurus.clustering import baselines, tree
 from kg_thesaurus.clustering.greedy import newman
+from kg_thesaurus.clustering.history import History
 from kg_thesaurus.errors import RefusedError
 from kg_thesaurus.options import ClusterOptions
 
@@ -16,7 +17,9 @@ def prepare(matrix: sparse.csr_array, options: ClusterOptions) -> sparse.csr_arr
     return matrix.sign() if options.edge_weight == "none" else matrix
 
 
-def cluster(matrix: sparse.csr_array, options: ClusterOptions) -> list[tree.Path]:
+def cluster(
+    matrix: sparse.csr_array, options: ClusterOptions, last: History | None = None
+) -> list[tree.Path]:
     """Cluster a symmetric matrix of weights. Gives each node's community at every level."""
     if options.linkage and options.clusters:
         if (size := matrix.shape[0]) > limits.DENSE_WORDS:
@@ -25,5 +28,5 @@ def cluster(matrix: sparse.csr_array, options: ClusterOptions) -> list[tree.Path
     elif options.plain:
         labels = newman(matrix, options.clusters).labels
     else:
-        return tree.grow(matrix, options.clusters)
+        return tree.grow(matrix, options.clusters, last)
     return [(label,) for label in labels.tolist()]

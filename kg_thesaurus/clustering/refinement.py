@@ -36,10 +36,10 @@ def refined_newman(
     degrees = matrix.sum(axis=1).astype(np.float64) if null_model is None else null_model
     total = degrees.sum() if null_model is None else 1.0
     if clusters is None and (up := _onto_hubs(matrix)) is not None:
-        coarse, weights = _contract(graph, up, np.argsort(up)), np.bincount(up, degrees)
+        coarse, weights = contract(graph, up, np.argsort(up)), np.bincount(up, degrees)
         merges = merge(coarse, NO_MATRIX, weights, total, 0, True)
         labels = _cycles(coarse, weights, total, merges, True)[1][up]
-        _move(graph, degrees, total, labels, True)
+        move(graph, degrees, total, labels, True, 0)
         return renumbered(labels)
     starts = [merge(graph, NO_MATRIX, degrees, total, clusters or 0, True)]
     if thorough:
@@ -69,7 +69,9 @@ def renumbered(labels: np.ndarray) -> np.ndarray:
 
 def within(matrix: sparse.csr_array, labels: np.ndarray) -> sparse.csr_array:
     """The edges whose two ends have one label."""
-    return sparse.csr_array(_within(arrays(matrix), labels.astype(np.int32))[::-1], matrix.shape)
+    return sparse.csr_array(
+        edges_within(arrays(matrix), labels.astype(np.int32))[::-1], matrix.shape
+    )
 
 
 def _cycles(
@@ -82,7 +84,7 @@ def _cycles(
         if cycle:
             merges = merge(inside, NO_MATRIX, degrees, total, 0, True)
         labels = _descend(graph, degrees, total, merges, labels, free)
-        inside = _within(graph, labels)
+        inside = edges_within(graph, labels)
         chance = (np.bincount(labels, degrees) ** 2).sum() / total
         before, quality = quality, (inside[2].sum() - chance) / (graph[2].sum() or 1)
         if quality - before < WORTHWHILE:
@@ -109,17 +111,17 @@ def _descend(
         up = np.empty(len(weights), np.int32)
         up[node_below] = node
         members = np.argsort(up, kind="stable")
-        rungs.append((_contract(below, up, members), np.bincount(up, weights), node))
+        rungs.append((contract(below, up, members), np.bincount(up, weights), node))
     for rung, weights, node in reversed(rungs):
         coarse = np.empty(len(weights), np.int32)
         coarse[node] = np.unique(labels, return_inverse=True)[1]
-        _move(rung, weights, total, coarse, free)
+        move(rung, weights, total, coarse, free, 0)
         labels = coarse[node]
     return labels
 
 
 @kernel
-def _within(graph: Arrays, labels: np.ndarray) -> Arrays:
+def edges_within(graph: Arrays, labels: np.ndarray) -> Arrays:
     indptr, indices, weights = graph
     starts, targets, values = np.zeros_like(indptr), np.empty_like(indices), np.empty_like(weights)
     size = 0
@@ -133,7 +135,7 @@ def _within(graph: Arrays, labels: np.ndarray) -> Arrays:
 
 
 @kernel
-def _contract(graph: Arrays, up: np.ndarray, members: np.ndarray) -> Arrays:
+def contract(graph: Arrays, up: np.ndarray, members: np.ndarray) -> Arrays:
     """The graph between groups, without loops. `members` are the nodes in the order of `up`."""
     indptr, indices, weights = graph
     groups = up[members[-1]] + 1
@@ -154,8 +156,13 @@ def _contract(graph: Arrays, up: np.ndarray, members: np.ndarray) -> Arrays:
 
 
 @kernel
-def _move(graph: Arrays, degrees: np.ndarray, total: float, labels: np.ndarray, free: bool) -> None:
-    """Move nodes while any gains. Unless `free`, the number of clusters stays as it is."""
+def move(
+    graph: Arrays, degrees: np.ndarray, total: float, labels: np.ndarray, free: bool, fixed: int
+) -> None:
+    """Move nodes, but for the first `fixed`, while any gains.
+
+    Unless `free`, the number of clusters stays as it is.
+    """
     indptr, indices, weights = graph
     n = len(labels)
     mass, sizes, links = np.zeros(n), np.zeros(n, np.int64), np.zeros(n)
@@ -170,7 +177,7 @@ def _move(graph: Arrays, degrees: np.ndarray, total: float, labels: np.ndarray, 
         head += 1
         waiting[i] = False
         own, share = labels[i], degrees[i] / total
-        if sizes[own] == 1 and not free:
+        if i < fixed or (sizes[own] == 1 and not free):
             continue
         for k in range(indptr[i], indptr[i + 1]):
             links[labels[indices[k]]] += weights[k]

@@ -16,6 +16,7 @@ from kg_thesaurus._runtime import compiled
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.clustering import methods, tree
 from kg_thesaurus.clustering.greedy import modularity
+from kg_thesaurus.clustering.history import History
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.graph import communities
 from kg_thesaurus.graph.communities import Community, Edges, Paths, StoredTree, Tree
@@ -44,33 +45,33 @@ class Subgraph:
     def cluster(
         self, decisions: Mapping[tuple[str, str], bool], progress: Progress, last: Paths
     ) -> Tree:
-        """The whole new tree, with the modularity of the subgraph's top level."""
+        """The whole new tree, with the modularity of the subgraph's top level.
+
+        It starts from `last`, unless the options ask for one of the exact methods.
+        """
         options = self.options
         order = sorted(range(len(self.keys)), key=self.texts.__getitem__)  # it settles ties
         chosen = np.flatnonzero(np.isin(order, self.chosen))
+        keys, texts = (np.array(names, object)[order] for names in (self.keys, self.texts))
+        last = {} if options.plain or options.clusters else last
         with progress.stage("Clustering"), compiled.announced(progress):
             ties = self._matrix(decisions, np.argsort(order))
-            matrix = methods.prepare(ties[chosen][:, chosen], options)
-            found = methods.cluster(matrix, options)
-            paths = [self.paths.get(word, ()) for word in order]
+            matrix = methods.prepare(ties[chosen][:, chosen] if self.paths else ties, options)
+            paths = [last.get(self.keys[word]) or self.paths.get(word, ()) for word in order]
+            history = History(paths) if any(paths) else None
+            found = methods.cluster(matrix, options, None if self.paths else history)
             for place, path in zip(chosen.tolist(), found, strict=True):
                 paths[place] = self.prefix + path
             branches = tree.branches(paths, ties, np.array(self.prominence)[order])
+            ids = _identify([branch.members for branch in branches], keys, history)
         tops = np.array([path[0] for path in found])
         if not matrix.nnz:
             progress.note("No edge joins these words, so each is a community by itself.")
         elif options.clusters not in (None, reached := len(set(tops))):
             progress.note(f"The edges allow {reached} clusters, not {options.clusters}.")
-        keys, texts = (np.array(names, object)[order] for names in (self.keys, self.texts))
         named = [
-            Community(
-                keys[members].tolist(),
-                level,
-                parent,
-                ", ".join(texts[names]),
-                _identify(keys[members].tolist()),
-            )
-            for members, level, parent, names in branches
+            Community(keys[members].tolist(), level, parent, ", ".join(texts[names]), id_)
+            for (members, level, parent, names), id_ in zip(branches, ids, strict=True)
         ]
         clustering = "" if self.paths else clustering_id(options, decisions)
         return Tree(named, modularity(matrix, tops), clustering, last)
@@ -137,8 +138,18 @@ def exported(
     return Subgraph(options, keys, texts, prominence, edges, chosen, paths, prefix)
 
 
-def _identify(members: Sequence[str]) -> str:
-    return blake2b("\n".join(sorted(members)).encode(), digest_size=6).hexdigest()
+def _identify(groups: Sequence[np.ndarray], keys: np.ndarray, last: History | None) -> list[str]:
+    """A community has the id of the one that it continues, or else a digest of its members."""
+    inherited = last.continued(groups) if last else [None] * len(groups)
+    taken, ids = set(inherited), []
+    for members, id_ in zip(groups, inherited, strict=True):
+        if id_ is None:
+            text = "\n".join(sorted(keys[members].tolist()))
+            while (id_ := blake2b(text.encode(), digest_size=6).hexdigest()) in taken:
+                text += "\n"  # the community that first had these words has moved on
+            taken.add(id_)
+        ids.append(str(id_))
+    return ids
 
 
 def _prominence(word: Mapping[str, Any]) -> float:
