@@ -68,7 +68,7 @@ def homes(database, name):
 
 
 def test_twenty_updates_keep_ids_and_modularity():
-    weights, chance = planted(0), np.random.default_rng(0)
+    weights, chance = planted(0), np.random.default_rng(99)
     last = clustered(weights[:1000, :1000])
     for step in range(1, 21):
         weights = np.where(chance.random(weights.shape) < 0.05, planted(step), weights)
@@ -118,7 +118,8 @@ def test_a_community_that_moved_on_does_not_share_its_first_id():
     weights = np.kron(np.eye(2), np.triu(np.ones((5, 5)), 1))
     first, second = (fresh := clustered(weights)).communities
     moved = fresh._replace(communities=[second._replace(id=first.id)])
-    assert paths_of(clustered(weights, moved))["w0005"] == (first.id,)
+    paths = paths_of(clustered(weights, moved))
+    assert paths["w0005"] == (first.id,) != paths["w0000"]
 
 
 def test_ids_and_names_last_until_replace(kgt, synced, corpus, database, tmp_path):

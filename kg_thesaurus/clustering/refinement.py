@@ -122,6 +122,7 @@ def _descend(
 
 @kernel
 def edges_within(graph: Arrays, labels: np.ndarray) -> Arrays:
+    """As `within`, on the arrays of a matrix."""
     indptr, indices, weights = graph
     starts, targets, values = np.zeros_like(indptr), np.empty_like(indices), np.empty_like(weights)
     size = 0
