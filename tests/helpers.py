@@ -82,6 +82,19 @@ def dump(database, name):
     return graph
 
 
+def dump_without_tree(database, name):
+    """What an update shares with a fresh build: all but the communities, which have a history."""
+    return {
+        key: (
+            labels,
+            {k: v for k, v in own.items() if k not in ("community", "communities", "modularity")},
+            [link for link in links if link[0] != "IN_COMMUNITY"],
+        )
+        for key, (labels, own, links) in dump(database, name).items()
+        if "Community" not in labels
+    }
+
+
 _NOT_COMPARED = ("kgt", "thesaurus", "name", "sources", "build")
 
 

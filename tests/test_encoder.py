@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from helpers import THEMES, documents, dump, words_of, write_corpus
+from helpers import THEMES, documents, dump_without_tree, words_of, write_corpus
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.encoders import models
@@ -57,7 +57,7 @@ def test_cached_vectors_give_a_fresh_builds_graph(kgt, run, name, corpus, databa
     write_corpus(corpus, themes={**THEMES, "tools": "hammer saw drill chisel wrench"})
     run("sync")
     kgt("sync", "corpus", corpus, "-t", f"{name}-fresh")
-    assert dump(database, name) == dump(database, f"{name}-fresh")
+    assert dump_without_tree(database, name) == dump_without_tree(database, f"{name}-fresh")
 
 
 def test_when_the_model_cannot_be_had(kgt, run, name, corpus, monkeypatch):

@@ -13,6 +13,7 @@ from helpers import (
     THEMES,
     documents,
     dump,
+    dump_without_tree,
     finish,
     query,
     shared_texts,
@@ -34,8 +35,10 @@ def test_a_changed_corpus_equals_a_fresh_build(kgt, synced, corpus, database):
     write_corpus(corpus, seed=1, themes=FEWER)
     for name in (synced, f"{synced}-fresh"):
         assert kgt("sync", "corpus", corpus, "-t", name).status == 0
-    assert dump(database, synced) == dump(database, f"{synced}-fresh")
+    assert dump_without_tree(database, synced) == dump_without_tree(database, f"{synced}-fresh")
     assert kgt("related", "zinc", "-t", synced).status == 1
+    assert kgt("sync", "--replace", "-t", synced).status == 0
+    assert dump(database, synced) == dump(database, f"{synced}-fresh")
 
 
 def test_clustering_the_export_equals_clustering_in_a_sync(kgt, synced, corpus, database):
