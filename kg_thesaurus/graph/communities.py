@@ -136,7 +136,7 @@ def write_tree(
 ) -> None:
     """Replace the stored communities by this tree. `whole` says that no sync left them half done.
 
-    Without `relabel`, a community that is stored already keeps its label.
+    Without `relabel`, a community that is stored already, at the same size, keeps its label.
     """
     database, name = writer.database, writer.name
     words, nodes, nesting, homes = stored.words, stored.nodes, stored.nesting, _homes(tree)
@@ -147,11 +147,11 @@ def write_tree(
     wanted = {}
     names = _names(tree, Nodes(database, name, owned.NAME).live(), nodes.stored)
     for community, given in zip(tree, names, strict=True):
-        old = None if relabel else nodes.stored.get(community.id)
+        old = {} if relabel else nodes.stored.get(community.id, {})
         wanted[community.id] = {
             "thesaurus": name,
             "id": community.id,
-            "label": old["label"] if old else community.label,
+            "label": old["label"] if old.get("size") == len(community.members) else community.label,
             "name": given and given["name"],
             "kgt_named": given and given["kgt"].rpartition("/")[2],
             "level": community.level,

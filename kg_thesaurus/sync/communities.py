@@ -39,7 +39,7 @@ class Subgraph:
     prominence: Sequence[float]  # how well each would name a community
     edges: Edges
     chosen: Sequence[int]  # the words to cluster
-    paths: Mapping[int, tree.Path] = field(default_factory=dict)  # of the others
+    paths: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # of the others
     prefix: tree.Path = ()
 
     def cluster(
@@ -53,11 +53,14 @@ class Subgraph:
         order = sorted(range(len(self.keys)), key=self.texts.__getitem__)  # it settles ties
         chosen = np.flatnonzero(np.isin(order, self.chosen))
         keys, texts = (np.array(names, object)[order] for names in (self.keys, self.texts))
-        last = {} if options.plain or options.clusters else last
+        if self.paths:  # a part is clustered afresh, and the last tree only passes on its ids
+            last = {self.keys[word]: path for word, path in self.paths.items()}
+        elif options.plain or options.clusters:
+            last = {}
         with progress.stage("Clustering"), compiled.announced(progress):
             ties = self._matrix(decisions, np.argsort(order))
             matrix = methods.prepare(ties[chosen][:, chosen] if self.paths else ties, options)
-            paths = [last.get(self.keys[word]) or self.paths.get(word, ()) for word in order]
+            paths: list[tree.Path] = [last.get(self.keys[word], ()) for word in order]
             history = History(paths) if any(paths) else None
             found = methods.cluster(matrix, options, None if self.paths else history)
             for place, path in zip(chosen.tolist(), found, strict=True):
@@ -120,7 +123,7 @@ def exported(
     live = words.live()
     keys, texts = list(live), [word["text"] for word in live.values()]
     chosen: Sequence[int] = range(len(keys))
-    paths: dict[int, tree.Path] = {}
+    paths: dict[int, tuple[str, ...]] = {}
     prefix: tree.Path = ()
     if scope != Scope():
         paths.update(enumerate(map(stored.paths().__getitem__, keys)))
