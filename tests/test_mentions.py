@@ -91,6 +91,7 @@ def test_a_bad_query_changes_nothing(articles, name, database, text, cause):
     assert not dump(database, name) and not articles.run("MATCH (d:Article {seen: true}) RETURN d")
 
 
+@pytest.mark.slow
 def test_mentions_follow_the_documents_and_the_editor(articles, name, monkeypatch, tmp_path):
     monkeypatch.setattr(mentions, "BATCH", 500)
     monkeypatch.setattr(mentions, "READ_BATCH", 500)
