@@ -96,7 +96,7 @@ def test_a_name_follows_its_community(run, corpus):
     assert run("community", "zinc", "--name", "Metals").status == 0
     old = run("community", "zinc", "--json").rows[0]
     write_corpus(corpus, themes={**THEMES, "metal": THEMES["metal"] + " tin bronze"})
-    run("sync")
+    run("sync", "--replace")
     new = run("community", "tin", "--json").rows[0]
     assert new["id"] != old["id"] and new["name"] == old["name"] == "Metals"
     assert '"Metals"' in run("export", "skos").out and "Metals" in run("communities").out
