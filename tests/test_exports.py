@@ -1,11 +1,13 @@
 import csv
 import logging
 import re
+from dataclasses import astuple
 
 import networkx as nx
 import pytest
 from helpers import INPUTS, dump
 
+from kg_thesaurus import Thesaurus
 from kg_thesaurus.exports.formats import FORMATS
 
 AWKWARD = {"solar panel", "蓄電池", '3.5" disk', "I/O", "C#", "=SUM(A1)", "salt, coarse", "a=>b"}
@@ -51,6 +53,28 @@ def test_words_stay_text(kgt, name, export, file, words):
     )
     rows = csv.DictReader(export(name, "csv").read_text("utf-8-sig").splitlines())
     assert {row["word1"] for row in rows} == {"'" + w if w == "=SUM(A1)" else w for w in words}
+
+
+def test_exports_follow_the_lists_through_decisions_and_hand_edits(kgt, synced, export):
+    edge = "MATCH (:Word {thesaurus: $thesaurus, text: $word})-[r:RELATED_TO {rank: 1}]->() "
+    with Thesaurus.open(synced) as source:
+        source.reject("zinc", source.related("zinc")[0].word)
+        source.accept("copper", source.related("copper", 99)[-1].word)
+        source.accept("copper", "violin")
+        kgt("term", "remove", source.related("violin")[1].word, "-t", synced)
+        source.cypher(edge + "DELETE r", write=True, word="pear")
+        source.cypher(edge + "SET r.score = 1, r.chi2 = '<a, \"b\">'", write=True, word="plum")
+        words = sorted(term.word for term in source.terms(9999))
+        lists = source.related_many(words, 9999)
+    for n in (2, 9999):
+        sheet = export(synced, "csv", "-n", n).read_text("utf-8-sig").splitlines()
+        assert list(csv.reader(sheet))[1:] == [
+            ["" if value is None else str(value) for value in (word, r.word, rank, *astuple(r)[1:])]
+            for word in words
+            for rank, r in enumerate(lists[word], 1)
+            if rank <= n or r.decision
+        ]
+    assert b"&lt;a, " in export(synced, "graphml").read_bytes()
 
 
 def test_skos_passes_skosify(kgt, synced, export, caplog):

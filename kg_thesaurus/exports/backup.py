@@ -6,24 +6,25 @@ from typing import Any
 
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph import owned, taxonomy
-from kg_thesaurus.graph.fields import edge_values
+from kg_thesaurus.graph.fields import DECISION
 from kg_thesaurus.graph.snapshot import Snapshot
 from kg_thesaurus.relations.settling import rekeyed
 
 
 def lines(source: Snapshot, _: ExportOptions) -> Iterator[str]:
     """The lines of a backup. It ends in a row `end`, so that a cut file is noticed."""
-    return (
-        json.dumps(row, ensure_ascii=False, sort_keys=True, default=str) + "\n"
-        for row in _rows(source)
+    encoder = json.JSONEncoder(
+        ensure_ascii=False, check_circular=False, sort_keys=True, default=str
     )
+    return (encoder.encode(row) + "\n" for row in _rows(source))
 
 
 def _rows(source: Snapshot) -> Iterator[tuple[str, Any]]:
-    database, name, nodes = source.database, source.header.name, source.nodes
+    database, name = source.database, source.header.name
+    nodes = owned.Nodes(database, name, owned.WORD)
     yield "thesaurus", vars(source.header)
     for word, items in source.lists(curated=False):
-        edges = [(item.word, *edge_values(item)) for item in items]
+        edges = [item[:DECISION] for item in items]
         yield "word", {**_own(nodes.stored[word.key]), "key": word.key, "edges": edges}
     yield from (("community", community) for community in source.communities())
     keys = {text: word.key for text, word in source.words.items()}

@@ -10,6 +10,7 @@ from typing import IO, cast
 
 from kg_thesaurus._runtime import folders
 from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus._runtime.workers import fewer_collections
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.exports import backup, graphml, overwriting, querqy, sheets, skos, synonyms
 from kg_thesaurus.exports.options import ExportOptions
@@ -49,7 +50,7 @@ def export(
         raise UsageError("A backup is always whole.")
 
     def write(stream: IO[bytes], suffix: str) -> None:
-        with snapshot(database, name, progress) as source:
+        with fewer_collections(), snapshot(database, name, progress) as source:
             if options.top or options.pos:
                 source.keep(_chosen(source, options))
             if suffix == ".xlsx":

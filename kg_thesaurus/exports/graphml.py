@@ -1,10 +1,14 @@
 """GraphML: a directed graph whose nodes are named by their words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
+from operator import attrgetter
+from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
+from kg_thesaurus.exports.cells import EDGE_COLUMNS, edge_columns, written
 from kg_thesaurus.exports.options import ExportOptions
-from kg_thesaurus.graph.fields import EDGE_FIELDS, edge_values
+from kg_thesaurus.graph.fields import EDGE_FIELDS
 from kg_thesaurus.graph.snapshot import Snapshot
 
 _PREFIXES = {"node": "n", "edge": ""}  # of the keys' ids
@@ -36,23 +40,31 @@ def graphml(source: Snapshot, options: ExportOptions) -> Iterator[str]:
             yield f'attr.name="{name}" attr.type="{kind}"/>\n'
     yield '<graph edgedefault="directed">\n'
     ids = {text: quoteattr(text) for text in source.words}
-    for text, word in source.words.items():
-        values = (
-            escape(text),
-            word.language,
-            word.frequency,
-            word.community,
-            word.pos,
-            word.termhood,
-        )
-        yield f"<node id={ids[text]}>{_data('node', values)}</node>\n"
-    for word, items in source.lists():
-        for rank, r in enumerate(options.cut(items), 1):
-            data = _data("edge", (r.score, rank, *edge_values(r), r.decision))
-            yield f"<edge source={ids[word.text]} target={ids[r.word]}>{data}</edge>\n"
+    words = source.words.values()
+    fields = ("language", "frequency", "community", "pos", "termhood")
+    columns = [list(ids), *(list(map(attrgetter(field), words)) for field in fields)]
+    yield _elements("node", [[f"<node id={id_}>" for id_ in ids.values()]], columns)
+    sources = {text: f"<edge source={id_}" for text, id_ in ids.items()}
+    targets = {text: f" target={id_}>" for text, id_ in ids.items()}
+    for page in edge_columns(source, options):
+        ends = [map(sources.__getitem__, page["word1"]), map(targets.__getitem__, page["word2"])]
+        yield _elements("edge", ends, [page[name] for name in ("score", *EDGE_COLUMNS[2:])])
     yield "</graph>\n</graphml>\n"
 
 
-def _data(owner: str, values: tuple[object, ...]) -> str:
-    prefix, pairs = _PREFIXES[owner], zip(_KEYS[owner], values, strict=True)
-    return "".join([f'<data key="{prefix}{key}">{v}</data>' for key, v in pairs if v is not None])
+def _text(value: Any) -> str:
+    return escape(str(value))
+
+
+def _elements(owner: str, starts: Sequence[Iterable[str]], columns: list[list[Any]]) -> str:
+    """Nodes or edges, from the parts of their start tags and a column for each key."""
+    distinct = {id(column): column for column in columns}  # the score is there twice
+    parts, cells = [*starts], {own: written(column, _text) for own, column in distinct.items()}
+    for key, column in zip(_KEYS[owner], columns, strict=True):
+        tag = f'<data key="{_PREFIXES[owner]}{key}">'
+        if None in column:
+            pairs = zip(column, cells[id(column)], strict=True)
+            parts.append(["" if value is None else f"{tag}{text}</data>" for value, text in pairs])
+        else:
+            parts += [repeat(tag), cells[id(column)], repeat("</data>")]
+    return "".join(map("".join, zip(*parts, repeat(f"</{owner}>\n"))))

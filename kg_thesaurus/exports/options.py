@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kg_thesaurus.graph.lists import Related
+from kg_thesaurus.graph.fields import DECISION, SCORE, Entry
 
 
 @dataclass(frozen=True)
@@ -16,9 +16,9 @@ class ExportOptions:
     base_uri: str | None = None  # of SKOS concepts
     synonyms_path: str | None = None  # where OpenSearch finds the rules, if they are not inline
 
-    def cut(self, items: list[Related], n: int | None = None, least: float = 0) -> list[Related]:
+    def cut(self, items: list[Entry], n: int | None = None, least: float = 0) -> list[Entry]:
         """The head of a list. Accepted pairs are never cut."""
         n, least = self.n or n or len(items), least if self.min_score is None else self.min_score
         return [
-            r for place, r in enumerate(items) if r.decision or (place < n and r.score >= least)
+            r for place, r in enumerate(items) if r[DECISION] or (place < n and r[SCORE] >= least)
         ]

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 from unicodedata import ucd_3_2_0
 
@@ -10,7 +11,7 @@ from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.exports.analysers import STOP_WORDS, Languages, languages_of, spelled_out
 from kg_thesaurus.exports.concepts import concepts_of
 from kg_thesaurus.exports.options import ExportOptions
-from kg_thesaurus.graph.lists import Related
+from kg_thesaurus.graph.fields import DECISION, SCORE, WORD, Entry
 from kg_thesaurus.graph.snapshot import Snapshot, Word
 from kg_thesaurus.sources.inputs import enumeration
 
@@ -35,21 +36,20 @@ def search_rules(
 ) -> Iterator[Rule]:
     """Equivalents, and with `-n` related terms. Terms that are left out are reported."""
     concepts, languages = concepts_of(source), languages_of(source)
-    barred = {d.pair for d in source.suggestions[1] if not d.accepted and not d.denies_one_relation}
-    unequal = {d.pair for d in source.suggestions[1] if d.denies(d.a, d.b, "synonym")}
-    opposed = {
-        frozenset((concepts[r.word1][0], concepts[r.word2][0]))
-        for r in source.relations()
-        if r.relation == "opposite"
-    }
-    unequal |= {_pair(r.word1, r.word2) for r in source.relations() if r.relation == "opposite"}
+    decisions = source.suggestions[1]
+    opposites = [(r.word1, r.word2) for r in source.relations() if r.relation == "opposite"]
+    barred = _partners(d.pair for d in decisions if not d.accepted and not d.denies_one_relation)
+    unequal = _partners([*opposites, *(d.pair for d in decisions if d.denies(*d.pair, "synonym"))])
+    opposed = _partners((concepts[a][0], concepts[b][0]) for a, b in opposites)
     is_ambiguous = _ambiguity(source, concepts, languages)
     unfit: set[str] = set()
     ambiguous: set[str] = set()
 
+    @cache
     def takes(text: str) -> bool:
         return usable(text) and _survives(text, languages)
 
+    @cache
     def fits(text: str) -> bool:
         if is_ambiguous(text):
             ambiguous.add(text)
@@ -58,25 +58,21 @@ def search_rules(
         return text not in ambiguous and text not in unfit
 
     least = LEAST_CORPUS_SCORE if source.header.is_whole_corpus else 0
-    lists: Iterable[tuple[Word, list[Related]]] = (
-        source.lists() if options.n else ((word, []) for word in source.words.values())
+    lists: Iterable[tuple[Word, list[Entry]]] = (
+        source.lists(values=False) if options.n else ((word, []) for word in source.words.values())
     )
     for word, items in lists:
         text, concept = word.text, concepts[word.text]
         added = {
             other: EQUIVALENT_WEIGHT
             for other in concept
-            if other != text and _pair(text, other) not in unequal and fits(other)
+            if other != text and other not in unequal.get(text, ()) and fits(other)
         }
-        related = [
-            item
-            for item in items
-            if item.word not in concept
-            and _pair(text, item.word) not in barred
-            and frozenset((concept[0], concepts[item.word][0])) not in opposed
-            and fits(item.word)
-        ]
-        added |= {item.word: _weight(item) for item in options.cut(related, least=least)}
+        if items:
+            left_out = {*concept, *barred.get(text, ())}
+            left_out.update(*(concepts[other] for other in opposed.get(concept[0], ())))
+            related = [item for item in items if item[WORD] not in left_out and fits(item[WORD])]
+            added |= {item[WORD]: _weight(item) for item in options.cut(related, least=least)}
         if added and fits(text):
             yield from (Rule(form, added) for form in _forms(word, source) if takes(form))
     for terms, what in (
@@ -87,12 +83,16 @@ def search_rules(
             source.progress.note(f"No rules for {what}: {enumeration(sorted(terms), 100)}")
 
 
-def _pair(a: str, b: str) -> tuple[str, str]:
-    return min(a, b), max(a, b)
+def _partners(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    found = defaultdict(set)
+    for a, b in pairs:
+        found[a].add(b)
+        found[b].add(a)
+    return found
 
 
-def _weight(item: Related) -> float:
-    return ACCEPTED_WEIGHT if item.decision else max(0.001, round(SCORE_WEIGHT * item.score, 3))
+def _weight(item: Entry) -> float:
+    return ACCEPTED_WEIGHT if item[DECISION] else max(0.001, round(SCORE_WEIGHT * item[SCORE], 3))
 
 
 def _forms(word: Word, source: Snapshot) -> list[str]:
@@ -157,4 +157,5 @@ def _ambiguity(
 
 def _stem(text: str) -> str:
     """What a stemmer does to a short word: it drops a plural's ending."""
-    return re.sub("(?<=.[^s])s$", "", text.lower())
+    word = text.lower()
+    return word[:-1] if len(word) > 2 and word[-1] == "s" != word[-2] else word

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import csv
-import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import RefusedError, UsageError
+from kg_thesaurus.exports.cells import EDGE_COLUMNS, edge_columns, written
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.decisions import prevailing
-from kg_thesaurus.graph.fields import EDGE_FIELDS, edge_values
+from kg_thesaurus.graph.fields import COUNT, SCORE, WORD
 from kg_thesaurus.graph.relations import Relation
 from kg_thesaurus.graph.snapshot import Snapshot
 from kg_thesaurus.sources.reviews import Origin, guarded
@@ -22,16 +22,19 @@ with deferred():
 
 REVIEWED = 5
 EXCEL_ROWS = 1_048_576
+_SPECIAL = re.compile('[",\r\n]')
 
 
 def edges_csv(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     """Every edge, as CSV."""
-    return _csv(_edges(source, options))
+    return _csv(source, EDGE_COLUMNS, (p.values() for p in edge_columns(source, options)))
 
 
 def review_csv(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     """The pairs to review, as CSV."""
-    return _csv(_review(source, options))
+    rows = _review(source, options)
+    headings, pages = next(rows), iter(lambda: list(islice(rows, 5000)), [])
+    return _csv(source, headings, (zip(*page, strict=True) for page in pages))
 
 
 def workbook(source: Snapshot, options: ExportOptions, format_: str, stream: IO[bytes]) -> None:
@@ -52,10 +55,9 @@ def workbook(source: Snapshot, options: ExportOptions, format_: str, stream: IO[
 
 
 def _edges(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...]]:
-    yield "word1", "word2", "rank", *EDGE_FIELDS, "decision"
-    for word, items in source.lists():
-        for rank, r in enumerate(options.cut(items), 1):
-            yield word.text, r.word, rank, *edge_values(r), r.decision
+    yield EDGE_COLUMNS
+    for page in edge_columns(source, options):
+        yield from zip(*page.values(), strict=True)
 
 
 def _review(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...]]:
@@ -64,18 +66,16 @@ def _review(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...
     words, decided = source.words, prevailing(source.suggestions[1])
     seen: set[tuple[str, str]] = set()
 
-    def row(a: str, b: str, *values: Any, suggested: bool = False) -> Iterator[tuple[Any, ...]]:
-        if (pair := (min(a, b), max(a, b))) not in seen and a in words and b in words:
-            seen.add(pair)
-            label = decided[pair].label(a) if pair in decided else ""
-            origin = Origin(words[a].key, a, words[b].key, b, label)
-            yield (
-                a,
-                b,
-                None if suggested else label or None,
-                *(*values, *[None] * 5)[:5],
-                origin.cell(),
-            )
+    def is_new(a: str, b: str) -> bool:
+        known = len(seen)
+        seen.add((a, b) if a < b else (b, a))
+        return len(seen) > known and a in words and b in words
+
+    def row(a: str, b: str, *values: Any, suggested: bool = False) -> tuple[Any, ...]:
+        decision = decided.get((a, b) if a < b else (b, a))
+        label = decision.label(a) if decision else ""
+        origin = Origin(words[a].key, a, words[b].key, b, label)
+        return a, b, None if suggested else label or None, *values, origin.cell()
 
     def usefulness(r: Relation) -> tuple[bool, float]:
         """Likely to be accepted, not yet in the exports, and between terms that matter."""
@@ -83,19 +83,30 @@ def _review(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...
         return r.sure, -r.confidence * matter**0.5
 
     for r in sorted((r for r in source.relations() if not r.decided), key=usefulness):
-        yield from row(
-            r.word1, r.word2, None, None, r.relation, r.confidence, r.reason, suggested=True
-        )
-    for word, items in source.lists():
+        if is_new(r.word1, r.word2):
+            evidence = r.relation, r.confidence, r.reason
+            yield row(r.word1, r.word2, None, None, *evidence, suggested=True)
+    for word, items in source.lists(options.n or REVIEWED):
         for item in options.cut(items, REVIEWED):
-            yield from row(word.text, item.word, round(item.score, 3), item.count)
+            if is_new(word.text, other := item[WORD]):
+                yield row(word.text, other, round(item[SCORE], 3), item[COUNT], None, None, None)
     for decision in sorted(decided.values(), key=lambda decision: decision.pair):
-        yield from row(decision.a, decision.b)
+        if is_new(decision.a, decision.b):
+            yield row(decision.a, decision.b, *[None] * 5)
 
 
-def _csv(rows: Iterator[tuple[Any, ...]]) -> Iterator[str]:
-    yield "\ufeff"  # without it, Excel misreads UTF-8
-    while page := list(islice(rows, 5000)):
-        text = io.StringIO()
-        csv.writer(text).writerows((guarded(row[0]), guarded(row[1]), *row[2:]) for row in page)
-        yield text.getvalue()
+def _csv(
+    source: Snapshot, headings: Sequence[str], pages: Iterable[Iterable[Sequence[Any]]]
+) -> Iterator[str]:
+    """A sheet from pages of columns, of which the first two hold words."""
+    yield "\ufeff" + ",".join(headings) + "\r\n"  # without the mark, Excel misreads UTF-8
+    words = {text: _quoted(guarded(text)) for text in source.words}
+    for first, second, *rest in pages:
+        cells = [map(words.__getitem__, column) for column in (first, second)]
+        rows = zip(*cells, *(written(column, _quoted) for column in rest), strict=True)
+        yield "\r\n".join([*map(",".join, rows), ""])
+
+
+def _quoted(value: Any) -> str:
+    text = str(value)
+    return '"' + text.replace('"', '""') + '"' if _SPECIAL.search(text) else text

@@ -10,6 +10,7 @@ from kg_thesaurus.errors import UsageError
 from kg_thesaurus.exports.concepts import broader_of, concepts_of
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.edits import TermEdits
+from kg_thesaurus.graph.fields import WORD
 from kg_thesaurus.graph.snapshot import Snapshot
 from kg_thesaurus.relations.hierarchy import ancestors
 
@@ -18,6 +19,7 @@ _PREFIXES = {
     "skos": "http://www.w3.org/2004/02/skos/core#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
 }
+_literal = json.JSONEncoder(ensure_ascii=False).encode  # JSON's escapes are Turtle's too
 
 
 def turtle(source: Snapshot, options: ExportOptions) -> Iterator[str]:
@@ -77,13 +79,12 @@ def _related(
     """Both ways, between concepts of which neither is above the other, as SKOS requires."""
     above = {child: ancestors(parents, child) for child in parents}
     related: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for word, items in source.lists():
-        a = concepts[word.text][0]
-        for b in (concepts[item.word][0] for item in options.cut(items, RELATED)):
-            if a != b and b not in above.get(a, ()) and a not in above.get(b, ()):
-                related[a][b] = related[b][a] = None
+    preferred = {text: terms[0] for text, terms in concepts.items()}
+    for word, items in source.lists(options.n or RELATED, values=False):
+        a = preferred[word.text]
+        own, higher = related[a], above.get(a, ())
+        for item in options.cut(items, RELATED):
+            b = preferred[item[WORD]]
+            if a != b and b not in own and b not in higher and a not in above.get(b, ()):
+                own[b] = related[b][a] = None
     return related
-
-
-def _literal(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)  # JSON's escapes are Turtle's too

@@ -7,6 +7,7 @@ inflected forms to it, and the engine would count each of them.
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
 from unicodedata import normalize
 
 from kg_thesaurus.exports import analysers
@@ -14,6 +15,8 @@ from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.exports.rules import search_rules
 from kg_thesaurus.graph.snapshot import Snapshot
 from kg_thesaurus.sources.own_files import RULES_MARK
+
+_NOT_PLAIN = re.compile(r"[\uff01-\uff9f\\,=#+]")  # what `_written` may have to change
 
 
 def solr(source: Snapshot, options: ExportOptions) -> Iterator[str]:
@@ -52,9 +55,13 @@ def opensearch(source: Snapshot, options: ExportOptions) -> Iterator[str]:
 
 def _lines(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     english = analysers.languages_of(source).english
+
+    @cache
+    def spelt(term: str) -> str:
+        return _written(_without_opening(term) if english else term)
+
     for typed, added in search_rules(source, options):
-        terms = (_without_opening(term) if english else term for term in (typed, *added))
-        yield f"{_written(typed)} => {', '.join(map(_written, terms))}"
+        yield f"{_written(typed)} => {', '.join(map(spelt, (typed, *added)))}"
 
 
 def _without_opening(term: str) -> str:
@@ -64,5 +71,7 @@ def _without_opening(term: str) -> str:
 
 
 def _written(term: str) -> str:
+    if not _NOT_PLAIN.search(term):
+        return term
     term = re.sub("[\uff01-\uff9f]+", lambda wide: normalize("NFKC", wide[0]), term)
     return re.sub(r"[\\,]|=(?=>)|^#", r"\\\g<0>", analysers.spelled_out(term))

@@ -1,8 +1,7 @@
 """The fields of a RELATED_TO edge. Writer, reader, backup and exports all follow this one list."""
 
 from dataclasses import dataclass
-from operator import attrgetter
-from typing import get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 
 @dataclass(slots=True)
@@ -23,4 +22,7 @@ EDGE_FIELDS: dict[str, type] = {
     for name, hint in get_type_hints(Related).items()
     if name not in ("word", "decision")
 }
-edge_values = attrgetter(*EDGE_FIELDS)  # from a Related to a tuple, in that order
+
+# An export reads millions of entries, so it has each as a plain list of Related's fields.
+Entry = list[Any]
+WORD, SCORE, COUNT, DECISION = 0, 1, 1 + list(EDGE_FIELDS).index("count"), -1

@@ -37,7 +37,9 @@ def read_lists(
                 doubted.add(word)
             elif edges or community or not syncing:  # else it is new, and its list is on the way
                 decided = labels_around(word, decisions) if curated and decisions else {}
-                found[word] = _curated(edges, dict.fromkeys(hidden, "reject") | decided)
+                edges.sort(key=lambda edge: edge[_RANK] or 0)
+                related = [Related(*edge[_WORD:]) for edge in edges]
+                found[word] = with_decisions(related, dict.fromkeys(hidden, "reject") | decided)
         attempt += 1
         words = list(doubted | empty if attempt < _EMPTY_READS else doubted)
         if words:
@@ -58,9 +60,8 @@ def _whole(edges: list[list[Any]]) -> bool:
     return stamps.matches(edges[0][_STAMP], struct.pack(f"<{len(numbers)}d", *numbers))
 
 
-def _curated(edges: list[list[Any]], decisions: dict[str, str]) -> list[Related]:
-    edges.sort(key=lambda edge: edge[_RANK] or 0)
-    related = [Related(*edge[_WORD:]) for edge in edges]
+def with_decisions(related: list[Related], decisions: dict[str, str]) -> list[Related]:
+    """A list with its accepted words first, and without its rejected ones."""
     if not decisions:
         return related
     by_word, accepted = {item.word: item for item in related}, []

@@ -1,23 +1,28 @@
 """A whole thesaurus, read page by page for an export."""
 
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cached_property, partial
-from itertools import pairwise
-from typing import NamedTuple
+from dataclasses import astuple
+from functools import cached_property
+from itertools import chain, islice
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.connection import Database, Row
-from kg_thesaurus.graph.decisions import Decision
+from kg_thesaurus.graph.decisions import Decision, prevailing, read_decisions
+from kg_thesaurus.graph.fields import DECISION, WORD, Entry, Related
 from kg_thesaurus.graph.header import READY, Header, choose_header
-from kg_thesaurus.graph.lists import Related, read_lists
+from kg_thesaurus.graph.lists import with_decisions
 from kg_thesaurus.graph.relations import Relation, read_suggestions, standing
 from kg_thesaurus.relations.settling import Link
 
-PAGE_EDGES = 20_000
+PAGE_EDGES, PAGE_WORDS = 20_000, 20_000
+READERS = 3  # pages that the server makes while one is being written
 
 
 class Word(NamedTuple):
@@ -33,62 +38,109 @@ class Word(NamedTuple):
     community: str | None  # None for an added term, until the next sync
 
 
+Page = list[tuple[Word, list[Entry]]]
+
+
 class Snapshot:
     """Words are in code-point order, so the same thesaurus gives the same bytes."""
 
-    def __init__(self, database: Database, header: Header, progress: Progress) -> None:
+    def __init__(
+        self, database: Database, header: Header, progress: Progress, readers: Executor
+    ) -> None:
         self.database, self.header, self.progress = database, header, progress
-        self.nodes = owned.Nodes(database, header.name, owned.WORD)
-        words = (
-            Word(
-                key,
-                node["text"],
-                node["language"],
-                node.get("count"),
-                node["forms"],
-                node.get("pos") if header.format > 1 else None,
-                node.get("termhood") if header.format > 1 else None,
-                node.get("community"),
-            )
-            for key, node in self.nodes.live().items()
-        )
-        self.words = {word.text: word for word in sorted(words, key=lambda word: word.text)}
+        self.prefix, self.readers = f"{header.name}/{owned.WORD.name}/", readers
+        self._texts: dict[str, str] = {}  # by element id
+        self._whole = True
+        self.words = {w.text: w for w in sorted(self._read_words(), key=attrgetter("text"))}
+
+    def _read_words(self) -> Iterator[Word]:
+        start, end = self.prefix, self.prefix[:-1] + "0"  # 0 follows /
+        tagged = self.header.format > 1
+        while start:
+            bounds = {"start": start, "end": end, "limit": PAGE_WORDS}
+            start, rows = self.database.read("internal/export_words", **bounds)[0].values()
+            for identity, element, text, language, count, forms, pos, termhood, community in rows:
+                self._texts[element] = text
+                term = (pos, termhood) if tagged else (None, None)
+                yield Word(
+                    identity[len(self.prefix) :], text, language, count, forms, *term, community
+                )
 
     @cached_property
     def suggestions(self) -> tuple[list[Link], list[Decision]]:
         """The sync's typed relations and the editor's decisions, between the words' texts."""
         return read_suggestions(self.database, self.header.name)
 
+    @cached_property
+    def _standing(self) -> list[Relation]:
+        return standing(*self.suggestions)
+
     def relations(self) -> list[Relation]:
         """The relations that stand between the words, the firmest first."""
-        return [
-            r
-            for r in standing(*self.suggestions)
-            if r.word1 in self.words and r.word2 in self.words
-        ]
+        return [r for r in self._standing if r.word1 in self.words and r.word2 in self.words]
 
     def keep(self, texts: Collection[str]) -> None:
         """Leave every other word out of the words, the lists and the communities."""
         self.words = {text: word for text, word in self.words.items() if text in texts}
+        self._texts = {element: text for element, text in self._texts.items() if text in texts}
+        self._whole = False
         if not self.words:
             raise InputError(f"'{self.header.name}' has no such terms.")
 
-    def lists(self, *, curated: bool = True) -> Iterator[tuple[Word, list[Related]]]:
-        """Each word with its list."""
-        header = self.header
-        size = max(1, PAGE_EDGES // max(10, header.edges // header.words))
-        pages = list(owned.batches(list(self.words), size))
-        read = partial(read_lists, self.database, header.name, curated=curated)
-        with (
-            self.progress.stage("Exporting", len(self.words)) as advance,
-            ThreadPoolExecutor(1) as pool,  # the server makes the next page while this one is used
-        ):
-            coming = pool.submit(read, pages[0])
-            for texts, following in pairwise([*pages, []]):
-                lists, coming = coming.result(), pool.submit(read, following)
-                for text in texts:
-                    yield self.words[text], [r for r in lists.get(text, ()) if r.word in self.words]
-                advance(len(texts))
+    def lists(
+        self, n: int | None = None, *, values: bool = True, curated: bool = True
+    ) -> Iterator[tuple[Word, list[Entry]]]:
+        """Each word with its list. The arguments are those of `pages`."""
+        return chain.from_iterable(self.pages(n, values=values, curated=curated))
+
+    def pages(
+        self, n: int | None = None, *, values: bool = True, curated: bool = True
+    ) -> Iterator[Page]:
+        """The words with their lists: whole, or right as far as the first `n` entries.
+
+        Without `values`, an entry has only its word, score and decision.
+        """
+        ids = {text: element for element, text in self._texts.items()}
+        decided, texts = self._decided() if curated else {}, self._texts
+        depth = n if self._whole else None
+
+        def read(words: list[str], depth: int | None) -> dict[str, list[Entry]]:
+            wanted = {"ids": [ids[word] for word in words], "depth": depth, "values": values}
+            [row] = self.database.read("internal/export_lists", **wanted)
+            return {
+                texts[element]: _entries(edges, texts)
+                for element, edges in zip(row["ids"], row["lists"], strict=True)
+            }
+
+        def page(words: list[str]) -> Page:
+            found = read(words, depth)
+            # Where entries are missing or move up, those below take their places.
+            if depth:
+                found |= read([w for w in found if len(found[w]) < depth or w in decided], None)
+            return [(self.words[w], _curated(found.get(w, []), decided.get(w))) for w in words]
+
+        length = min(depth or PAGE_EDGES, self.header.edges // max(1, self.header.words))
+        batches = owned.batches(list(self.words), max(1, PAGE_EDGES // max(10, length)))
+        asked = (self.readers.submit(page, words) for words in batches)
+        coming = deque(islice(asked, READERS))
+        with self.progress.stage("Exporting", len(self.words)) as advance:
+            while coming:
+                ready = coming.popleft().result()
+                coming.extend(islice(asked, 1))
+                yield ready
+                advance(len(ready))
+
+    def _decided(self) -> dict[str, dict[str, str]]:
+        """For each word, the prevailing decision on each of its partners."""
+        texts = {word.key: text for text, word in self.words.items()}
+        found: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        for d in prevailing(
+            d._replace(a=texts[d.a], b=texts[d.b])
+            for d in read_decisions(self.database, self.header.name)
+            if d.a in texts and d.b in texts
+        ).values():
+            found[d.a][d.b], found[d.b][d.a] = d.label(d.a), d.label(d.b)
+        return dict(found)
 
     def communities(self) -> list[Row]:
         """The rows of communities.cypher for the whole tree, parents first."""
@@ -99,6 +151,21 @@ class Snapshot:
             if row["words"] or row["id"] in filled:
                 filled.update((row["id"], row["parent"]))
         return [row for row in rows if row["id"] in filled]
+
+
+def _entries(edges: list[list[Any]], texts: dict[str, str]) -> list[Entry]:
+    """A list from the rows of internal/export_lists.cypher, less the words that `texts` lacks."""
+    edges.sort(key=itemgetter(-1))
+    for edge in edges:
+        edge[WORD], edge[DECISION] = texts.get(edge[0]), None
+    return [edge for edge in edges if edge[WORD] is not None]
+
+
+def _curated(entries: list[Entry], decisions: dict[str, str] | None) -> list[Entry]:
+    if not decisions:
+        return entries
+    items = with_decisions([Related(*entry[:DECISION]) for entry in entries], decisions)
+    return [list(astuple(item)) for item in items]
 
 
 def whole_header(database: Database, name: str) -> Header:
@@ -113,6 +180,7 @@ def whole_header(database: Database, name: str) -> Header:
 def snapshot(database: Database, name: str, progress: Progress) -> Iterator[Snapshot]:
     """Read a thesaurus whole. It fails if a sync is running at the start, or has run by the end."""
     header = whole_header(database, name)
-    yield Snapshot(database, header, progress)
+    with ThreadPoolExecutor(READERS) as readers:
+        yield Snapshot(database, header, progress, readers)
     if choose_header(database, name) != header:
         raise RefusedError(f"A sync changed '{name}' during the export. Run the export again.")

@@ -1,0 +1,34 @@
+"""Edges as text, a column at a time, which is several times as fast as a value at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
+from typing import Any
+
+from kg_thesaurus.exports.options import ExportOptions
+from kg_thesaurus.graph.fields import EDGE_FIELDS
+from kg_thesaurus.graph.snapshot import Snapshot
+
+EDGE_COLUMNS = ("word1", "word2", "rank", *EDGE_FIELDS, "decision")
+
+
+def edge_columns(source: Snapshot, options: ExportOptions) -> Iterator[dict[str, list[Any]]]:
+    """The edges that the options leave, in pages of EDGE_COLUMNS."""
+    for page in source.pages(options.n):
+        starts, items, ranks = [], [], list[int]()
+        for word, whole in page:
+            own = options.cut(whole)
+            starts += [word.text] * len(own)
+            items += own
+            ranks += range(1, len(own) + 1)
+        ends, *values = (list(map(itemgetter(i), items)) for i in range(2 + len(EDGE_FIELDS)))
+        yield dict(zip(EDGE_COLUMNS, (starts, ends, ranks, *values), strict=True))
+
+
+def written(column: Sequence[Any], other: Callable[[Any], str]) -> list[str]:
+    """Each value's text: empty for None. What is not a number is written by `other`."""
+    kinds = set(map(type, column)) - {type(None)}
+    if kinds <= {int}:  # few are distinct
+        texts = {value: str(value) for value in set(column)} | {None: ""}
+        return list(map(texts.__getitem__, column))
+    write = repr if kinds <= {int, float} else other
+    return ["" if value is None else write(value) for value in column]
