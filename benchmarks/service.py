@@ -5,49 +5,24 @@ With a thesaurus's name as its argument, it times that one and does not make `en
 
 import gzip
 import http.client
-import json
 import os
 import random
-import re
 import statistics
-import subprocess
 import sys
 import tempfile
 import threading
 from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
-from urllib.parse import urlencode
 
-from common import KGT, corpus, kgt, report, server, timed
-from lookups import LARGE, SMALL, medians
+from common import corpus, kgt, report, server, timed
+from timing import LARGE, SMALL, get, medians, service
 
 from kg_thesaurus import Thesaurus, sync
 
 CLIENTS, SAMPLES, DOCUMENTS = 32, 300, 200
 CHANGING = "service-benchmark"
-
-
-@contextmanager
-def service() -> Iterator[int]:
-    environment = {name: value for name, value in os.environ.items() if name != "KGT_TOKEN"}
-    command = [*KGT, "serve", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
-        try:
-            port = int(re.search(r":(\d+)/", process.stderr.readline())[1])
-            threading.Thread(target=sys.stderr.writelines, args=[process.stderr]).start()
-            yield port
-        finally:
-            process.terminate()
-            process.wait()
-
-
-def get(connection: http.client.HTTPConnection, path: str, **parameters: str) -> tuple[int, object]:
-    connection.request("GET", f"/api/{path}?{urlencode(parameters)}")
-    response = connection.getresponse()
-    return response.status, json.loads(response.read())
 
 
 def one_client(port: int, name: str) -> None:
