@@ -279,13 +279,15 @@ class Thesaurus(Editor):
 
     def lucene_query(self, query: str, n: int | None = None) -> str:
         """The expanded query in Lucene's syntax."""
-        return rendering.as_lucene(syntax.parse(query), self.expand(query, n))
+        typed = syntax.parse(query)
+        return rendering.as_lucene(typed, self.expander().expand(typed, n))
 
     def opensearch_query(
         self, query: str, field: str = "text", n: int | None = None
     ) -> dict[str, Any]:
         """The expanded query as the body of a search in OpenSearch or Elasticsearch."""
-        return rendering.as_opensearch(syntax.parse(query), self.expand(query, n), field)
+        typed = syntax.parse(query)
+        return rendering.as_opensearch(typed, self.expander().expand(typed, n), field)
 
     def expander(self) -> expansion.Expander:
         """What expands queries by the thesaurus as it is stored now."""

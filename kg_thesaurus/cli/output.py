@@ -3,7 +3,6 @@
 Nothing here reads Rich markup, so a user's brackets stay brackets.
 """
 
-import dataclasses
 import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -30,12 +29,12 @@ def note(message: str) -> None:
 
 def print_json(value: Any) -> None:
     """Print a value, dataclasses included, as JSON on one line."""
-    print(json.dumps(value, ensure_ascii=False, allow_nan=False, default=dataclasses.asdict))
+    print(json.dumps(value, ensure_ascii=False, allow_nan=False, default=_record))
 
 
 def show(rows: Iterable[Any], as_json: bool, columns: Sequence[str] = (), empty: str = "") -> None:
     """Rows are dataclasses or dicts. A table has `columns`, or all, less those that are empty."""
-    records = [row if isinstance(row, Mapping) else dataclasses.asdict(row) for row in rows]
+    records = [row if isinstance(row, Mapping) else _record(row) for row in rows]
     if not records and empty:
         note(empty)
     if as_json:
@@ -45,24 +44,31 @@ def show(rows: Iterable[Any], as_json: bool, columns: Sequence[str] = (), empty:
         _table(records, [n for n in names if any(r.get(n) is not None for r in records)] or names)
 
 
-def _table(records: Sequence[Mapping[str, Any]], names: Sequence[str]) -> None:
+def _record(row: Any) -> dict[str, Any]:
+    """A dataclass's fields. Unlike `dataclasses.asdict`, this copies none of them."""
+    return {name: getattr(row, name) for name in row.__dataclass_fields__}
 
-    lines = [list(map(visible, names)), *([cell(r.get(name)) for name in names] for r in records)]
-    widths = [min(60, max(map(cells.cell_len, column))) for column in zip(*lines, strict=True)]
-    numeric = [any(isinstance(r.get(name), int | float) for r in records) for name in names]
-    for number, line in enumerate(lines):
-        pads = (
-            " " * (width - cells.cell_len(text)) for text, width in zip(line, widths, strict=True)
-        )
-        padded = (
-            p + t if right else t + p for t, p, right in zip(line, pads, numeric, strict=True)
-        )
-        text = "  ".join(padded).rstrip()
-        print(f"\x1b[1m{text}\x1b[0m" if not number and sys.stdout.isatty() else text)
+
+def _table(records: Sequence[Mapping[str, Any]], names: Sequence[str]) -> None:
+    columns = []
+    for place, name in enumerate(names, 1):
+        values = [record.get(name) for record in records]
+        texts = [visible(name), *map(cell, values)]
+        right = any(isinstance(value, int | float) for value in values)
+        if right or place < len(names):
+            sizes = [len(text) if text.isascii() else cells.cell_len(text) for text in texts]
+            width = min(60, max(sizes))
+            pads = zip(texts, (" " * (width - size) for size in sizes), strict=True)
+            texts = [pad + text if right else text + pad for text, pad in pads]
+        columns.append(texts)
+    heading, *lines = ("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+    print(f"\x1b[1m{heading}\x1b[0m" if sys.stdout.isatty() else heading, *lines, sep="\n")
 
 
 def cell(value: Any) -> str:
     """A value as a table shows it."""
+    if isinstance(value, str) and value.isprintable():
+        return " ".join(value.split())
     if isinstance(value, float):
         small = 0 < abs(value) < 0.001
         return format(value, ",.0f" if abs(value) >= 100 else ".2g" if small else ".3f")

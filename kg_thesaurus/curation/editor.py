@@ -177,11 +177,10 @@ class Editor:
                 }
                 if kind in words:
                     found.append(Decided(*words[kind], note["by"], note["at"]))
-        homes = {
-            c["name"]: c["id"]
-            for c in self.database.read("communities", thesaurus=self.name, depth=2**31)
-        }
-        for node in owned.Nodes(self.database, self.name, owned.NAME).live().values():
+        names = owned.Nodes(self.database, self.name, owned.NAME).live().values()
+        tree = self.database.read("communities", thesaurus=self.name, depth=2**31) if names else []
+        homes = {community["name"]: community["id"] for community in tree}
+        for node in names:
             found.append(
                 Decided(homes.get(node["name"], ""), node["name"], "name", node["by"], node["at"])
             )

@@ -57,10 +57,7 @@ class _Finder:
         self.prefix = f"{header.name}/{owned.WORD.name}/"
         given = {word for entry in entries for word in entry[:2] if word}
         self.texts = words.resolve(database, header, given)
-        rows = database.read(
-            "internal/by_text", thesaurus=header.name, words=[*self.texts.values()]
-        )
-        self.identities = {row["word"]: row["identity"] for row in rows}
+        self.identities = words.identities(database, header.name, self.texts.values())
         self.new: dict[str, str] = {}  # identities by the folded texts that earlier rows give
         self.stored: dict[str, dict] = {}
         self.earlier: defaultdict[str, set[str]] = defaultdict(set)  # keys, by a former text

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 from kg_thesaurus.errors import EngineError, InputError, UsageError
 from kg_thesaurus.evaluation.scores import Row
@@ -95,10 +95,16 @@ def _compared(name: str, before: np.ndarray, after: np.ndarray) -> Row:
         "change %": float(100 * (after.mean() / before.mean() - 1)) if before.any() else None,
         "better": int((after > before).sum()),
         "worse": int((after < before).sum()),
-        "p": float(stats.ttest_rel(after, before).pvalue)
-        if np.ptp(after - before) > 1e-9
-        else None,
+        "p": _p_value(after - before),
     }
+
+
+def _p_value(changes: np.ndarray) -> float | None:
+    """Of the two-sided paired t-test. scipy.stats would take a second to load."""
+    if np.ptp(changes) <= 1e-9:
+        return None
+    t = changes.mean() / changes.std(ddof=1) * len(changes) ** 0.5
+    return float(2 * special.stdtr(len(changes) - 1, -abs(t)))
 
 
 def _built_in(source: Thesaurus) -> Searcher:

@@ -57,7 +57,10 @@ def _whole(edges: list[list[Any]]) -> bool:
         return False
     edges.sort()
     numbers = [stamps.MISSING if value is None else value for e in edges for value in e[_VALUES:]]
-    return stamps.matches(edges[0][_STAMP], struct.pack(f"<{len(numbers)}d", *numbers))
+    try:
+        return stamps.matches(edges[0][_STAMP], struct.pack(f"<{len(numbers)}d", *numbers))
+    except struct.error:  # someone has set a value that is no number
+        return False
 
 
 def with_decisions(related: list[Related], decisions: dict[str, str]) -> list[Related]:

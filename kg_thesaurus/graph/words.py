@@ -13,6 +13,18 @@ from kg_thesaurus.text.normalise import fold, language_of, tidy
 _FEW = 20  # for more words than this, fetching every spelling is faster than searching for each
 
 
+def identities(database: Database, name: str, texts: Iterable[str]) -> dict[str, str]:
+    """The identity of each live word that has exactly one of these texts, by that text."""
+    rows = database.read("internal/by_text", thesaurus=name, words=list(set(texts)))
+    return {row["word"]: row["identity"] for row in rows}
+
+
+def texts_by_key(database: Database, name: str, keys: Iterable[str]) -> dict[str, str]:
+    """The text of the live word that each of these keys leads to, if any."""
+    rows = database.read("internal/by_key", thesaurus=name, keys=list(set(keys)))
+    return {row["key"]: row["text"] for row in rows}
+
+
 def resolve(
     database: Database, header: Header, words: Iterable[str], *, dictionaries: bool = True
 ) -> dict[str, str]:
@@ -22,13 +34,11 @@ def resolve(
     """
     name = header.name
     cleaned = {word: tidy(word) for word in words}
-    rows = database.read("internal/by_text", thesaurus=name, words=list(cleaned.values()))
-    exact = {row["word"] for row in rows}
+    exact = identities(database, name, cleaned.values())
     found = {word: text for word, text in cleaned.items() if text in exact}
 
     def by_key(keys: dict[str, str]) -> None:
-        rows = database.read("internal/by_key", thesaurus=name, keys=list(set(keys.values())))
-        texts = {row["key"]: row["text"] for row in rows}
+        texts = texts_by_key(database, name, keys.values())
         found.update((word, texts[key]) for word, key in keys.items() if key in texts)
 
     rest = {word: text for word, text in cleaned.items() if word not in found}

@@ -39,6 +39,7 @@ class Backing:
         cache = Cache(database.identity, header.name)
         self.build = Build(cache.open(header.build), cache.dependencies, header.sources)
         self.edits, self.alpha = edits, alpha
+        self.groups: dict[str, dict[str, list[int]]] = {}  # what `subsets.groups_by` has found
         renamed = {
             old: node["text"]
             for node in edits.nodes.values()

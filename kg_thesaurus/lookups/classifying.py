@@ -1,6 +1,6 @@
 """Classify and retrieve documents by the names of categories alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,7 +15,7 @@ from kg_thesaurus.lookups.search.expansion import Expander
 from kg_thesaurus.lookups.search.index import Index, best_of
 from kg_thesaurus.lookups.search.syntax import parse
 from kg_thesaurus.measures import categories, registry
-from kg_thesaurus.sources.documents import Reading, read_documents
+from kg_thesaurus.sources.documents import Document, Reading, read_documents
 from kg_thesaurus.sources.inputs import Paths, checked_paths, open_inputs
 
 
@@ -31,33 +31,42 @@ class ScoredDocument:
 
 
 class Collection:
-    """The documents in some files or, without any, those of the thesaurus's own corpus.
-
-    Each of `documents` has the category that its file gives it, if any.
-    """
+    """The documents in some files or, without any, those of the thesaurus's own corpus."""
 
     def __init__(
         self, source: Backing, expander: Expander, paths: Paths = (), reading: Reading | None = None
     ) -> None:
         self.source, self.expander, corpus = source, expander, source.whole_corpus()
         self._order = np.lexsort((corpus.documents["number"], corpus.documents["file"]))
-        self._texts: list[str] = []
-        with source.progress.stage("Reading documents"):
-            if paths := checked_paths(paths):
-                reading = reading or Reading()
-                with open_inputs(paths, reading, source.progress) as files:
-                    found = [
-                        (f.name, doc) for f in files for doc in read_documents(f.path, reading)
-                    ]
-                self._texts = [document.text for _, document in found]
-            elif reading not in (None, Reading()):
-                raise UsageError("--text-column and --encoding need the paths of documents.")
-            else:
-                names = [corpus.files[file] for file in corpus.documents["file"][self._order]]
-                found = list(zip(names, corpus.read(self._order), strict=True))
-        if not found:
-            raise InputError("The files have no documents.")
-        self.documents = [
+        self._corpus, self._given = corpus, list[tuple[str, Document]]()
+        if paths := checked_paths(paths):
+            reading, progress = reading or Reading(), source.progress
+            with (
+                progress.stage("Reading documents"),
+                open_inputs(paths, reading, progress) as files,
+            ):
+                self._given = [(f.name, d) for f in files for d in read_documents(f.path, reading)]
+            if not self._given:
+                raise InputError("The files have no documents.")
+        elif reading not in (None, Reading()):
+            raise UsageError("--text-column and --encoding need the paths of documents.")
+        self._texts = [document.text for _, document in self._given]
+
+    @cached_property
+    def documents(self) -> list[ScoredDocument]:
+        """Every document, with the category that its file gives it, if any."""
+        with self.source.progress.stage("Reading documents"):
+            return self._described(np.arange(len(self._given or self._order)))
+
+    def _described(self, places: np.ndarray) -> list[ScoredDocument]:
+        found: Iterable[tuple[str, Document]]
+        if self._given:
+            found = (self._given[place] for place in places)
+        else:
+            corpus, numbers = self._corpus, self._order[places]
+            names = [corpus.files[file] for file in corpus.documents["file"][numbers].tolist()]
+            found = zip(names, corpus.read(numbers), strict=True)
+        return [
             ScoredDocument(file, d.id, d.category or None, 0.0, " ".join(d.text[:200].split())[:60])
             for file, d in found
         ]
@@ -66,21 +75,20 @@ class Collection:
         """Each document with the named category that fits it best."""
         if len(names := list(dict.fromkeys(names))) < 2:
             raise UsageError("Name two categories or more.")
+        scores = self.scores(names, measure)
+        columns = (scores.argmax(1).tolist(), scores.any(1).tolist(), scores.max(1).tolist())
         return [
-            replace(
-                document,
-                category=names[row.argmax()] if row.any() else None,
-                score=float(row.max()),
-            )
-            for document, row in zip(self.documents, self.scores(names, measure), strict=True)
+            ScoredDocument(d.file, d.document, names[best] if fits else None, score, d.start)
+            for d, best, fits, score in zip(self.documents, *columns, strict=True)
         ]
 
     def retrieve(self, name: str, n: int, measure: str | None = None) -> list[ScoredDocument]:
         """The `n` documents that fit a named category, or any query, best."""
         column = self.scores([name], measure)[:, 0]
+        best = best_of(column, n)
         return [
-            replace(self.documents[i], category=name, score=float(column[i]))
-            for i in best_of(column, n)
+            replace(document, category=name, score=float(score))
+            for document, score in zip(self._described(best), column[best], strict=True)
         ]
 
     def scores(self, names: Sequence[str], measure: str | None) -> np.ndarray:
@@ -94,7 +102,7 @@ class Collection:
             if measure is None and len(names) == 1:
                 return self._searched(self._expanded(names[0]))[:, None]
             if not self._counts.nnz:
-                return np.zeros((len(self.documents), len(names)))
+                return np.zeros((self._counts.shape[0], len(names)))
             if measure:
                 return categories.paper_scores(
                     source.evidence, self._counts, words, registry.measure(measure)

@@ -27,7 +27,7 @@ def concordance(backing: Backing, word: str, n: int, where: Where | None) -> lis
         return []
     sentences = corpus.sentences_with(row)
     documents = np.searchsorted(corpus.first_sentences, sentences, "right") - 1
-    kept = chosen_documents(corpus, where)[documents]
+    kept = chosen_documents(backing, where)[documents]
     sentences, documents = sentences[kept], documents[kept]
     turn = np.arange(len(documents)) - np.searchsorted(documents, documents)
     copied = corpus.sentences[sentences + 1] == corpus.sentences[sentences]

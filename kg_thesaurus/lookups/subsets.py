@@ -20,34 +20,38 @@ MOST_GROUPS = 1000
 PRIOR = 0.1  # the whole corpus counts towards each group with this weight, against chance findings
 
 
-def groups_by(corpus: Corpus, field: str) -> dict[str, list[int]]:
+def groups_by(backing: Backing, field: str) -> dict[str, list[int]]:
     """The documents that have each value of a field.
 
     Besides its own fields, each document has `file` and `folder`.
     """
-    groups, wanted = defaultdict(list), heading(field)
+    corpus, groups, wanted = backing.corpus(), defaultdict(list), heading(field)
+    if wanted in backing.groups:
+        return backing.groups[wanted]
     names: dict[str, str] = {}
-    paths = [PurePath(file) for file in corpus.files]
+    places = [{"file": p.name, "folder": p.parent.name} for p in map(PurePath, corpus.files)]
     everyone = np.arange(len(corpus.documents))
     for number, (file, document) in enumerate(
-        zip(corpus.documents["file"], corpus.read(everyone), strict=True)
+        zip(corpus.documents["file"].tolist(), corpus.read(everyone), strict=True)
     ):
-        own = {"file": paths[file].name, "folder": paths[file].parent.name, "id": document.id}
-        own |= {"category": document.category, **(document.fields or {})}
+        own = {**places[file], "id": document.id, "category": document.category}
+        own |= document.fields or {}
         for name, values in own.items():
-            if values and names.setdefault(name, heading(name)) == wanted:
+            if values and name not in names:
+                names[name] = heading(name)
+            if values and names[name] == wanted:
                 for value in dict.fromkeys(values if isinstance(values, list) else [values]):
                     groups[value].append(number)
     if not groups:
         raise InputError(f"No document has the field '{field}'. They have: {', '.join(names)}.")
-    return groups
+    return backing.groups.setdefault(wanted, dict(groups))
 
 
-def chosen_documents(corpus: Corpus, where: Where | None) -> np.ndarray:
+def chosen_documents(backing: Backing, where: Where | None) -> np.ndarray:
     """A mask of the documents that meet every condition. Values match whatever their case."""
-    chosen = np.ones(len(corpus.documents), bool)
+    chosen = np.ones(len(backing.corpus().documents), bool)
     for field, values in (where or {}).items():
-        groups, fits = groups_by(corpus, field), np.zeros(len(chosen), bool)
+        groups, fits = groups_by(backing, field), np.zeros(len(chosen), bool)
         wanted = {fold(str(v)) for v in (values if isinstance(values, list | tuple) else [values])}
         fits[
             [number for value, own in groups.items() if fold(value) in wanted for number in own]
@@ -67,7 +71,7 @@ def terms_where(backing: Backing, terms: Sequence[Term], n: int, where: Where) -
     A term's termhood is lowered in the proportion in which it is rarer there than in the corpus.
     """
     corpus, terms, rows = _rows(backing, terms)
-    chosen, counts = chosen_documents(corpus, where), corpus.in_documents[rows]
+    chosen, counts = chosen_documents(backing, where), corpus.in_documents[rows]
     here, everywhere = counts @ chosen, np.maximum(counts.sum(axis=1), 1)
     share = (corpus.in_documents @ chosen).sum() / corpus.in_documents.sum()
     termhood = np.array([term.termhood or 0 for term in terms])
@@ -94,10 +98,10 @@ def compared(
     Quinn 2008), on damped counts. Terms are ranked by that times the root of their termhood.
     """
     corpus, terms, rows = _rows(backing, terms)
-    chosen, counts = chosen_documents(corpus, where), corpus.in_documents[rows].tocsc()
+    chosen, counts = chosen_documents(backing, where), corpus.in_documents[rows].tocsc()
     groups = {
         v: own
-        for v, all_ in groups_by(corpus, field).items()
+        for v, all_ in groups_by(backing, field).items()
         if (own := [d for d in all_ if chosen[d]])
     }
     if not 2 <= len(groups) <= MOST_GROUPS:
@@ -129,6 +133,6 @@ def compared(
 
 def _rows(backing: Backing, terms: Sequence[Term]) -> tuple[Corpus, list[Term], list[int]]:
     corpus = backing.corpus()
-    rows = {term: backing.corpus_row(term.word) for term in terms}
-    known = [term for term in terms if rows[term] >= 0]
-    return corpus, known, [rows[term] for term in known]
+    rows = [backing.corpus_row(term.word) for term in terms]
+    known = [term for term, row in zip(terms, rows, strict=True) if row >= 0]
+    return corpus, known, [row for row in rows if row >= 0]

@@ -77,10 +77,9 @@ class Annotator:
     """Holds every form of every word, so that many texts can be marked quickly."""
 
     def __init__(self, database: Database, header: Header) -> None:
-        self.terms = sorted(best_terms(database, header, None, None), key=lambda t: -(t.count or 0))
-        rows = database.read("internal/forms", thesaurus=header.name)[0]["words"]
-        forms = dict(rows)
-        spellings = ([term.word, *forms.get(term.word, ())] for term in self.terms)
+        [found] = database.read("internal/forms", thesaurus=header.name, tagged=header.format > 1)
+        self._terms = [row[:3] for row in found["words"]]
+        spellings = ([text, *forms] for text, _, _, forms in found["words"])
         self.spotter = spotting.Spotter(spellings, header.language)
 
     def annotate(self, text: str, *, nested: bool = False) -> list[Annotation]:
@@ -88,13 +87,6 @@ class Annotator:
         if len(text) > limits.DOCUMENT_CHARACTERS:
             raise InputError(f"A text may have up to {limits.DOCUMENT_CHARACTERS:,} characters.")
         return [
-            Annotation(
-                start,
-                end,
-                text[start:end],
-                (term := self.terms[word]).word,
-                term.termhood,
-                term.pos,
-            )
+            Annotation(start, end, text[start:end], *self._terms[word])
             for start, end, word in self.spotter.find(text, nested=nested)
         ]

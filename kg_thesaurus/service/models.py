@@ -1,12 +1,14 @@
 """The parameters and bodies that the API takes, and the answers that only it gives."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from fastapi import Path, Query
 from pydantic import BaseModel, ConfigDict, Field
 
 from kg_thesaurus._runtime.limits import WORD_CHARACTERS
+from kg_thesaurus.exports.formats import FORMATS
+from kg_thesaurus.graph.relations import TYPES
 from kg_thesaurus.sources.reviews import DECISIONS
 
 QUERY_CHARACTERS = 1_000
@@ -24,8 +26,10 @@ Pos = Annotated[
     str | None,
     Query(max_length=100, description="noun, name, verb, adjective or adverb, with commas."),
 ]
-ExportFormat = Literal["skos", "solr", "opensearch", "querqy", "graphml", "csv", "review", "backup"]
-RelationType = Literal["abbreviation", "variant", "synonym", "broader", "opposite"]
+if TYPE_CHECKING:
+    ExportFormat = RelationType = str
+else:
+    ExportFormat, RelationType = Literal[*FORMATS], Literal[*TYPES]
 
 
 class _Body(BaseModel):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import EQUIVALENCES, RELATED
 from kg_thesaurus.graph.edits import TermEdits
@@ -98,18 +99,12 @@ class Expander:
             if spans[j].content
             and (written[j].isupper() or not language.is_function_word(fold(written[j])))
         }
-        name, forms = (
-            self.header.name,
-            {form for run in runs.values() for form in (*run, fold(run[0]), run[0].upper())},
+        name = self.header.name
+        exact = stored_words.identities(self.database, name, (typed for typed, _ in runs.values()))
+        wanted = (
+            own for typed, key in runs.values() if typed not in exact for own in (key, fold(typed))
         )
-        exact = {
-            row["word"]
-            for row in self.database.read("internal/by_text", thesaurus=name, words=[*forms])
-        }
-        keyed = {
-            row["key"]: row["text"]
-            for row in self.database.read("internal/by_key", thesaurus=name, keys=[*forms])
-        }
+        keyed = stored_words.texts_by_key(self.database, name, wanted)
         terms, covered = {}, -1
         for (i, j), (typed, key) in sorted(
             runs.items(), key=lambda item: (item[0][0], -item[0][1])

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -29,7 +30,6 @@ class Index:
     ) -> None:
         self.stems, self.words, self.weights, self.language = stems, words, weights, language
         self.numbers = {stem: number for number, stem in enumerate(stems)}
-        self.postings = sparse.csr_array(weights.T)
 
     @classmethod
     def of_corpus(cls, corpus: Corpus, folder: Path) -> Self:
@@ -68,6 +68,11 @@ class Index:
             *_weighted([(types, _counts(ids, lengths, np.array(sizes), len(types)))], language),
             language,
         )
+
+    @cached_property
+    def postings(self) -> sparse.csr_array:
+        """Stems by documents."""
+        return sparse.csr_array(self.weights.T)
 
     @cached_property
     def frequencies(self) -> np.ndarray:
@@ -113,7 +118,12 @@ def _counts(
 ) -> sparse.csr_array:
     """Documents by types, from the tokens, the sentences' lengths and the documents' sentences."""
     starts = np.append(0, np.cumsum(lengths))[np.append(0, np.cumsum(sentences))]
-    return sparse.csr_array((np.ones(len(ids), np.float32), ids, starts), (len(sentences), types))
+    arrays = (
+        np.ones(len(ids), np.float32),
+        ids.astype(np.int32, copy=False),
+        starts.astype(np.int32),
+    )
+    return sparse.csr_array(arrays, (len(sentences), types))
 
 
 def _shard_parts(corpus: Corpus) -> Iterator[Part]:
@@ -130,31 +140,15 @@ def _weighted(
     parts: Iterable[Part], language: str
 ) -> tuple[list[str], list[str], sparse.csr_array]:
     numbers: dict[str, int] = {}
-    known: dict[str, list[tuple[int, str]]] = {}
-    spellings: Counter[tuple[int, str]] = Counter()
-    blocks = []
-    for types, counts in parts:
-        uses = np.bincount(counts.indices, minlength=len(types)).tolist()
-        for token, count in zip(types, uses, strict=True):
-            if token not in known:
-                known[token] = [
-                    (numbers.setdefault(s, len(numbers)), w) for s, w in stems_of(token, language)
-                ]
-            for spelling in known[token]:
-                spellings[spelling] += count
-        columns = [stem for token in types for stem, _ in known[token]]
-        starts = np.cumsum([0, *(len(known[token]) for token in types)])
-        shape = (len(types), len(numbers))
-        blocks.append(
-            counts @ sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape)
-        )
-    for block in blocks:
-        block.resize((block.shape[0], len(numbers)))
-    stems, words = sorted(numbers), [""] * len(numbers)
-    for (stem, word), _ in sorted(spellings.items(), key=lambda item: (item[1], item[0][1])):
-        words[stem] = word or words[stem]
-    order = [numbers[stem] for stem in stems]  # so that shards do not decide ties
-    weights = sparse.vstack(blocks, format="csr")[:, order]
+    blocks = [
+        (np.array([numbers.setdefault(token, len(numbers)) for token in types], np.int32), counts)
+        for types, counts in parts
+    ]
+    uses = np.zeros(len(numbers), np.int64)
+    for own, counts in blocks:
+        uses[own] += np.bincount(counts.indices, minlength=len(own))
+    stems, words, of_tokens = _stemmed(numbers, uses, language)
+    weights = sparse.vstack([counts @ of_tokens[own] for own, counts in blocks], format="csr")
     lengths, holding = weights.sum(axis=1), np.bincount(weights.indices, minlength=len(stems))
     idf = np.log1p((len(lengths) - holding + 0.5) / (holding + 0.5))
     damping = np.repeat(
@@ -163,4 +157,23 @@ def _weighted(
     weights.data = (idf[weights.indices] * weights.data / (weights.data + damping)).astype(
         np.float32
     )
-    return stems, [words[number] for number in order], weights
+    return stems, words, weights
+
+
+def _stemmed(
+    tokens: Iterable[str], uses: np.ndarray, language: str
+) -> tuple[list[str], list[str], sparse.csr_array]:
+    """The stems, sorted so that shards decide no tie; the usual word for each; tokens by stems."""
+    found = [stems_of(token, language) for token in tokens]
+    sizes, pairs = list(map(len, found)), list(chain.from_iterable(found))
+    spellings: dict[tuple[str, str], int] = {}
+    for pair, count in zip(pairs, np.repeat(uses, sizes).tolist(), strict=True):
+        spellings[pair] = spellings.get(pair, 0) + count
+    usual: dict[str, tuple[int, str]] = {}
+    for (stem, word), count in spellings.items():
+        usual[stem] = max(usual.get(stem, (0, "")), (count if word else 0, word))
+    stems = sorted(usual)
+    places = dict(zip(stems, range(len(stems)), strict=True))
+    columns = np.array([places[stem] for stem, _ in pairs], np.int32)
+    arrays = (np.ones(len(pairs), np.float32), columns, np.cumsum([0, *sizes], dtype=np.int32))
+    return stems, [usual[s][1] for s in stems], sparse.csr_array(arrays, (len(found), len(stems)))
