@@ -44,7 +44,7 @@ def scores(pairs: Iterable[tuple[int, int]], gold: Gold) -> Row:
 def compare(name: str, path: Path) -> Iterator[Row]:
     material = material_of(path)
     gold = Gold(table(SCORED[name]), numbers_of(material.corpus))
-    heads, matches = broader_heads.heads(material.corpus), hearst.matches(material.corpus)
+    heads, matches = broader_heads.heads(material.corpus), hearst.matches(material)
     longest = (heads.rank == 0) & (heads.form <= Form.LINKED)
     rows = {
         "head rule": scores(zip(heads.a[longest], heads.b[longest], strict=True), gold),

@@ -45,13 +45,13 @@ def named(material: Material, a, b) -> set[tuple[str, str]]:
 )
 def test_patterns_read_whole_lists(material, text, narrower, above):
     own = material(text)
-    found = hearst.matches(own.corpus)
+    found = hearst.matches(own)
     pairs = {pair for pair in named(own, found.a, found.b) if pair[1] != "kind"}
     assert pairs == {(word, above) for word in narrower.split()}
 
 
 def test_a_pattern_stays_in_its_sentence(material):
-    assert not len(hearst.matches(material("We sell metals such as\n\nCopper shines.").corpus).a)
+    assert not len(hearst.matches(material("We sell metals such as\n\nCopper shines.")).a)
 
 
 def test_heads(material):

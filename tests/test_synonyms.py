@@ -95,7 +95,7 @@ def test_terms_are_compared_by_the_words_that_differ(clinic):
 
 
 def test_wordings_stay_within_a_sentence(clinic):
-    keys, seen = clinic.corpus.vocabulary.keys, sightings(clinic.corpus)
+    keys, seen = clinic.corpus.vocabulary.keys, sightings(clinic)
 
     def joined(kind):
         return [{keys[a], keys[b]} for a, b in zip(*decode(seen[kind].pairs), strict=True)]

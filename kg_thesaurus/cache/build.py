@@ -123,8 +123,8 @@ def load_text(folder: Path, size: int) -> Text:
     return Text(tokens, sentences, counts, size)
 
 
-def load_uses(folder: Path, size: int) -> Uses:
-    """The same for the stream of every use."""
+def load_streams(folder: Path, size: int) -> tuple[Text, Uses]:
+    """The same, and the stream of every use."""
     names = ("use_tokens", "use_widths", "use_sentences", "evidence")
     tokens, widths, sentences, counts = (mapped(folder, name) for name in names)
-    return Uses(tokens, widths, sentences, counts, size)
+    return load_text(folder, size), Uses(tokens, widths, sentences, counts, size)

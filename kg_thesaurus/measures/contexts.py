@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus._runtime.loops import AHEAD, LINE, prefetch
 from kg_thesaurus.measures.occurrences import Text, Uses, occurrences
 
 # A context is a token in a slot: column = slot * tokens + token.
@@ -50,20 +51,19 @@ def profile_block(uses: Uses, text: Text, cues: Cues, low: int, high: int) -> tu
     """
     smoothed = np.maximum(uses.counts, 1) ** SMOOTHING
     surprise = np.log([smoothed.sum() / smoothed, smoothed[: text.size].sum() / smoothed])
-    starts, columns, values, frames = _profiles(
-        uses, text, cues, low, high, surprise.astype(np.float32)
+    profiles, nearby, frames = _profiles(uses, text, cues, low, high, surprise.astype(np.float32))
+    return (
+        sparse.csr_array(profiles, (high - low, TOPIC * len(text.counts))),
+        sparse.csr_array(nearby, (high - low, min(text.size, TOPIC_WORDS))),
+        frames,
     )
-    width = len(text.counts)
-    both = sparse.csr_array((values, columns, starts), (high - low, len(SLOTS) * width))
-    topics = slice(TOPIC * width, TOPIC * width + min(text.size, TOPIC_WORDS))
-    return both[:, : topics.start], both[:, topics], frames
 
 
 @kernel
 def _profiles(
     uses: Uses, text: Text, cues: Cues, low: int, high: int, surprise: np.ndarray
-) -> tuple[np.ndarray, ...]:
-    """The words' weighted contexts as CSR (indptr, indices, data), and their frame counts.
+) -> tuple[Any, ...]:
+    """The words' profiles and topic rows as CSR (data, indices, indptr), and their frame counts.
 
     `surprise` is −log p(context), with shape (2, tokens): among all tokens, and among words.
     """
@@ -72,21 +72,30 @@ def _profiles(
     width = len(text.counts)
     # The counts of one word's contexts, the tokens met in each slot, and how many those are.
     counts = np.zeros((len(SLOTS), width), np.float32)
-    seen = (counts, np.empty((len(SLOTS), width + 1), np.int32), np.zeros(len(SLOTS), np.int64))
-    room = min((high - low) * VIEW_KEPT.sum(), 30 * len(positions))
-    columns, values = np.empty(room, np.int32), np.empty(room, np.float32)
-    ends = np.zeros(high - low + 1, np.int32)
+    seen = (counts, np.empty((len(SLOTS), width + 1), np.uint32), np.zeros(len(SLOTS), np.uint64))
+    profiles = _room(high - low, VIEW_KEPT[:-1].sum(), 20 * len(positions) + 2 * len(places))
+    nearby = _room(high - low, VIEW_KEPT[-1], 10 * len(positions))
     frames = np.zeros((high - low, 2, FRAMES + 1), np.float32)
-    filled = 0
     for row in range(high - low):
         span = slice(starts[row], min(starts[row + 1], starts[row] + MOST_OCCURRENCES))
         _count(uses, cues, positions[span], within[span], seen, frames[row])
+        _copy_topics(seen)
         span = slice(firsts[row], min(firsts[row + 1], firsts[row] + MOST_OCCURRENCES))
         _count_coordinated(text, cues.flags, places[span], sentences[span], seen)
+        for _, _, ends in (profiles, nearby):
+            ends[row + 1] = ends[row]
         for view in range(len(VIEW_KEPT)):
-            filled += _weigh(seen, view, surprise, columns[filled:], values[filled:])
-        ends[row + 1] = filled
-    return ends, columns[:filled], values[:filled], frames
+            values, columns, ends = nearby if VIEW_STARTS[view] == TOPIC else profiles
+            filled = ends[row + 1]
+            ends[row + 1] += _weigh(seen, view, surprise, columns[filled:], values[filled:])
+    return profiles, nearby, frames
+
+
+@kernel
+def _room(rows: int, longest: int, most: int) -> tuple[np.ndarray, ...]:
+    """An empty CSR matrix for rows of up to `longest` items, and up to `most` in all."""
+    items = min(rows * longest, most) + 1
+    return np.empty(items, np.float32), np.empty(items, np.int32), np.zeros(rows + 1, np.int32)
 
 
 @kernel
@@ -102,37 +111,51 @@ def _count(
     tokens, widths, sentences, size = uses.tokens, uses.widths, uses.sentences, uses.size
     counts, touched, sizes = seen
     frame_of = cues.frames
+    adjacent, near = np.empty(3, np.uint32), np.empty(len(WINDOW), np.uint32)
 
     def see(slot: int, token: int, weight: float) -> None:
         touched[slot, sizes[slot]] = token
-        sizes[slot] += counts[slot, token] == 0
+        sizes[slot] += np.uint64(counts[slot, token] == 0)
         counts[slot, token] += weight
 
     for k in range(len(positions)):
+        if k + AHEAD < len(positions):
+            prefetch(tokens, positions[k + AHEAD] - LINE // 2)
+            prefetch(tokens, positions[k + AHEAD] + LINE // 2)
+            prefetch(widths, positions[k + AHEAD])
+            prefetch(sentences, within[k + AHEAD])
         at = positions[k]
         for side in range(2):
             step, stop = 2 * side - 1, sentences[within[k] + side] - (1 - side)
             # To the right, a term's own tokens come first.
             i, distance, words = at + step, -widths[at] if side and widths[at] > 1 else 0, 0
+            # A token that does not count is overwritten by the next, which is quicker than a test.
             while i != stop and words < len(WINDOW):
-                token, single = tokens[i], widths[i] == 1
+                token, single = tokens[np.uint64(i)], widths[np.uint64(i)] == 1
+                adjacent[min(max(distance, 0), 2)] = near[np.uint64(words)] = token
+                words += single & (distance >= 0) & (token < size)
+                distance += single
                 i += step
-                if not single:
-                    continue
-                if distance == 0:
-                    frames[side, frame_of[token]] += 1
-                if 0 <= distance < 2:
-                    see(2 * distance + side, token, 1.0)
-                if distance >= 0 and token < size:
-                    if token != tokens[at]:
-                        see(NEAR, token, WINDOW[words])
-                        if token < TOPIC_WORDS:
-                            see(TOPIC, token, WINDOW[words])
-                        if words < 2:
-                            see(BEFORE + side, token, 1.0 - SECOND_WORD_LOSS * words)
-                    words += 1
-                distance += 1
-            frames[side, FRAMES] += distance <= 0
+            for place in range(min(distance, 2)):
+                see(2 * place + side, adjacent[place], 1.0)
+            for place in range(words):
+                if near[place] != tokens[at]:
+                    see(NEAR, near[place], WINDOW[place])
+                    if place < 2:
+                        see(BEFORE + side, near[place], 1.0 - SECOND_WORD_LOSS * place)
+            frames[side, frame_of[adjacent[0]] if distance > 0 else FRAMES] += 1
+
+
+@kernel
+def _copy_topics(seen: tuple[np.ndarray, ...]) -> None:
+    """Fill the slot `topic` from `near`."""
+    counts, touched, sizes = seen
+    topics = np.uint64(0)
+    for k in range(sizes[NEAR]):
+        touched[TOPIC, topics] = token = touched[NEAR, k]
+        counts[TOPIC, token] = counts[NEAR, token]
+        topics += np.uint64(token < TOPIC_WORDS)
+    sizes[TOPIC] = topics
 
 
 @kernel
@@ -147,6 +170,9 @@ def _count_coordinated(
     tokens, sentences = text.tokens, text.sentences
     counts, touched, sizes = seen
     for k in range(len(positions)):
+        if k + AHEAD < len(positions):
+            prefetch(tokens, positions[k + AHEAD])
+            prefetch(sentences, within[k + AHEAD])
         for side in range(2):
             step, stop = 2 * side - 1, sentences[within[k] + side] - (1 - side)
             i, cue = positions[k] + step, 0
@@ -155,7 +181,7 @@ def _count_coordinated(
                 i += step
             if i != stop and cue == COORDINATOR and text.size > tokens[i] != tokens[positions[k]]:
                 touched[COORDINATION, sizes[COORDINATION]] = tokens[i]
-                sizes[COORDINATION] += counts[COORDINATION, tokens[i]] == 0
+                sizes[COORDINATION] += np.uint64(counts[COORDINATION, tokens[i]] == 0)
                 counts[COORDINATION, tokens[i]] += 1
 
 
@@ -172,43 +198,44 @@ def _weigh(
     first, last = VIEW_STARTS[view], VIEW_STARTS[view + 1]
     found = np.empty(sizes[first:last].sum(), np.int32)
     pmis, merits = np.empty(len(found), np.float32), np.empty(len(found), np.float32)
-    n = 0
+    n, surprises = np.uint64(0), surprise[min(view, 1)]
     for slot in range(first, last):
-        total = np.float32(0)
-        for k in range(sizes[slot]):
-            total += counts[slot, touched[slot, k]]
-        for k in range(sizes[slot]):
-            token = touched[slot, k]
-            count, counts[slot, token] = counts[slot, token], 0
-            pmis[n] = np.log(count / total) + surprise[min(view, 1), token]
-            found[n], merits[n] = slot * counts.shape[1] + token, pmis[n] * np.sqrt(count)
-            n += pmis[n] > 0
+        own, tokens = counts[slot], touched[slot, : sizes[slot]]
+        total, offset = np.float32(0), slot % TOPIC * len(own)  # topics have their own matrix
+        for token in tokens:
+            total += own[token]
+        for token in tokens:
+            count, own[token] = own[token], 0
+            pmis[n] = pmi = np.log(count / total) + surprises[token]
+            found[n], merits[n] = offset + token, pmi * np.sqrt(count)
+            n += np.uint64(pmi > 0)
         sizes[slot] = 0
-    least = _largest(merits[:n].copy(), VIEW_KEPT[view]) if n > VIEW_KEPT[view] else 0
-    kept, norm = 0, 0.0
+    most, levels = VIEW_KEPT[view], merits[:n].view(np.int32)  # positive floats sort as their bits
+    least = _threshold(levels, most) if n > most else 0
+    kept = 0
     for k in range(n):
-        if merits[k] >= least and kept < VIEW_KEPT[view]:
-            columns[kept], values[kept] = found[k], pmis[k]
-            norm += pmis[k] ** 2
-            kept += 1
+        columns[kept], values[kept] = found[k], pmis[k]
+        kept += levels[k] >= least
+        if kept == most:
+            break
+    norm = 0.0
     for k in range(kept):
-        values[k] *= np.sqrt(VIEW_SHARES[view] / norm)
+        norm += values[k] ** 2
+    scale = np.sqrt(VIEW_SHARES[view] / norm) if kept else 0
+    for k in range(kept):
+        values[k] *= scale
     return kept
 
 
 @kernel
-def _largest(values: np.ndarray, rank: int) -> float:
-    """The value that would be at `rank`, counted from 1, in falling order. Reorders `values`."""
-    low, high = 0, len(values) - 1
-    while low < high:
-        pivot, i, j = values[(low + high) // 2], low, high
-        while i <= j:
-            while values[i] > pivot:
-                i += 1
-            while values[j] < pivot:
-                j -= 1
-            if i <= j:
-                values[i], values[j] = values[j], values[i]
-                i, j = i + 1, j - 1
-        low, high = (i if j < rank - 1 else low), (j if rank - 1 < i else high)
-    return values[rank - 1]
+def _threshold(levels: np.ndarray, most: int) -> int:
+    """A level that just the `most` highest reach, with any that tie with the last of them."""
+    level = 0
+    for bit in range(30, -1, -1):
+        trial, reaching = np.int32(level | 1 << bit), np.int32(0)
+        for k in range(len(levels)):
+            reaching = np.int32(reaching + (levels[k] >= trial))
+        level = trial if reaching >= most else level
+        if reaching == most:
+            break
+    return level

@@ -3,8 +3,9 @@
 import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus._runtime.loops import offer
 from kg_thesaurus.measures.association import discount, unchecked_chi2
-from kg_thesaurus.measures.occurrences import Text, occurrences, offer
+from kg_thesaurus.measures.occurrences import Text, occurrences, prefetch_sentence
 
 STRONGEST = 10  # partners kept for each word by χ², and as many by discounted χ²
 
@@ -17,14 +18,14 @@ def margins(text: Text) -> np.ndarray:
     that hold a.
     """
     tokens, sentences = text.tokens, text.sentences
-    sums, last = np.zeros((2, text.size)), np.full(text.size, -1)
-    words = np.empty(text.size + 1, np.int32)
+    sums, last = np.zeros((2, text.size)), np.full(text.size + 1, -1, np.int32)
+    words = np.empty(text.size + 1, np.uint32)
     for s in range(len(sentences) - 1):
         n = 0
-        for i in range(sentences[s], sentences[s + 1]):
-            if tokens[i] < text.size and last[tokens[i]] != s:
-                last[tokens[i]], words[n] = s, tokens[i]
-                n += 1
+        for i in range(np.uint64(sentences[s]), np.uint64(sentences[s + 1])):
+            words[n] = word = np.uint32(min(tokens[i], text.size))
+            n += (last[word] != s) & (word < text.size)
+            last[word] = s
         for k in range(n):
             sums[0, words[k]] += n - 1
             sums[1, words[k]] += 1
@@ -48,26 +49,32 @@ def partners(
     words = np.full((len(wanted), given + 2 * STRONGEST), -1, np.int32)
     together = np.zeros(words.shape, np.int32)
     tally = np.zeros((size + 1, 2), np.int32)  # a count and the last sentence, side by side
-    touched = np.empty(size + 2, np.int32)
+    touched, frequent = np.empty(size + 2, np.uint32), np.empty(size + 2, np.uint32)
     for row in range(len(wanted)):
         n = 0
         for k in range(starts[row], starts[row + 1]):
+            prefetch_sentence(tokens, sentences, within, k)
             s = within[k]
-            for i in range(sentences[s], sentences[s + 1]):
-                token = min(tokens[i], size)
-                touched[n] = token
+            for i in range(np.uint64(sentences[s]), np.uint64(sentences[s + 1])):
+                touched[np.uint64(n)] = token = np.uint32(min(tokens[i], size))
                 n += tally[token, 0] == 0
                 tally[token, 0] += tally[token, 1] != s + 1
                 tally[token, 1] = s + 1
-        best = np.zeros((2, STRONGEST))
-        chosen = words[row, given:].reshape(2, STRONGEST)
+        often = 0
         for k in range(n):
-            other, both = touched[k], tally[touched[k], 0]
-            if both >= least and other != size and other != low + row:
+            frequent[often] = touched[k]
+            often += tally[touched[k], 0] >= least
+        plain, discounted = np.zeros(STRONGEST), np.zeros(STRONGEST)
+        by_plain, by_discounted = words[row, given:-STRONGEST], words[row, -STRONGEST:]
+        for k in range(often):
+            other, both = frequent[k], tally[frequent[k], 0]
+            if other != size and other != low + row:
                 chi2 = unchecked_chi2(both, sums[low + row] * sums[other] / total)
-                for which, value in enumerate((chi2, chi2 * discount(both) ** 2)):
-                    if value > best[which, -1]:
-                        offer(best[which], chosen[which], value, other)
+                if chi2 > plain[-1]:
+                    offer(plain, by_plain, chi2, other)
+                value = chi2 * discount(both) ** 2
+                if value > discounted[-1]:
+                    offer(discounted, by_discounted, value, other)
         for k in range(words.shape[1]):
             if k < given:
                 words[row, k] = wanted[row, k]

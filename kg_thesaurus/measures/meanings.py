@@ -6,13 +6,16 @@ text.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from scipy import sparse
 
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.measures.occurrences import nearest
+from kg_thesaurus.measures.nearest import nearest
+from kg_thesaurus.measures.pairs import by_pairs
 from kg_thesaurus.measures.rows import dots
-from kg_thesaurus.measures.topics import unit_rows
+from kg_thesaurus.measures.topics import principal, sparse_times, unit_rows
 
 NEIGHBOURS = 20  # the candidates that the encoder adds for each word
 TARGETS = 40_000  # they are sought among this many frequent words
@@ -20,7 +23,7 @@ SEARCH_DIMENSIONS = 128
 AGREEMENT = (0.06, 0.2)  # between a word's vector and its neighbours': no trust, and full trust
 HALF_COUNT = 15  # with so many uses, the text's doubt counts by half
 SMOOTHING = 0.25  # the share of its neighbours' vector that every well-attested word takes
-ROWS = 256  # in one task
+ROWS = 2048  # in one task
 
 
 @dataclass(frozen=True)
@@ -40,33 +43,31 @@ def corrected(
     workers: Workers,
 ) -> Meanings:
     """`others` has each word's likely neighbours in the text, and `similarity` their weights."""
-    served = np.count_nonzero(encoded, axis=1) > 0
-    own = unit_rows((encoded - encoded[served].mean(axis=0)) * served[:, None])
-    around = np.zeros_like(own)
-    for column, weights in zip(others.T, similarity.T.astype(np.float32), strict=True):
-        around += own[column] * (weights * (column >= 0))[:, None]
-    around = unit_rows(around)
+    served = encoded.any(axis=1)
+    mean = served.astype(np.float32) @ encoded / np.float32(served.sum())
+    own, vectors = np.empty_like(encoded), np.empty_like(encoded)
+    weights = (similarity * (others >= 0)).astype(np.float32).ravel()
+    starts = np.arange(len(others) + 1) * others.shape[1]
+    near = sparse.csr_array((weights, np.maximum(others, 0).ravel(), starts), (len(own),) * 2)
     attested = counts / (counts + HALF_COUNT)
-    doubt = np.interp(np.einsum("ij,ij->i", own, around), AGREEMENT, (1, SMOOTHING)) * attested
-    share = doubt.astype(np.float32)[:, None]
-    vectors = unit_rows(((1 - share) * own + share * around) * served[:, None])
 
-    sample = vectors[:TARGETS]
-    axes = np.linalg.eigh((sample.T @ sample).astype(np.float64))[1][:, -SEARCH_DIMENSIONS:]
-    short = unit_rows(vectors @ axes.astype(np.float32))
-    targets, bias = short[:TARGETS].T.copy(), np.where(served, 0, -np.inf).astype(np.float32)
+    def centre(rows: slice) -> None:
+        own[rows] = unit_rows((encoded[rows] - mean) * served[rows, None])
 
-    def block(low: int) -> tuple[np.ndarray, np.ndarray]:
-        found = np.full((min(ROWS, len(short) - low), NEIGHBOURS), -1, np.int32)
-        nearest(short[low : low + ROWS] @ targets, bias, low, found)
-        words = np.repeat(np.arange(low, low + len(found)), NEIGHBOURS)
-        return found, (
-            dots(vectors, words, found.ravel()).reshape(found.shape) * (found >= 0)
-        ).mean(axis=1)
+    def correct(rows: slice) -> None:
+        around = unit_rows(sparse_times(near[rows], own))
+        agreement = np.einsum("ij,ij->i", own[rows], around)
+        doubt = np.interp(agreement, AGREEMENT, (1, SMOOTHING)) * attested[rows]
+        share = doubt.astype(np.float32)[:, None]
+        vectors[rows] = unit_rows(((1 - share) * own[rows] + share * around) * served[rows, None])
 
-    neighbours, hubness = map(
-        np.concatenate, zip(*workers.threads(block, range(0, len(short), ROWS)), strict=True)
-    )
+    for step in (centre, correct):
+        list(workers.threads(step, [slice(low, low + ROWS) for low in range(0, len(own), ROWS)]))
+    short = principal(vectors, TARGETS, SEARCH_DIMENSIONS, workers)
+    neighbours = nearest(short, np.flatnonzero(served)[:TARGETS], NEIGHBOURS, workers)
+    words = np.repeat(np.arange(len(vectors)), NEIGHBOURS)
+    cosines = by_pairs(partial(dots, vectors), workers, words, neighbours.ravel())
+    hubness = (cosines.reshape(neighbours.shape) * (neighbours >= 0)).mean(axis=1)
     return Meanings(
         vectors, np.where(served[:, None], neighbours, -1), np.where(served, hubness, np.nan)
     )

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus._runtime.compiled import formula, kernel
+from kg_thesaurus._runtime.loops import AHEAD, LINE, prefetch
 
-MOST_BLOCKS = 32  # each block scans the whole stream
+MOST_BLOCKS = 16  # each block scans the whole stream
 BLOCK_TOKENS = 250_000
 WORD_COST = 50  # the fixed work for a word, as a number of occurrences
 
@@ -42,13 +43,37 @@ class Uses(NamedTuple):
 
 def incidence(tokens: np.ndarray, size: int, starts: np.ndarray) -> sparse.csr_array:
     """Words by the spans of `tokens` that begin at `starts`: occurrences."""
-    is_word = tokens < size
-    ends = np.concatenate([[0], np.cumsum(is_word, dtype=np.int32)])[starts].astype(np.int32)
-    words = tokens[is_word]
-    shape = (size, len(starts) - 1)
-    matrix = sparse.csc_array((np.ones(len(words), np.float32), words, ends), shape).tocsr()
-    matrix.sum_duplicates()  # quick, as changing the format has sorted each row
-    return matrix
+    heads, spans, counts = _incidence(tokens, size, starts)
+    return sparse.csr_array((counts, spans, heads), (size, len(starts) - 1))
+
+
+@kernel
+def _incidence(tokens: np.ndarray, size: int, starts: np.ndarray) -> tuple[np.ndarray, ...]:
+    holding = _holding(tokens, size, starts)
+    heads = np.zeros(size + 1, np.int32)
+    for word in range(size):
+        heads[word + 1] = heads[word] + holding[word]
+    free, last = heads.copy(), np.full(size, -1, np.int32)
+    spans, counts = np.empty(heads[size], np.int32), np.zeros(heads[size], np.float32)
+    for span in range(len(starts) - 1):
+        for i in range(np.uint64(starts[span]), np.uint64(starts[span + 1])):
+            word = np.uint32(tokens[i])
+            if word < size:
+                free[word] += last[word] != span
+                last[word] = spans[free[word] - 1] = span
+                counts[free[word] - 1] += 1
+    return heads, spans, counts
+
+
+@kernel
+def _holding(tokens: np.ndarray, size: int, starts: np.ndarray) -> np.ndarray:
+    counts, last = np.zeros(size + 1, np.int64), np.full(size + 1, -1, np.int32)
+    for span in range(len(starts) - 1):
+        for i in range(np.uint64(starts[span]), np.uint64(starts[span + 1])):
+            word = np.uint32(min(tokens[i], size))
+            counts[word] += last[word] != span
+            last[word] = span
+    return counts[:size]
 
 
 def blocks(text: Text | Uses) -> list[tuple[int, int]]:
@@ -87,36 +112,18 @@ def occurrences(
     return starts, positions, within
 
 
-@kernel
-def offer(values: np.ndarray, items: np.ndarray, value: float, item: int) -> None:
-    """Insert an item into a top-k list sorted from the best, dropping the last.
-
-    The caller checks that `value` beats the last one. Ties keep their order.
-    """
-    place = len(values) - 1
-    while place and values[place - 1] < value:
-        values[place], items[place] = values[place - 1], items[place - 1]
-        place -= 1
-    values[place], items[place] = value, item
-
-
-@kernel
 def spread(uses: Uses, starts: np.ndarray) -> np.ndarray:
     """For each word, how many of the spans that begin at `starts` use it."""
-    counts, last = np.zeros(uses.size, np.int64), np.full(uses.size, -1)
-    for span in range(len(starts) - 1):
-        for token in uses.tokens[starts[span] : starts[span + 1]]:
-            if token < uses.size and last[token] != span:
-                counts[token], last[token] = counts[token] + 1, span
-    return counts
+    return _holding(uses.tokens, uses.size, starts)
 
 
-@kernel
-def nearest(products: np.ndarray, bias: np.ndarray, low: int, found: np.ndarray) -> None:
-    """Fill each row of `found` with the columns of highest product plus bias, but not itself."""
-    for row in range(len(products)):
-        best, line = np.full(found.shape[1], -np.inf, np.float32), products[row]
-        for other in range(len(line)):
-            value = line[other] + bias[other]
-            if value > best[-1] and other != low + row:
-                offer(best, found[row], value, other)
+@formula
+def prefetch_sentence(
+    tokens: np.ndarray, sentences: np.ndarray, within: np.ndarray, k: int
+) -> None:
+    """At step `k` of a loop over the sentences `within`, ask for those of later steps."""
+    if k + 2 * AHEAD < len(within):
+        prefetch(sentences, within[k + 2 * AHEAD])
+    if k + AHEAD < len(within):
+        for line in range(3):
+            prefetch(tokens, sentences[within[k + AHEAD]] + line * LINE)

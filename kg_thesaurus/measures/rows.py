@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus._runtime.loops import AHEAD, LINE, dot, plus, prefetch, prefetch_row
 
 
 class Term(IntEnum):
@@ -20,11 +21,14 @@ class Term(IntEnum):
 def shared(matrix: sparse.csr_array, a: np.ndarray, b: np.ndarray, term: Term) -> np.ndarray:
     """For each pair of rows (a[i], b[i]), add up `term` over the columns that both have.
 
-    The matrix's values must be above 0. It is fastest with `a` sorted.
+    The matrix's values must be above 0. It is fastest with `a` sorted, and the shorter rows in `b`.
     """
-    return _shared(
-        arrays(matrix), matrix.shape[1], a.astype(np.int32), b.astype(np.int32), int(term)
-    )
+    return _shared(arrays(matrix), matrix.shape[1], *_numbers(a, b), int(term))
+
+
+def dots(vectors: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The dot product of each pair of dense rows, (a[i], b[i])."""
+    return _dots(np.ascontiguousarray(vectors, np.float32), *_numbers(a, b))
 
 
 def cells(matrix: sparse.csr_array, a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -38,6 +42,11 @@ def arrays(matrix: sparse.csr_array) -> tuple[np.ndarray, ...]:
     return matrix.indptr.astype(np.int64, copy=False), columns, matrix.data
 
 
+def _numbers(*sides: np.ndarray) -> list[np.ndarray]:
+    """Row numbers in one type, so that a kernel is compiled and loaded once."""
+    return [np.ascontiguousarray(side, np.int32) for side in sides]
+
+
 @kernel
 def _shared(
     rows: tuple[np.ndarray, ...], width: int, a: np.ndarray, b: np.ndarray, term: int
@@ -45,6 +54,10 @@ def _shared(
     starts, columns, values = rows
     spread, sums = np.zeros(width, values.dtype), np.zeros(len(a))
     for i in range(len(a)):
+        if i + 1 < len(a):
+            for k in range(starts[b[i + 1]], starts[b[i + 1] + 1], LINE):
+                prefetch(columns, k)
+                prefetch(values, k)
         if i == 0 or a[i] != a[i - 1]:
             for k in range(starts[a[i]], starts[a[i] + 1]):
                 spread[columns[k]] = values[k]
@@ -53,14 +66,17 @@ def _shared(
         total = 0.0
         if term == Term.PRODUCT:
             for k in range(len(theirs)):
-                total += spread[theirs[k]] * amounts[k]
+                total = plus(total, spread[theirs[k]] * amounts[k])
+        elif term == Term.MINIMUM:
+            for k in range(len(theirs)):
+                total = plus(total, min(spread[theirs[k]], amounts[k]))
         else:
             for k in range(len(theirs)):
                 own, other = spread[theirs[k]], amounts[k]
                 if own > 0 and term == Term.LEAST_SUM:
                     total = own + other if total == 0 else min(total, own + other)
                 elif own > 0:
-                    total += min(own, other) if term == Term.MINIMUM else own + other
+                    total += own + other
         sums[i] = total
         if i + 1 == len(a) or a[i] != a[i + 1]:
             for k in range(starts[a[i]], starts[a[i] + 1]):
@@ -69,9 +85,10 @@ def _shared(
 
 
 @kernel
-def dots(vectors: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """The dot product of each pair of dense rows, (a[i], b[i])."""
+def _dots(vectors: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     sums = np.empty(len(a))
     for i in range(len(a)):
-        sums[i] = np.dot(vectors[a[i]], vectors[b[i]])
+        if i + AHEAD < len(a):
+            prefetch_row(vectors, b[i + AHEAD])
+        sums[i] = dot(vectors, a[i], vectors, b[i])
     return sums

@@ -4,9 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus._runtime.loops import offer, prefetch
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.measures import association
 from kg_thesaurus.measures.evidence import Evidence
+from kg_thesaurus.measures.pairs import by_pairs, distinct_pairs
 from kg_thesaurus.measures.registry import Measure
 from kg_thesaurus.measures.space import Cooccurrence
 
@@ -14,11 +17,11 @@ from kg_thesaurus.measures.space import Cooccurrence
 BY_SCORE, BY_SIMILARITY, BY_CHI2, BY_SENSE = 15, 10, 10, 4
 # A pair that χ² does not support needs this similarity, and this share of the word's third best.
 LEAST_SIMILARITY, LEAST_SHARE = 0.02, 0.2
-ROWS = 512  # in one task
+ROWS = 2048  # in one task
 
 
 class Ranked(NamedTuple):
-    """A row for each word, from its best candidate on. A score of 0 marks a gap."""
+    """A row for each word, from its best candidate on. A score of 0 marks a gap, or a weak pair."""
 
     others: np.ndarray
     score: np.ndarray
@@ -40,32 +43,70 @@ def rank(
     `others` is words by candidates; it may have repeats, and -1 marks a gap. `both` is n(a, b) in
     the same shape. χ² supports a pair only if it was seen at least `least` times.
     """
-    order = np.argsort(others, axis=1)
-    others, both = np.take_along_axis(others, order, 1), np.take_along_axis(both, order, 1)
-    real = np.diff(others, prepend=-1) > 0
-    score, chi2, similarity = np.zeros((3, *others.shape))
+    a, b, places = distinct_pairs(others)
+    counts = np.zeros(len(a) + 1, both.dtype)
+    counts[places] = both
     words, total = evidence.space, evidence.sums.sum()
 
+    def measured(a: np.ndarray, b: np.ndarray, n: np.ndarray) -> np.ndarray:
+        expectation, alike = evidence.expectation(a, b), words.similarity(a, b)
+        score = words.score(a, b, alike, Cooccurrence(n, expectation, total))
+        return np.column_stack([score, np.nan_to_num(association.chi2(n, expectation)), n, alike])
+
+    values = by_pairs(measured, workers, a, b, counts[:-1])
+    if measure.name != "score":
+        values[:, 0] = as_scores(measure, measure.closeness(evidence, a, b))
+    score, chi2, similarity = np.zeros((3, *others.shape))
+    ranked = Ranked(np.full_like(others, -1), score, chi2, np.zeros_like(both), similarity)
+
     def fill(low: int) -> None:
-        rows, columns = np.nonzero(real[low : low + ROWS])
-        at = (a := rows + low), columns
-        b, n = others[at], both[at]
-        expectation = evidence.expectation(a, b)
-        similarity[at] = alike = words.similarity(a, b)
-        chi2[at] = attracted = np.nan_to_num(association.chi2(n, expectation))
-        third = np.sort(similarity[low : low + ROWS], axis=1)[:, -3][rows]
-        supported = alike >= np.maximum(LEAST_SIMILARITY, LEAST_SHARE * third)
-        supported |= (attracted > 0) & (n >= least)
-        score[at] = words.score(a, b, alike, Cooccurrence(n, expectation, total)) * supported
+        rows = slice(low, low + ROWS)
+        own = Ranked(*(column[rows] for column in ranked))
+        _sort(others[rows], places[rows], values, least, measure.name == "score", own)
 
     list(workers.threads(fill, range(0, len(others), ROWS)))
-    if measure.name != "score":
-        values = measure.closeness(evidence, np.nonzero(real)[0], others[real])
-        score[real] = as_scores(measure, values)
-    order = np.argsort(-score, axis=1, kind="stable")
-    return Ranked(
-        *(np.take_along_axis(c, order, 1) for c in (others, score, chi2, both, similarity))
-    )
+    return ranked
+
+
+@kernel
+def _sort(
+    others: np.ndarray,
+    places: np.ndarray,
+    values: np.ndarray,
+    least: int,
+    strict: bool,
+    ranked: Ranked,
+) -> None:
+    """Fill `ranked` from the pairs' values, which are in the order of its fields.
+
+    Of equal scores the lower-numbered word comes first. If `strict`, a weak pair scores 0.
+    """
+    width = others.shape[1]
+    own, words, scores = np.empty((width, 4)), np.empty(width, np.int32), np.empty(width)
+    last = np.full(others.max() + 1, -1, np.int32)
+    for row in range(len(others)):
+        n, best, unused = 0, np.zeros(3), np.zeros(3, np.int32)
+        for k in range(width):
+            prefetch(values, 4 * places[min(row + 1, len(places) - 1), k])
+            if places[row, k] >= 0 and last[others[row, k]] != row:
+                words[n], last[others[row, k]] = others[row, k], row
+                for column in range(4):
+                    own[n, column] = values[places[row, k], column]
+                n += 1
+        for k in range(n):
+            if own[k, 3] > best[-1]:
+                offer(best, unused, own[k, 3], k)
+        for k in range(n):
+            supported = own[k, 3] >= max(LEAST_SIMILARITY, LEAST_SHARE * best[-1])
+            supported |= own[k, 1] > 0 and own[k, 2] >= least
+            scores[k] = own[k, 0] if supported or not strict else 0
+        for k in range(n):
+            place, score, word = 0, scores[k], words[k]
+            for j in range(n):
+                place += (scores[j] > score) | ((scores[j] == score) & (words[j] < word))
+            ranked.others[row, place], ranked.score[row, place] = word, score
+            ranked.chi2[row, place], ranked.both[row, place] = own[k, 1], own[k, 2]
+            ranked.similarity[row, place] = own[k, 3]
 
 
 def as_scores(measure: Measure, values: np.ndarray) -> np.ndarray:
@@ -74,14 +115,22 @@ def as_scores(measure: Measure, values: np.ndarray) -> np.ndarray:
     return values if measure.name == "score" else values / max(1, values.max(initial=0))
 
 
+@kernel
 def choose(ranked: Ranked, senses: np.ndarray) -> np.ndarray:
     """A mask of the candidates that are kept. `senses` numbers each one's sense from 1."""
-    kept = np.zeros(senses.shape, bool)
-    kept[:, :BY_SCORE] = True
-    for values, most in ((ranked.similarity, BY_SIMILARITY), (ranked.chi2, BY_CHI2)):
-        best = np.argsort(-values, axis=1, kind="stable")[:, :most]
-        rows = np.arange(len(best))[:, None]
-        kept[rows, best] |= values[rows, best] > 0
-    for sense in range(1, senses.max() + 1):
-        kept |= (senses == sense) & (np.cumsum(senses == sense, axis=1) <= BY_SENSE)
-    return kept & (ranked.score > 0)
+    kept = np.zeros(senses.shape, np.bool_)
+    taken = np.zeros(senses.max() + 1, np.int64)
+    for row in range(len(kept)):
+        for values, most in ((ranked.similarity, BY_SIMILARITY), (ranked.chi2, BY_CHI2)):
+            best, places = np.zeros(most), np.full(most, -1, np.int32)
+            for k in range(kept.shape[1]):
+                if values[row, k] > best[-1]:
+                    offer(best, places, values[row, k], k)
+            for k in places:
+                kept[row, k] |= k >= 0
+        taken[:] = 0
+        for k in range(kept.shape[1]):
+            taken[senses[row, k]] += 1
+            leading = k < BY_SCORE or taken[senses[row, k]] <= BY_SENSE
+            kept[row, k] = (kept[row, k] or leading) and ranked.score[row, k] > 0
+    return kept

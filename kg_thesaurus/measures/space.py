@@ -28,7 +28,7 @@ WELL_KNOWN = 1.5  # the log of a well-known word's frequency over the median fre
 HUBNESS_SAMPLE = 1500  # the words that each word is compared with
 MEDIAN_HUBNESS = 0.15  # every corpus's hubness is shifted to this median
 SENSE_DIMENSIONS = 64
-ROWS = 1024  # in one task
+ROWS = 512  # in one task
 
 
 class Cooccurrence(NamedTuple):
@@ -81,13 +81,13 @@ class Space:
         features = self.association_features(a, b, together)
         return self._either(a, b, lambda weights: weights.score(similarity, features))
 
-    def sense_vectors(self) -> np.ndarray:
+    def sense_vectors(self, workers: Workers) -> np.ndarray:
         """Short unit vectors of each word's topic, by the text and any encoder."""
         parts = [self.topics, *([self.meanings.vectors] if self.meanings else [])]
-        joined = np.hstack([topics.unit_rows(part - part.mean(axis=0)) for part in parts])
-        sample = joined[: contexts.TOPIC_WORDS]
-        axes = np.linalg.eigh((sample.T @ sample).astype(np.float64))[1][:, -SENSE_DIMENSIONS:]
-        return topics.unit_rows(joined @ axes.astype(np.float32))
+        joined = np.hstack(
+            list(workers.threads(lambda part: topics.unit_rows(part - part.mean(axis=0)), parts))
+        )
+        return topics.principal(joined, contexts.TOPIC_WORDS, SENSE_DIMENSIONS, workers)
 
     def _either(
         self, a: np.ndarray, b: np.ndarray, value: Callable[[Weights], np.ndarray]
@@ -189,7 +189,8 @@ def _hubness(vectors: np.ndarray, fingerprints: np.ndarray, workers: Workers) ->
     sample = vectors[np.lexsort(fingerprints.T[:4])[:HUBNESS_SAMPLE]].T.copy()
 
     def block(low: int) -> np.ndarray:
-        squares = np.square(np.maximum(vectors[low : low + ROWS] @ sample, 0))
+        cosines = vectors[low : low + ROWS] @ sample
+        squares = np.square(np.maximum(cosines, 0, out=cosines), out=cosines)
         return (np.einsum("ij,ij->i", squares, squares) / sample.shape[1]) ** 0.25
 
     means = np.concatenate(list(workers.threads(block, range(0, len(vectors), ROWS))))

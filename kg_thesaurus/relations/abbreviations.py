@@ -4,13 +4,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 import wordfreq
+from scipy import sparse
 
 from kg_thesaurus.corpus.model import Corpus
-from kg_thesaurus.relations.material import Material, Suggestion
+from kg_thesaurus.measures.occurrences import incidence
+from kg_thesaurus.relations.material import Material, Stretch, Suggestion
 from kg_thesaurus.text.definitions.model import Kind
 from kg_thesaurus.text.normalise import fold
 
@@ -37,6 +40,8 @@ COMMON_ZIPF = 3.5
 FEW_DOCUMENTS = 5  # without the long form; so few need no sign of the meaning
 LEAST_SIGN = 0.1  # the share of a short form's documents that have the long one too
 LEAST_SIMILARITY = 0.3
+_frequency_lists = cache(wordfreq.available_languages)  # it searches a folder
+Documents = dict[int, np.ndarray]  # by word: those that use it
 _SIGNS = re.compile(r"[\W_]+")
 
 
@@ -66,17 +71,22 @@ def find(material: Material) -> list[Suggestion]:
     close = material.similarity >= LEAST_SIMILARITY
     close &= np.isin(material.a, list(by_short))
     alike = set(zip(material.a[close].tolist(), material.b[close].tolist(), strict=True))
-    found = [one for pairs in by_short.values() for one in _abbreviations(corpus, pairs, alike)]
+    documents = _documents(material)
+    found = [
+        one
+        for pairs in by_short.values()
+        for one in _abbreviations(corpus, pairs, alike, documents)
+    ]
     taken = {frozenset(one[:2]) for one in found}
     ways = Counter(rare for rare, _ in variants)
     for pair in variants.values():
         if frozenset(pair[:2]) not in taken:
-            found.append(_variant(corpus, pair, alone=ways[pair.short] == 1))
+            found.append(_variant(corpus, pair, documents, alone=ways[pair.short] == 1))
     return found
 
 
 def _abbreviations(
-    corpus: Corpus, pairs: list[_Pair], alike: set[tuple[int, int]]
+    corpus: Corpus, pairs: list[_Pair], alike: set[tuple[int, int]], documents: Documents
 ) -> Iterator[Suggestion]:
     meanings = _meanings(corpus, pairs)
     total = sum(pair.wordings for pair in pairs)
@@ -88,7 +98,7 @@ def _abbreviations(
         if len(meanings) > 1:
             doubt = f"one of {len(meanings)} meanings"
         else:
-            doubt = _unsafe(corpus, best.short) or _unsupported(corpus, meaning, alike)
+            doubt = _unsafe(corpus, best.short) or _unsupported(meaning, alike, documents)
         reason = _defined(sum(pair.times for pair in meaning)) + (f"; {doubt}" if doubt else "")
         sure = confidence >= SURE and not doubt
         yield Suggestion(
@@ -96,12 +106,12 @@ def _abbreviations(
         )
 
 
-def _variant(corpus: Corpus, pair: _Pair, *, alone: bool) -> Suggestion:
+def _variant(corpus: Corpus, pair: _Pair, documents: Documents, *, alone: bool) -> Suggestion:
     confidence = _confidence(pair.kind, pair.wordings)
     doubt = "" if alone else "also a variant of another word"
     if pair.kind == Kind.READING:
         doubt = "a reading, which other words may share"
-    elif pair.wordings == 1 and _documents(corpus, pair.short).size > FEW_DOCUMENTS:
+    elif pair.wordings == 1 and documents[pair.short].size > FEW_DOCUMENTS:
         doubt = doubt or _unsafe(corpus, pair.short)
     reason = _defined(pair.times) + (f"; {doubt}" if doubt else "")
     sure = confidence >= SURE and not doubt
@@ -154,7 +164,7 @@ def _unsafe(corpus: Corpus, word: int) -> str:
     text, tag = vocabulary.texts[word], vocabulary.languages[word].partition("-")[0]
     if len(_SIGNS.sub("", text)) < 2:
         return "a single letter"
-    if tag == "ja" or tag not in wordfreq.available_languages():
+    if tag == "ja" or tag not in _frequency_lists():
         return ""
     # Search ignores case, so ALL is as unsafe as all, if the text uses that.
     lower = corpus.numbers.get(text.lower(), word)
@@ -165,18 +175,34 @@ def _unsafe(corpus: Corpus, word: int) -> str:
     return ""
 
 
-def _unsupported(corpus: Corpus, meaning: list[_Pair], alike: set[tuple[int, int]]) -> str:
+def _unsupported(meaning: list[_Pair], alike: set[tuple[int, int]], documents: Documents) -> str:
     """Why one definition cannot speak for all the uses of its short form, if it cannot."""
     short = meaning[0].short
     if sum(pair.wordings for pair in meaning) > 1 or (short, meaning[0].long) in alike:
         return ""
-    documents = _documents(corpus, short)
-    others = np.setdiff1d(documents, _documents(corpus, meaning[0].long)).size
-    if others <= FEW_DOCUMENTS or documents.size - others - 1 >= LEAST_SIGN * documents.size:
+    if (using := documents[short].size) <= FEW_DOCUMENTS:
+        return ""
+    others = np.setdiff1d(documents[short], documents[meaning[0].long], assume_unique=True).size
+    if others <= FEW_DOCUMENTS or using - others - 1 >= LEAST_SIGN * using:
         return ""
     return f"used in {others:,} documents that lack the full form"
 
 
-def _documents(corpus: Corpus, word: int) -> np.ndarray:
-    matrix = corpus.in_documents
-    return matrix.indices[matrix.indptr[word] : matrix.indptr[word + 1]]
+def _documents(material: Material) -> Documents:
+    """For every word of a definition."""
+    corpus = material.corpus
+    words = np.union1d(corpus.definitions["short"], corpus.definitions["long"])
+    if not len(words):
+        return {}
+    found = sparse.hstack(list(material.scan(partial(_passages_with, words))), format="csr")
+    homes = np.searchsorted(corpus.first_sentences, material.passages, side="right") - 1
+    found = sparse.csr_array(
+        (found.data, homes[found.indices], found.indptr), (len(words), homes[-1])
+    )
+    found.sum_duplicates()
+    return dict(zip(words.tolist(), np.split(found.indices, found.indptr[1:-1]), strict=True))
+
+
+def _passages_with(words: np.ndarray, stretch: Stretch) -> sparse.csr_array:
+    uses = stretch.uses
+    return incidence(uses.tokens, uses.size, uses.sentences[stretch.passages])[words]

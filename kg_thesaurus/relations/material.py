@@ -1,12 +1,22 @@
 """What the finders of relations read, and what they give."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.measures.evidence import Evidence
+from kg_thesaurus.measures.occurrences import Text, Uses
+
+PASSAGE = 40  # sentences. A longer document is several passages, so one big file will do
+STRETCH_TOKENS = 2_000_000
+Result = TypeVar("Result")
+Streams = Callable[[], tuple[Text, Uses]]
 
 
 class Suggestion(NamedTuple):
@@ -19,6 +29,19 @@ class Suggestion(NamedTuple):
     sure: bool  # right at least nine times in ten, and safe to use unreviewed
     reason: str  # for a person to check
     sentence: int = -1  # the number of one that shows it
+
+
+class Stretch(NamedTuple):
+    """The part of a corpus that one task reads. The streams are whole."""
+
+    text: Text
+    uses: Uses
+    passages: np.ndarray  # the first sentence of each, and the end
+
+    @property
+    def sentences(self) -> np.ndarray:
+        """Where its sentences start in `text`, and the end."""
+        return self.text.sentences[self.passages[0] : self.passages[-1] + 1]
 
 
 @dataclass(frozen=True)
@@ -34,3 +57,26 @@ class Material:
     # By word, the encoder's unit vector. It is zero for a word in a language that the encoder does
     # not serve, and the array has no columns without an encoder.
     vectors: np.ndarray
+    workers: Workers = field(default_factory=Workers)
+    streams: Streams | None = None  # how a worker in another process gets the corpus's tokens
+
+    @cached_property
+    def passages(self) -> np.ndarray:
+        """The first sentence of each document, or part of a long one, and the end."""
+        firsts = self.corpus.first_sentences
+        within = np.arange(firsts[-1]) - np.repeat(firsts[:-1], np.diff(firsts))
+        return np.append(np.flatnonzero(within % PASSAGE == 0), firsts[-1])
+
+    def scan(self, work: Callable[[Stretch], Result]) -> Iterator[Result]:
+        """Have the workers read the corpus. The results come in the order of the text."""
+        corpus, passages = self.corpus, self.passages
+        text = Text(corpus.tokens, corpus.sentences, corpus.counts, corpus.size)
+        goals = np.arange(STRETCH_TOKENS, len(corpus.tokens), STRETCH_TOKENS)
+        cuts = np.searchsorted(corpus.sentences[passages], goals).tolist()
+        tasks = [passages[low : high + 1] for low, high in pairwise([0, *cuts, len(passages) - 1])]
+        streams = self.streams or (lambda: (text, corpus.uses))
+        return self.workers.tally(partial(_task, work, streams), tasks)
+
+
+def _task(work: Callable[[Stretch], Result], streams: Streams, passages: np.ndarray) -> Result:
+    return work(Stretch(*streams(), passages))

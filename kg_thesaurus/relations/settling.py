@@ -57,5 +57,4 @@ def weighed(
 
 def rekeyed(links: Iterable[Link], names: Mapping[str, str]) -> list[Link]:
     """The links between the words that `names` has, under their names there."""
-    known = (link for link in links if link.a in names and link.b in names)
-    return [link._replace(a=names[link.a], b=names[link.b]) for link in known]
+    return [Link(names[a], names[b], *rest) for a, b, *rest in links if a in names and b in names]

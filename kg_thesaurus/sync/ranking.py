@@ -1,6 +1,7 @@
 """From counts or from a corpus to a Draft: the words and their ranked lists."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.cache.build import Build, load_text, load_uses
+from kg_thesaurus.cache.build import Build, load_streams, load_text
 from kg_thesaurus.clustering import senses
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.traits import cues_of, lexical_of
@@ -91,12 +92,14 @@ def find_senses(
     corpus: Corpus, evidence: Evidence, workers: Workers, rules: senses.Rules | None = None
 ) -> tuple[senses.Senses, np.ndarray]:
     """The senses of the single nouns and names, and the vectors in which they were found."""
-    text, vectors = evidence.corpus, evidence.space.sense_vectors()
+    text, vectors = evidence.corpus, evidence.space.sense_vectors(workers)
     single = np.array([not parts for parts in corpus.vocabulary.parts])
     words = np.where(
         single & (corpus.pos[: text.size] <= PartOfSpeech.NAME), np.arange(text.size), -1
     )
-    whole = (text.tokens, text.sentences, corpus.first_sentences, evidence.singles, vectors)
+    lengths = np.diff(corpus.first_sentences)
+    documents = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+    whole = (text.tokens, text.sentences, documents, evidence.singles, vectors)
 
     def block(ends: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
         starts, _, within = occurrences(text, *ends)
@@ -122,14 +125,18 @@ def _corpus_rows(corpus: Corpus) -> list[dict[str, Any]]:
 
 def _space(corpus: Corpus, folder: Path, workers: Workers) -> Space:
     work = partial(_profile_task, folder, corpus.size, cues_of(corpus))
-    parts = workers.tally(work, blocks(corpus.uses))
+    with ThreadPoolExecutor(1) as aside:
+        lexical = aside.submit(lexical_of, corpus)
+        parts = list(workers.tally(work, blocks(corpus.uses)))
     profiles, nearby, frames = zip(*parts, strict=True)
+    del parts
     profiles, nearby = (sparse.vstack(rows, format="csr") for rows in (profiles, nearby))
-    return build_space(profiles, nearby, np.concatenate(frames), lexical_of(corpus), workers)
+    return build_space(profiles, nearby, np.concatenate(frames), lexical.result(), workers)
 
 
 def _profile_task(folder: Path, size: int, cues: contexts.Cues, block: tuple[int, int]) -> tuple:
-    return contexts.profile_block(load_uses(folder, size), load_text(folder, size), cues, *block)
+    text, uses = load_streams(folder, size)
+    return contexts.profile_block(uses, text, cues, *block)
 
 
 def _partner_task(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from kg_thesaurus._runtime.imports import deferred
@@ -13,11 +14,13 @@ from kg_thesaurus.options import DEFAULT_ENCODER
 
 with deferred():
     import numpy as np
+    import threadpoolctl
 
     from kg_thesaurus.cache import build as builds
     from kg_thesaurus.corpus import model
     from kg_thesaurus.encoders import models, vectors
     from kg_thesaurus.graph import draft as drafts
+    from kg_thesaurus.measures import pairs
     from kg_thesaurus.relations import finding, material, settling
     from kg_thesaurus.sync import run
 
@@ -73,19 +76,26 @@ def encode_words(
 
 
 def with_relations(
-    sync: run.Run, build: builds.Build, draft: drafts.Draft, encoded: np.ndarray | None
+    sync: run.Run,
+    build: builds.Build,
+    draft: drafts.Draft,
+    encoded: np.ndarray | None,
+    workers: Workers | None = None,
 ) -> drafts.Draft:
-    """The draft of a whole corpus, with its suggested relations."""
+    """The draft of a whole corpus, with its suggested relations. The given one is only read."""
     if (corpus := build.corpus) is None or corpus.vocabulary.terms:
         return draft
-    lists, none = draft.lists, np.zeros((corpus.size, 0), np.float32)
-    evidence, similarity = build.evidence(), lists.values["similarity"]
-    with sync.progress.stage("Finding relations"):
-        if encoded is not None:  # the finders weigh the text's evidence and the encoder's apart
+    workers, evidence = workers or Workers(), build.evidence()
+    a, b, similarity = draft.lists.sources, draft.lists.targets, draft.lists.values["similarity"]
+    with sync.progress.stage("Finding relations"), threadpoolctl.threadpool_limits(1):
+        if encoded is None:
+            encoded = np.zeros((corpus.size, 0), np.float32)
+        else:  # the finders weigh the text's evidence and the encoder's apart
             evidence.space = replace(evidence.space, meanings=None)
-            similarity = evidence.space.similarity(lists.sources, lists.targets)
-        pairs = lists.sources, lists.targets, similarity
-        given = material.Material(corpus, evidence, *pairs, none if encoded is None else encoded)
+            *distinct, places = pairs.unordered(a, b, corpus.size)
+            similarity = pairs.by_pairs(evidence.space.similarity, workers, *distinct)[places]
+        streams = partial(builds.load_streams, build.folder, corpus.size)
+        given = material.Material(corpus, evidence, a, b, similarity, encoded, workers, streams)
         build.save_relations(links := finding.find_relations(given))
     return replace(
         draft, relations=settling.rekeyed(links, dict(zip(draft.texts, draft.keys, strict=True)))

@@ -5,6 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus._runtime.loops import offer
+from kg_thesaurus.measures.pairs import unordered
 from kg_thesaurus.measures.rows import Term, cells, dots, shared
 from kg_thesaurus.relations.broader import heads as broader_heads
 from kg_thesaurus.relations.broader import hearst
@@ -20,7 +23,7 @@ LIKE_WORDS = 12  # of each list, that lend their broader terms
 CLASSES = 1200  # the likeliest broader terms, which every noun is compared with
 EACH_WAY = 3  # the candidates that a word gets from each way of inferring them
 SWAPS = 8  # like words that are tried in the place of a head
-ROWS = 2048
+ROWS = 256
 _TRAITS = ("specificity", "nominal", "whole", "free", "is_name", "is_acronym", "is_phrase")
 _OWN_TRAITS = ("cohesion", "has_adjective", "has_name", "has_sign", "productivity")
 
@@ -43,7 +46,7 @@ def candidates(material: Material) -> Candidates:
     """Gather the pairs from heads, patterns and like words, and describe them."""
     corpus, size, space = material.corpus, material.corpus.size, material.evidence.space
     narrow, broad = broader_heads.classes(corpus)
-    heads, found = broader_heads.heads(corpus), hearst.matches(corpus)
+    heads, found = broader_heads.heads(corpus), hearst.matches(material)
     found = hearst.Matches(*np.array(found)[:, narrow[found.a] & broad[found.b]])
     encoded = material.vectors.any(axis=1)
 
@@ -80,7 +83,8 @@ def candidates(material: Material) -> Candidates:
     vectors = material.vectors if encoded.any() else space.topics
 
     swapped = _swapped(material, head, _best(like, SWAPS) + _best(lifted, EACH_WAY))
-    ways = [swapped, lent_heads + lent_patterns, inherited, like_head, like]
+    lent = lent_heads + lent_patterns
+    ways = [swapped, lent, inherited, like_head, like]
     proposed = matrix(heads.a, heads.b) + lifted + _nearest(vectors, narrow, broad * generality)
     proposed = sum((_best(way, EACH_WAY) for way in ways), proposed)
     proposed.sum_duplicates()
@@ -96,7 +100,9 @@ def candidates(material: Material) -> Candidates:
 
     topic = dots(space.topics, a, b)
     mass = np.maximum(space.profiles.sum(axis=1), 1e-6)
-    common = shared(space.profiles, a, b, Term.MINIMUM)
+    frequent, rare, places = unordered(a, b, size)
+    common = shared(space.profiles, frequent, rare, Term.MINIMUM)[places]
+    said, swaps = cells(lifted, a, b), cells(swapped, a, b)
     features = {
         "bias": np.ones(len(a)),
         **_form_features(material, heads, own),
@@ -104,17 +110,16 @@ def candidates(material: Material) -> Candidates:
             name: np.log1p(cells(matrix(found.a, found.b, (family == i) * trust), a, b))
             for i, name in enumerate(hearst.FAMILIES)
         },
-        "stated": cells(lifted, a, b),
-        "stated_share": cells(lifted, a, b) / (lifted.sum(axis=1)[a] + 1),
+        "stated": said,
+        "stated_share": said / (lifted.sum(axis=1)[a] + 1),
         "stated_backwards": cells(lifted, b, a),
         "like_words_head": np.sqrt(cells(lent_heads, a, b)),
         "like_words_stated": np.sqrt(cells(lent_patterns, a, b)),
-        "like_words_backwards": np.sqrt(cells(lent_heads + lent_patterns, b, a)),
+        "like_words_backwards": np.sqrt(cells(lent, b, a)),
         "head_stated": np.sqrt(cells(inherited, a, b)),
         "like_head": np.sqrt(cells(like_head, a, b)),
-        "swapped_head": np.sqrt(cells(swapped, a, b)),
-        "swapped_generality": (cells(swapped, a, b) > 0)
-        * (generality[head[b]] - generality[head[a]]),
+        "swapped_head": np.sqrt(swaps),
+        "swapped_generality": (swaps > 0) * (generality[head[b]] - generality[head[a]]),
         "listed": np.sqrt(cells(like, a, b)),
         "same_head": (head[a] == head[b]) & (own < 0),
         "topic": topic,
@@ -217,10 +222,22 @@ def _place(
 
 def _best(matrix: sparse.csr_array, most: int) -> sparse.csr_array:
     """The matrix with only the greatest values of each row."""
-    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-    order = np.argsort(rows + 1 / (2 + matrix.data.astype(float)), kind="stable")
-    kept = order[np.arange(len(rows)) - matrix.indptr[rows] < most]
-    return sparse.csr_array((matrix.data[kept], (rows[kept], matrix.indices[kept])), matrix.shape)
+    places = _greatest(matrix.indptr.astype(np.int64), matrix.data.astype(float), most)
+    kept, starts = places[places >= 0], np.append(0, np.cumsum((places >= 0).sum(axis=1)))
+    best = sparse.csr_array((matrix.data[kept], matrix.indices[kept], starts), matrix.shape)
+    best.sort_indices()
+    return best
+
+
+@kernel
+def _greatest(starts: np.ndarray, values: np.ndarray, most: int) -> np.ndarray:
+    places, best = np.full((len(starts) - 1, most), -1), np.empty(most)
+    for row, own in enumerate(places):
+        best[:] = -np.inf
+        for k in range(starts[row], starts[row + 1]):
+            if values[k] > best[-1]:
+                offer(best, own, values[k], k)
+    return places
 
 
 def _nearest(vectors: np.ndarray, narrow: np.ndarray, generality: np.ndarray) -> sparse.csr_array:

@@ -5,14 +5,15 @@ The confidence is a logistic model over the features of `features.py`.
 """
 
 import json
-from functools import cache
+from functools import cache, reduce
 from importlib import resources
 
 import numpy as np
 from scipy.special import expit
 
+from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus.measures.occurrences import Text
 from kg_thesaurus.relations.broader import heads as broader_heads
-from kg_thesaurus.relations.broader import hearst
 from kg_thesaurus.relations.broader.features import (
     CLOSED,
     INFERRED,
@@ -21,7 +22,8 @@ from kg_thesaurus.relations.broader.features import (
     Candidates,
     candidates,
 )
-from kg_thesaurus.relations.material import Material, Suggestion
+from kg_thesaurus.relations.broader.reasons import reasons
+from kg_thesaurus.relations.material import Material, Stretch, Suggestion
 
 LEAST_CONFIDENCE = 0.25
 # What the text mainly says a word is deserves an editor's look even at a low confidence.
@@ -51,17 +53,15 @@ def find(material: Material) -> list[Suggestion]:
     order = order[np.lexsort((-confidence[order], found.a[order]))]
     words = found.a[order]
     order = order[np.arange(len(order)) - np.searchsorted(words, words) < MOST]
-    uses = _first_uses(material)
-    suggestions = []
-    for i in order.tolist():
-        a, b = int(found.a[i]), int(found.b[i])
-        reason, sentence = _reason(material, found, i)
-        if sentence < 0 and found.kind[i] in (OPEN, CLOSED):
-            sentence = int(uses[a])
-        suggestions.append(
-            Suggestion(a, b, "broader", float(confidence[i]), bool(sure[i]), reason, sentence)
-        )
-    return suggestions
+    a, b, match = found.a[order], found.b[order], found.match[order]
+    uses = np.where(np.isin(found.kind[order], [OPEN, CLOSED]), _first_uses(material)[a], -1)
+    sentences = np.where(match >= 0, np.append(found.matches.sentence, -1)[match], uses)
+    columns = (column.tolist() for column in (a, b, confidence[order], sure[order], sentences))
+    why = reasons(material.corpus.vocabulary.texts, found, order)
+    return [
+        Suggestion(a, b, "broader", chance, safe, reason, sentence)
+        for a, b, chance, safe, sentence, reason in zip(*columns, why, strict=True)
+    ]
 
 
 def confidences(material: Material, found: Candidates) -> np.ndarray:
@@ -73,11 +73,10 @@ def confidences(material: Material, found: Candidates) -> np.ndarray:
     logits = np.zeros(len(found.a))
     for number, name in enumerate(("japanese", "encoder", "text")):
         if len(rows := np.flatnonzero(models == number)):
-            kinds = found.kind[rows]
-            logits[rows] = sum(
-                np.array(weights)[kinds] * found.features[feature][rows]
-                for feature, weights in shipped_weights()[name].items()
-            )
+            own = rows if len(rows) < len(logits) else slice(None)  # which copies nothing
+            kinds = found.kind[own]
+            for feature, weights in shipped_weights()[name].items():
+                logits[own] += np.array(weights)[kinds] * found.features[feature][own]
     # The Japanese gold is too thin to fit inference from like words, which is mostly wrong there.
     return np.where((models == 0) & (found.kind == INFERRED), 0, expit(logits))
 
@@ -93,48 +92,17 @@ def _safe(found: Candidates) -> np.ndarray:
 
 def _first_uses(material: Material) -> np.ndarray:
     """By word: the first sentence in which it stands whole, or -1."""
-    corpus = material.corpus
-    first = np.full(len(corpus.pos), len(corpus.tokens))
-    np.minimum.at(first, corpus.tokens, np.arange(len(corpus.tokens)))
-    sentences = np.searchsorted(corpus.sentences, first, "right") - 1
-    return np.where(first < len(corpus.tokens), sentences, -1)
+    return reduce(lambda early, late: np.where(early >= 0, early, late), material.scan(_firsts))
 
 
-def _reason(material: Material, found: Candidates, i: int) -> tuple[str, int]:
-    """Why a pair is proposed, and the sentence of its pattern, or -1."""
-    texts, a, b = material.corpus.vocabulary.texts, found.a[i], found.b[i]
-    reasons, sentence = [], -1
-    if found.kind[i] in (OPEN, CLOSED):
-        form = "ends in" if found.kind[i] == CLOSED else "has the head"
-        if found.features["gapped"][i]:
-            form = "adds a word to"
-        reasons.append(f"“{texts[a]}” {form} “{texts[b]}”")
-    if (match := found.match[i]) >= 0:
-        pattern = hearst.PATTERNS[found.matches.pattern[match]]
-        reasons.append(f"the text has “{pattern.quote(texts[a], texts[b])}”")
-        sentence = int(found.matches.sentence[match])
-    return ", and ".join(reasons) or _inference(material, found, i), sentence
+def _firsts(stretch: Stretch) -> np.ndarray:
+    return _firsts_from(stretch.text, stretch.passages[0], stretch.passages[-1])
 
 
-def _inference(material: Material, found: Candidates, i: int) -> str:
-    texts, features = material.corpus.vocabulary.texts, found.features
-    a, b, like, direct = found.a[i], found.b[i], found.like, found.direct
-
-    def above(word: int) -> list[int]:
-        return list(direct.indices[direct.indptr[word] : direct.indptr[word + 1]].tolist())
-
-    if found.kind[i] == PATTERN:
-        for word in above(a):
-            if word != b and (found.head[word] == b or found.head[found.head[word]] == b):
-                return f"the text puts “{texts[a]}” under “{texts[word]}”"
-    if (head := found.head[a]) != a and b in above(head):
-        return f"its head, “{texts[head]}”, seems a kind of “{texts[b]}”"
-    row = slice(like.indptr[a], like.indptr[a + 1])
-    peers = like.indices[row][np.argsort(-like.data[row], kind="stable")].tolist()
-    if kinds := [f"“{texts[peer]}”" for peer in peers if b in above(peer)][:2]:
-        return f"it is used like {' and '.join(kinds)}, under “{texts[b]}” by head or pattern"
-    if features["swapped_head"][i]:
-        return f"they differ in their heads, and “{texts[found.head[b]]}” seems the more general"
-    if features["like_head"][i]:
-        return f"its head is used like “{texts[b]}”"
-    return f"“{texts[b]}” is close to it in meaning, and seems more general"
+@kernel
+def _firsts_from(text: Text, low: int, high: int) -> np.ndarray:
+    firsts = np.full(len(text.counts), -1)
+    for s in range(high - 1, low - 1, -1):
+        for i in range(text.sentences[s], text.sentences[s + 1]):
+            firsts[text.tokens[i]] = s
+    return firsts

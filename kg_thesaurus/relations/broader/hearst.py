@@ -1,12 +1,15 @@
 """Hearst's patterns, such as "fruits such as apples and pears", found in a corpus's tokens."""
 
 from enum import IntEnum
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from kg_thesaurus._runtime.compiled import formula, kernel
 from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.relations.material import Material, Stretch
+from kg_thesaurus.relations.wordings import Wordings
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 LONGEST_LIST = 12
@@ -102,30 +105,29 @@ class Matches(NamedTuple):
     sentence: np.ndarray
 
 
-def matches(corpus: Corpus) -> Matches:
+def matches(material: Material) -> Matches:
     """Every match between two different words, pattern by pattern in the order of the text."""
+    corpus = material.corpus
     numbers = corpus.numbers | {key: corpus.size + i for i, key in enumerate(corpus.others)}
-    roles, tokens = _roles(corpus, numbers), corpus.tokens
     cues = [
         [[numbers[key] for key in slot.split("|") if key in numbers] for slot in each.cue.split()]
         for each in PATTERNS
     ]
-    opens = np.zeros(len(roles), bool)
-    opens[[token for cue in cues for token in cue[0]]] = True
-    places = np.flatnonzero(opens[tokens])
-    firsts, found = tokens[places], [np.zeros((0, 5), np.int64)]
-    for number, cue in enumerate(cues):
-        if not all(cue):
-            continue
-        starts = places[np.isin(firsts, cue[0]) & (places + len(cue) <= len(tokens))]
-        for offset, slot in enumerate(cue[1:], 1):
-            starts = starts[np.isin(tokens[starts + offset], slot)]
-        shape = int(PATTERNS[number].shape)
-        rows = _read(tokens, corpus.sentences, roles, starts, len(cue), shape)
-        found.append(np.insert(rows, 2, number, axis=1))
-    rows = np.concatenate(found)
+    work = partial(_in_stretch, Wordings.of(cues, len(corpus.pos)), _roles(corpus, numbers))
+    rows = np.concatenate(list(material.scan(work)))
+    rows = rows[np.argsort(rows[:, 2], kind="stable")]
     a, b = rows[:, 0], rows[:, 1]
     return Matches(*rows[(a != b) & (np.maximum(a, b) < corpus.size)].T)
+
+
+def _in_stretch(cues: Wordings, roles: np.ndarray, stretch: Stretch) -> np.ndarray:
+    """A row for each match, with the fields of `Matches`."""
+    (numbers, places), text, found = cues.find(stretch), stretch.text, []
+    for number, pattern in enumerate(PATTERNS):
+        starts, width = places[numbers == number, 0], len(pattern.cue.split())
+        rows = _read(text.tokens, text.sentences, roles, starts, width, int(pattern.shape))
+        found.append(np.insert(rows, 2, number, axis=1))
+    return np.concatenate(found)
 
 
 def _roles(corpus: Corpus, numbers: dict[str, int]) -> np.ndarray:

@@ -1,13 +1,14 @@
 """The pairs that might be synonyms or opposites, and their named features."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from kg_thesaurus.measures.occurrences import incidence
 from kg_thesaurus.measures.rows import Term, dots, shared
 from kg_thesaurus.measures.weights import Features, shipped_weights
-from kg_thesaurus.relations.material import Material
+from kg_thesaurus.relations.material import Material, Stretch
 from kg_thesaurus.relations.synonyms.affixes import affixed
 from kg_thesaurus.relations.synonyms.pairs import Parts, among, decode, distinct, encode
 from kg_thesaurus.relations.synonyms.patterns import Sightings, sightings
@@ -16,7 +17,6 @@ from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 # A listed pair is judged if it comes this near to the best of either word, by either measure.
 SIMILARITY_SHARE, ENCODER_GAP = 0.55, 0.15
 CROWD = 5  # a word whose fifth nearest is still near is one of a series, as the months are
-LONGEST_DOCUMENT = 40  # in sentences. A longer one counts as several, so one big file will do
 LEAST_SCATTER = 1 / 3  # documents for each use
 # These weigh differently in Japanese, so it has a second weight for each.
 JAPANESE = ("spelling", "profile", "topic", "together", "same_start", "same_end", "contained")
@@ -36,7 +36,7 @@ class Candidates:
 
 def candidates(material: Material, parts: Parts, extra: np.ndarray) -> Candidates:
     """The pairs worth judging, including the `extra` ones unless one only adds to the other."""
-    space, seen = material.evidence.space, sightings(material.corpus)
+    space, seen = material.evidence.space, sightings(material)
     negated, opposed = affixed(material.corpus)
     listed, swaps = encode(material.a, material.b), parts.swaps()
     cosine = _cosine(material, listed)
@@ -129,20 +129,17 @@ def _company(
     material: Material, a: np.ndarray, b: np.ndarray, seen: dict[str, Sightings]
 ) -> dict[str, np.ndarray]:
     """Opposites and sisters share sentences and stand in lists. Synonyms seldom do."""
-    corpus, evidence = material.corpus, material.evidence
+    corpus = material.corpus
     uses = np.maximum(corpus.counts[: corpus.size], 1).astype(float)
-    both = shared(evidence.sentences_of, a, b, Term.PRODUCT)
-    lengths = np.diff(corpus.first_sentences)
-    within = np.arange(lengths.sum()) - np.repeat(corpus.first_sentences[:-1], lengths)
-    starts = np.append(np.flatnonzero(within % LONGEST_DOCUMENT == 0), len(within))
-    counts = incidence(corpus.use_tokens, corpus.size, corpus.use_sentences[starts])
-    documents = counts.sign()
-    spread = np.maximum(np.diff(documents.indptr), 1)
-    in_documents = shared(documents, a, b, Term.PRODUCT)
+    of_pairs, of_words = np.zeros((2, len(a))), np.zeros((2, corpus.size))
+    for pairs, words in material.scan(partial(_met, a.astype(np.int32), b.astype(np.int32))):
+        of_pairs += pairs
+        of_words += words
+    (both, in_documents), (spread, counts) = of_pairs, np.maximum(of_words, 1)
     listed = seen["listed"]
     in_lists = sum(np.bincount(side, listed.counts, corpus.size) for side in decode(listed.pairs))
     listing = np.sqrt(in_lists / (uses + 5))
-    scatter = np.log(np.maximum(spread / np.maximum(counts.sum(axis=1), 1), LEAST_SCATTER))
+    scatter = np.log(np.maximum(spread / counts, LEAST_SCATTER))
     return {
         "together": np.sqrt(both / (np.minimum(uses[a], uses[b]) + 5)),
         "shared_documents": np.sqrt(in_documents / (np.minimum(spread[a], spread[b]) + 2)),
@@ -151,6 +148,17 @@ def _company(
         "scatter": scatter[a] + scatter[b],
         "frequency_gap": np.abs(np.log(spread[a] / spread[b])),
     }
+
+
+def _met(a: np.ndarray, b: np.ndarray, stretch: Stretch) -> tuple[np.ndarray, np.ndarray]:
+    """The sentences and the passages that each pair shares; and each word's passages and uses."""
+    text, uses, passages = stretch
+    in_sentences = incidence(text.tokens, text.size, stretch.sentences)
+    in_passages = incidence(uses.tokens, uses.size, uses.sentences[passages])
+    both = [shared(own.sign(), a, b, Term.PRODUCT) for own in (in_sentences, in_passages)]
+    return np.array(both, np.int32), np.array(
+        [np.diff(in_passages.indptr), in_passages.sum(axis=1)]
+    )
 
 
 def _shapes(material: Material, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:

@@ -1,11 +1,13 @@
 """Wordings that give a word another name, list it beside another, or contrast the two."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.relations.material import Material, Stretch
 from kg_thesaurus.relations.synonyms.pairs import encode, look_up
+from kg_thesaurus.relations.wordings import Slot, Wordings
 
 # In the keys of tokens, with | between alternatives. Articles and quotation marks are skipped.
 # END is any function word or mark, so that Y is not just the start of a longer name.
@@ -44,8 +46,8 @@ PATTERNS = {
     "alternative": ("X or|/|或いは|若しくは Y", "X 又 は Y"),
     "listed": ("X and|&|と|や|及び Y", "X ,|、|・ Y ,|、|・|and|or|など", "X , and|or Y"),
 }
-_OPEN = ("X", "Y", "END")
-_SKIPPED = ("the", "a", "an", '"', "'", "“", "”", "「", "」", "『", "』")
+_SLOTS = [pattern.split() for patterns in PATTERNS.values() for pattern in patterns]
+_SKIPPED = "the|a|an|\"|'|“|”|「|」|『|』"
 
 
 class Sightings(NamedTuple):
@@ -64,53 +66,37 @@ class Sightings(NamedTuple):
         return look_up(self.pairs, self.sentences, pairs, -1)
 
 
-def sightings(corpus: Corpus) -> dict[str, Sightings]:
+def sightings(material: Material) -> dict[str, Sightings]:
     """What each kind of wording in PATTERNS joins in the corpus."""
-    matcher, found = _Matcher(corpus), {}
-    for kind, patterns in PATTERNS.items():
-        pairs, sentences = np.concatenate([matcher.match(each) for each in patterns], axis=1)
+    corpus = material.corpus
+    others = {key: corpus.size + place for place, key in enumerate(corpus.others)}
+
+    def allowed(slot: str) -> Slot:
+        if slot in ("X", "Y"):
+            return slice(corpus.size)
+        if slot == "END":
+            return [number for key, number in others.items() if key[0] not in "<-"]
+        keys = slot.split("|")
+        return [own[key] for own in (corpus.numbers, others) for key in keys if key in own]
+
+    slots = [list(map(allowed, pattern)) for pattern in _SLOTS]
+    work = partial(_in_stretch, Wordings.of(slots, len(corpus.pos), allowed(_SKIPPED)))
+    seen = np.concatenate(list(material.scan(work)), axis=1)
+    seen = seen[:, np.argsort(seen[0], kind="stable")]
+    ends = np.searchsorted(seen[0], np.cumsum([len(own) for own in PATTERNS.values()]))
+    found = {}
+    for kind, (_, pairs, sentences) in zip(PATTERNS, np.hsplit(seen, ends[:-1]), strict=True):
         pairs, first, counts = np.unique(pairs, return_index=True, return_counts=True)
         found[kind] = Sightings(pairs, counts, sentences[first])
     return found
 
 
-class _Matcher:
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
-        self._others = {key: corpus.size + place for place, key in enumerate(corpus.others)}
-        self._places = np.flatnonzero(~self._allowed(*_SKIPPED)[corpus.tokens])
-        self._tokens = corpus.tokens[self._places]
-        cues = (p.replace("|", " ").split() for kind in PATTERNS.values() for p in kind)
-        is_cue = self._allowed(*(key for keys in cues for key in keys if key not in _OPEN))
-        self._cue_places = np.flatnonzero(is_cue[self._tokens])
-        self._cues = self._tokens[self._cue_places].astype(np.intp)
-
-    def _allowed(self, *keys: str) -> np.ndarray:
-        """By token, whether it is one of these. X and Y stand for any word."""
-        allowed = np.zeros(self._corpus.size + len(self._others), bool)
-        if keys in (("X",), ("Y",)):
-            allowed[: self._corpus.size] = True
-        elif keys == ("END",):
-            ends = (n for key, n in self._others.items() if key[0] not in "<-")
-            allowed[list(ends)] = True
-        else:
-            for numbers in (self._corpus.numbers, self._others):
-                allowed[[numbers[key] for key in keys if key in numbers]] = True
-        return allowed
-
-    def match(self, pattern: str) -> np.ndarray:
-        """Two rows: the pair and the sentence of each match."""
-        slots = pattern.split()
-        allowed = [self._allowed(*slot.split("|")) for slot in slots]
-        cues = [place for place, slot in enumerate(slots) if slot not in _OPEN]
-        rarest = min(cues, key=lambda place: self._corpus.counts[allowed[place]].sum())
-        starts = self._cue_places[allowed[rarest][self._cues]] - rarest
-        starts = starts[(starts >= 0) & (starts + len(slots) <= len(self._tokens))]
-        for place, tokens in enumerate(allowed):
-            starts = starts[tokens[self._tokens[starts + place]]]
-        first, last = (
-            np.searchsorted(self._corpus.sentences, self._places[starts + place], "right") - 1
-            for place in (0, len(slots) - 1)
-        )
-        pairs = encode(*(self._tokens[starts + slots.index(slot)] for slot in "XY"))
-        return np.stack([pairs, first])[:, first == last]
+def _in_stretch(wordings: Wordings, stretch: Stretch) -> np.ndarray:
+    """Three rows: the pattern, the pair and the sentence of each match."""
+    patterns, places = wordings.find(stretch)
+    x, y = (
+        places[np.arange(len(places)), np.array([own.index(slot) for own in _SLOTS])[patterns]]
+        for slot in "XY"
+    )
+    sentences = stretch.passages[0] + np.searchsorted(stretch.sentences, x, "right") - 1
+    return np.stack([patterns, encode(stretch.text.tokens[x], stretch.text.tokens[y]), sentences])
