@@ -20,13 +20,14 @@ with deferred():
     import huggingface_hub
     import onnxruntime
     import tokenizers
+    from huggingface_hub import constants
 
-    from kg_thesaurus.encoders import bert
+    from kg_thesaurus.encoders import bert, scales
 
 MOST_TOKENS = 256
 _ONNX = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _WEIGHTS = "model.safetensors"
-_TASK = 64  # texts
+_BATCH = 256  # tokens
 
 
 class Encoder:
@@ -43,9 +44,11 @@ class Encoder:
             tokeniser = tokenizers.Tokenizer.from_file(str(vocabulary))
             tokeniser.padding, tokeniser.truncation = None, tokenizers.Truncation(MOST_TOKENS)
             self._tokeniser = tokeniser.compile()
-            self._run = (
-                bert.load(model, file("config.json")) if model.name == _WEIGHTS else _onnx(model)
-            )
+            if model.name == _WEIGHTS:
+                self._run = bert.load(model, file("config.json"))
+            else:
+                self._run = _onnx(model, rescaled := scales.by_token(model.read_bytes()))
+                self.stamp += " by token" * bool(rescaled)
         except Exception as error:  # each library has errors of its own
             raise EncoderError(f"The encoder '{name}' cannot be loaded ({error}).") from error
 
@@ -58,9 +61,10 @@ class Encoder:
         """A row for each text. A text's vector does not depend on the texts that come with it."""
         tokens = [encoding.ids for encoding in self._tokeniser.encode_batch(list(texts))]
         workers, lengths = workers or Workers(), np.array(list(map(len, tokens)))
-        size = max(1, min(_TASK, len(texts) // (2 * workers.count)))
-        alike = (np.flatnonzero(lengths == length) for length in np.unique(lengths))
-        tasks = [rows[low : low + size] for rows in alike for low in range(0, len(rows), size)]
+        tasks = []
+        for length in np.unique(lengths):
+            rows, size = np.flatnonzero(lengths == length), max(1, _BATCH // max(1, length))
+            tasks += [rows[low : low + size] for low in range(0, len(rows), size)]
         parts = []
         for part in workers.threads(
             lambda rows: self._run(np.array([tokens[i] for i in rows])), tasks
@@ -88,8 +92,11 @@ def _loaded(name: str, *, download: bool) -> Encoder:
     if (folder := Path(name)).is_dir():
         return Encoder(name, lambda file: folder / file if (folder / file).is_file() else None)
     repository, _, revision = name.partition("@")
+    held = Path(constants.HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots")
 
     def fetch(file: str) -> Path | None:
+        if revision and (held / revision / file).is_file():  # the hub's client is slow to import
+            return held / revision / file
         try:
             path = huggingface_hub.hf_hub_download(
                 repository, file, revision=revision or None, local_files_only=not download
@@ -107,22 +114,24 @@ def _loaded(name: str, *, download: bool) -> Encoder:
     return Encoder(name, fetch)
 
 
-def _onnx(path: Path) -> Callable[[np.ndarray], np.ndarray]:
+def _onnx(path: Path, rescaled: bytes | None) -> Callable[[np.ndarray], np.ndarray]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 3
+    options.add_session_config_entry(
+        "session.model_external_initializers_file_folder_path", str(path.parent)
+    )
     onnxruntime.disable_telemetry_events()
-    session = onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(rescaled or str(path), options, ["CPUExecutionProvider"])
     names = [given.name for given in session.get_inputs()]
 
+    def means(tokens: np.ndarray) -> np.ndarray:
+        rest = {name: np.full_like(tokens, name == "attention_mask") for name in names}
+        return np.asarray(session.run(None, rest | {"input_ids": tokens})[0].mean(axis=1))
+
     def run(tokens: np.ndarray) -> np.ndarray:
-        # One at a time: a quantised model scales its numbers by the largest in the whole batch.
-        ones = np.ones_like(tokens[:1])
-        rest = {name: ones * (name == "attention_mask") for name in names}
-        return np.array(
-            [
-                session.run(None, rest | {"input_ids": row[None]})[0][0].mean(axis=0)
-                for row in tokens
-            ]
+        # Only products of integers, scaled by token, are the same in any batch.
+        return np.concatenate(
+            [means(own) for own in np.split(tokens, 1 if rescaled else len(tokens))]
         )
 
     return run

@@ -1,7 +1,7 @@
 """The nearest vectors to each of many, by an inverted file (Sivic and Zisserman 2003).
 
 The targets are parted into cells by k-means, and a vector is compared with those in its most
-promising cells, and then with what its best finds have found. With few targets the search is exact.
+promising cells, and then with what its best finds have found. A small search is exact.
 """
 
 import numpy as np
@@ -11,7 +11,8 @@ from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus._runtime.loops import AHEAD, dot, offer, prefetch_row
 from kg_thesaurus._runtime.workers import Workers
 
-CELL = 96  # targets, on average
+EXACT = 200_000_000  # so few products are all made. They fit in PROBES large cells
+CELL = 128  # targets, on average
 PROBES = 24  # the cells that are searched for each vector
 FOLLOWED = 6  # of its best finds
 ROUNDS = 3  # of k-means
@@ -30,7 +31,10 @@ def nearest(
     The best comes first, and -1 fills gaps.
     """
     bias = np.zeros(len(vectors), np.float32) if bias is None else bias
-    members = [targets[own] for own in _cells(vectors[targets], workers)]
+    if len(vectors) * len(targets) <= EXACT:
+        members = np.array_split(targets, -(-len(targets) // 1024))
+    else:
+        members = [targets[own] for own in _cells(vectors[targets], workers)]
     cells = [vectors[own] for own in members]
     centres = np.array([cell.mean(axis=0) for cell in cells])
     mean_bias = np.array([bias[own].mean() for own in members])
