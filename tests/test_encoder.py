@@ -7,7 +7,7 @@ import pytest
 from helpers import THEMES, documents, dump_without_tree, words_of, write_corpus
 
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.encoders import models
+from kg_thesaurus.encoders import models, scales
 from kg_thesaurus.errors import EncoderError
 from kg_thesaurus.options import DEFAULT_ENCODER
 
@@ -33,6 +33,16 @@ def test_a_vector_does_not_depend_on_its_batch():
     vectors = encoder.encode(texts)
     assert np.array_equal(vectors[1], encoder.encode(texts[1:2])[0])
     assert vectors[0] @ vectors[1] > 0.8 > 0.5 > vectors[0] @ vectors[2]
+
+
+def test_full_batches_stay_close_to_the_published_model(monkeypatch):
+    encoder, texts = loaded(DEFAULT_ENCODER), " ".join(THEMES.values()).split() * 3
+    vectors = encoder.encode(texts)
+    assert np.array_equal(vectors[:20], [encoder.encode([text])[0] for text in texts[:20]])
+    monkeypatch.setattr(scales, "by_token", lambda _: None)
+    published = models._loaded.__wrapped__(DEFAULT_ENCODER, download=False)
+    assert published.stamp != encoder.stamp
+    assert (published.encode(texts) * vectors).sum(axis=1).mean() > 0.985
 
 
 def test_it_places_rare_words_and_the_text_keeps_its_jargon(run, corpus):

@@ -10,13 +10,16 @@ from helpers import PAPER
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.evaluation.scores import score_clustering, score_list
 from kg_thesaurus.evaluation.second_paper import accepted_by_chance
-from kg_thesaurus.measures import registry
+from kg_thesaurus.measures import nearest, registry
 from kg_thesaurus.measures.ancestry import ancestry
 from kg_thesaurus.measures.counts import Counts
 from kg_thesaurus.measures.evidence import Evidence, Triples
 from kg_thesaurus.measures.occurrences import Text
+from kg_thesaurus.measures.pairs import distinct_pairs
+from kg_thesaurus.measures.topics import unit_rows
 from kg_thesaurus.sources.counts import read_counts
 
 NAN = float("nan")
@@ -228,3 +231,24 @@ def test_clustering_scores():
 def test_a_coverage_curve_ends_where_a_measure_cannot_score():
     curve = accepted_by_chance(np.array([0.9, 0.5, 0.3, NAN]), np.array([0.6, 0.4, 0.1, NAN]))
     assert [curve[percent - 1] for percent in (25, 50, 75, 76)] == [0, 0.25, 0.5, None]
+
+
+@pytest.mark.parametrize(("exact", "recall"), [(10**9, 1), (0, 0.9)])
+def test_nearest_vectors(monkeypatch, exact, recall):
+    for name, setting in {"EXACT": exact, "CELL": 16, "PROBES": 8, "ROWS": 256}.items():
+        monkeypatch.setattr(nearest, name, setting)
+    chance = np.random.default_rng(0)
+    vectors = unit_rows(chance.normal(size=(1500, 8)))
+    bias, targets = chance.random(1500, np.float32) / 20, np.arange(0, 1500, 2)
+    products = vectors @ vectors.T + bias
+    np.fill_diagonal(products, -2)
+    best = targets[np.argsort(-products[:, targets])[:, :10]]
+    found = nearest.nearest(vectors, targets, 10, Workers(1), bias)
+    assert (found[:, :, None] == best[:, None]).any(axis=1).mean() >= recall
+    assert np.array_equal(found, nearest.nearest(vectors, targets, 10, Workers(3), bias))
+
+
+def test_each_pair_is_measured_once():
+    a, b, places = distinct_pairs(np.array([[2, 1, 2], [0, -1, 2], [-1, -1, 0]]))
+    assert (a.tolist(), b.tolist()) == ([0, 0, 1], [2, 1, 2])
+    assert places.tolist() == [[0, 1, 0], [1, -1, 2], [-1, -1, 0]]

@@ -11,6 +11,7 @@ from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.cache.build import Build
 from kg_thesaurus.corpus import shards, stream, vocabulary
 from kg_thesaurus.corpus.settings import WordSettings
+from kg_thesaurus.relations.finding import find_relations
 from kg_thesaurus.relations.material import Material
 from kg_thesaurus.relations.synonyms.affixes import affixed
 from kg_thesaurus.relations.synonyms.finder import MOST_PER_WORD, find
@@ -128,3 +129,10 @@ def test_sudachi_groups_can_be_switched_off(tmp_path):
 @pytest.mark.parametrize("text", ["Apple.", "Apple. Pear.", "An apple or a pear."])
 def test_a_tiny_corpus_has_nothing_sure(tmp_path, text):
     assert not any(each.sure for each in find(material_of(tmp_path, [text])))
+
+
+def test_relations_do_not_depend_on_how_the_text_is_cut_into_tasks(clinic, monkeypatch):
+    whole = find_relations(clinic)
+    monkeypatch.setattr("kg_thesaurus.relations.material.STRETCH_TOKENS", 100)
+    assert len(list(clinic.scan(len))) > 2
+    assert whole and find_relations(clinic) == whole

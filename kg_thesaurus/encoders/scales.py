@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from google.protobuf import descriptor_pb2, message_factory  # type: ignore[import-untyped]
+from google.protobuf import descriptor_pb2, message_factory
 
 # The fields of ONNX's messages that are used here. Protobuf keeps the others as they are.
 _FIELDS = {
@@ -32,8 +32,8 @@ _FIELDS = {
 }
 _INTS, _TENSOR_TYPES = 7, {"float32": 1, "uint8": 2, "int64": 7}
 _AXES_AS_INPUT = 18  # from this version of ONNX's operators
-_QUANTISE, _PRODUCT = "DynamicQuantizeLinear", ("MatMulInteger", "Cast", "Mul")
-_CONSTANTS = {
+_QUANTISE, _PRODUCT = "DynamicQuantizeLinear", ["MatMulInteger", "Cast", "Mul"]
+_CONSTANTS: dict[str, Any] = {
     "kgt_step": np.float32(1 / 127),
     "kgt_zero": np.uint8(128),
     "kgt_tiny": np.float32(1e-12),
@@ -46,7 +46,9 @@ def by_token(published: bytes) -> bytes | None:
     if _QUANTISE.encode() not in published:
         return None
     model = _model_type().FromString(published)
-    nodes, largest = list(model.graph.nodes), {}
+    nodes = list(model.graph.nodes)
+    # By divided value: what to multiply it by, and the operators that it goes through first.
+    largest: dict[str, tuple[str, list[str]]] = {}
     version = max(opset.version for opset in model.opsets if opset.domain in ("", "ai.onnx"))
     del model.graph.nodes[:]
 

@@ -235,7 +235,7 @@ def _threshold(levels: np.ndarray, most: int) -> int:
         trial, reaching = np.int32(level | 1 << bit), np.int32(0)
         for k in range(len(levels)):
             reaching = np.int32(reaching + (levels[k] >= trial))
-        level = trial if reaching >= most else level
+        level = int(trial) if reaching >= most else level
         if reaching == most:
             break
     return level

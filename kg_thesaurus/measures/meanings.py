@@ -43,7 +43,7 @@ def corrected(
     workers: Workers,
 ) -> Meanings:
     """`others` has each word's likely neighbours in the text, and `similarity` their weights."""
-    served = encoded.any(axis=1)
+    served = np.asarray(encoded.any(axis=1))
     mean = served.astype(np.float32) @ encoded / np.float32(served.sum())
     own, vectors = np.empty_like(encoded), np.empty_like(encoded)
     weights = (similarity * (others >= 0)).astype(np.float32).ravel()

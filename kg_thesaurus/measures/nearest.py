@@ -55,8 +55,9 @@ def nearest(
         _follow(vectors, bias, low, min(low + ROWS, len(vectors)), first, best, found)
 
     list(workers.threads(probe, range(0, len(vectors), ROWS)))
-    first = found.copy()
-    list(workers.threads(follow, range(0, len(vectors), ROWS)))
+    if skipped:
+        first = found.copy()
+        list(workers.threads(follow, range(0, len(vectors), ROWS)))
     return found
 
 

@@ -57,11 +57,11 @@ def _incidence(tokens: np.ndarray, size: int, starts: np.ndarray) -> tuple[np.nd
     spans, counts = np.empty(heads[size], np.int32), np.zeros(heads[size], np.float32)
     for span in range(len(starts) - 1):
         for i in range(np.uint64(starts[span]), np.uint64(starts[span + 1])):
-            word = np.uint32(tokens[i])
-            if word < size:
-                free[word] += last[word] != span
-                last[word] = spans[free[word] - 1] = span
-                counts[free[word] - 1] += 1
+            token = np.uint32(tokens[i])
+            if token < size:
+                free[token] += last[token] != span
+                last[token] = spans[free[token] - 1] = span
+                counts[free[token] - 1] += 1
     return heads, spans, counts
 
 

@@ -123,13 +123,13 @@ def choose(ranked: Ranked, senses: np.ndarray) -> np.ndarray:
     for row in range(len(kept)):
         for values, most in ((ranked.similarity, BY_SIMILARITY), (ranked.chi2, BY_CHI2)):
             best, places = np.zeros(most), np.full(most, -1, np.int32)
-            for k in range(kept.shape[1]):
+            for k in range(senses.shape[1]):
                 if values[row, k] > best[-1]:
                     offer(best, places, values[row, k], k)
-            for k in places:
-                kept[row, k] |= k >= 0
+            for place in places:
+                kept[row, place] |= place >= 0
         taken[:] = 0
-        for k in range(kept.shape[1]):
+        for k in range(senses.shape[1]):
             taken[senses[row, k]] += 1
             leading = k < BY_SCORE or taken[senses[row, k]] <= BY_SENSE
             kept[row, k] = (kept[row, k] or leading) and ranked.score[row, k] > 0

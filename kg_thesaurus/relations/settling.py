@@ -57,4 +57,5 @@ def weighed(
 
 def rekeyed(links: Iterable[Link], names: Mapping[str, str]) -> list[Link]:
     """The links between the words that `names` has, under their names there."""
-    return [Link(names[a], names[b], *rest) for a, b, *rest in links if a in names and b in names]
+    known = (link for link in links if link.a in names and link.b in names)
+    return [Link(names[link.a], names[link.b], *link[2:]) for link in known]
