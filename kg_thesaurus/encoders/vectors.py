@@ -28,7 +28,8 @@ def cached_vectors(
     try:
         with closing(sqlite3.connect(path, timeout=60)) as store:
             store.executescript("""
-                PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA mmap_size = 1000000000;
+                PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+                PRAGMA mmap_size = 250000000;
                 CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB);
             """)
             for low in range(0, len(keys), PAGE):
