@@ -61,10 +61,9 @@ class Snapshot:
             start, rows = self.database.read("internal/export_words", **bounds)[0].values()
             for identity, element, text, language, count, forms, pos, termhood, community in rows:
                 self._texts[element] = text
-                term = (pos, termhood) if tagged else (None, None)
-                yield Word(
-                    identity[len(self.prefix) :], text, language, count, forms, *term, community
-                )
+                key = identity.removeprefix(self.prefix)
+                pos, termhood = (pos, termhood) if tagged else (None, None)
+                yield Word(key, text, language, count, forms, pos, termhood, community)
 
     @cached_property
     def suggestions(self) -> tuple[list[Link], list[Decision]]:

@@ -76,7 +76,7 @@ class Collection:
         if len(names := list(dict.fromkeys(names))) < 2:
             raise UsageError("Name two categories or more.")
         scores = self.scores(names, measure)
-        columns = (scores.argmax(1).tolist(), scores.any(1).tolist(), scores.max(1).tolist())
+        columns = [np.asarray(c).tolist() for c in (scores.argmax(1), scores.any(1), scores.max(1))]
         return [
             ScoredDocument(d.file, d.document, names[best] if fits else None, score, d.start)
             for d, best, fits, score in zip(self.documents, *columns, strict=True)

@@ -27,7 +27,8 @@ Pos = Annotated[
     Query(max_length=100, description="noun, name, verb, adjective or adverb, with commas."),
 ]
 if TYPE_CHECKING:
-    ExportFormat = RelationType = str
+    ExportFormat = str
+    RelationType = str
 else:
     ExportFormat, RelationType = Literal[*FORMATS], Literal[*TYPES]
 
