@@ -1,6 +1,7 @@
 """Edges as text, a column at a time, which is several times as fast as a value at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from operator import itemgetter
 from typing import Any
 
@@ -9,11 +10,13 @@ from kg_thesaurus.graph.fields import EDGE_FIELDS
 from kg_thesaurus.graph.snapshot import Snapshot
 
 EDGE_COLUMNS = ("word1", "word2", "rank", *EDGE_FIELDS, "decision")
+PAGE_WORDS = 30  # so few that a page stays in the processor's cache from column to column
 
 
 def edge_columns(source: Snapshot, options: ExportOptions) -> Iterator[dict[str, list[Any]]]:
     """The edges that the options leave, in pages of EDGE_COLUMNS."""
-    for page in source.pages(options.n):
+    lists = source.lists(options.n)
+    while page := list(islice(lists, PAGE_WORDS)):
         starts, items, ranks = [], [], list[int]()
         for word, whole in page:
             own = options.cut(whole)
