@@ -13,7 +13,7 @@ from kg_thesaurus._runtime.workers import Workers
 
 EXACT = 200_000_000  # so few products are all made. They fit in PROBES large cells
 CELL = 128  # targets, on average
-PROBES = 24  # the cells that are searched for each vector
+PROBES, PROBED_SHARE = 32, 0.2  # the least number and share of the cells searched for each vector
 FOLLOWED = 6  # of its best finds
 ROUNDS = 3  # of k-means
 ROWS = 2048  # in one task
@@ -38,7 +38,7 @@ def nearest(
     cells = [vectors[own] for own in members]
     centres = np.array([cell.mean(axis=0) for cell in cells])
     mean_bias = np.array([bias[own].mean() for own in members])
-    skipped = max(0, len(cells) - PROBES)
+    skipped = max(0, len(cells) - max(PROBES, int(PROBED_SHARE * len(cells))))
 
     best = np.full((len(vectors), most), -np.inf, np.float32)
     found = np.full(best.shape, -1, np.int32)

@@ -75,8 +75,10 @@ class Material:
         cuts = np.searchsorted(corpus.sentences[passages], goals).tolist()
         tasks = [passages[low : high + 1] for low, high in pairwise([0, *cuts, len(passages) - 1])]
         streams = self.streams or (lambda: (text, corpus.uses))
-        return self.workers.tally(partial(_task, work, streams), tasks)
+        return self.workers.tally(partial(_stretch_task, work, streams), tasks)
 
 
-def _task(work: Callable[[Stretch], Result], streams: Streams, passages: np.ndarray) -> Result:
+def _stretch_task(
+    work: Callable[[Stretch], Result], streams: Streams, passages: np.ndarray
+) -> Result:
     return work(Stretch(*streams(), passages))
