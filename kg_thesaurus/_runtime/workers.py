@@ -8,9 +8,10 @@ import gc
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from kg_thesaurus._runtime.imports import deferred
@@ -57,20 +58,20 @@ class Workers:
             pool.shutdown(cancel_futures=True)
 
     def analyse(
-        self, work: Callable[[Task], Result], tasks: Sequence[Task], meanwhile: Callable[[], object]
+        self, work: Callable[[Task], Result], tasks: Iterable[Task], meanwhile: Callable[[], object]
     ) -> Iterator[Result]:
         """Run tasks in other processes. For Python work on files that each worker reads itself.
 
-        `meanwhile` is called in this process if it would otherwise only wait.
+        The first tasks start while later ones are being made. `meanwhile` is called in this process
+        if it would otherwise only wait.
         """
-        if min(self.count, len(tasks)) < 2:
-            yield from map(work, tasks)
+        later = iter(tasks)
+        if len(first := list(islice(later, self.count))) < 2:
+            yield from map(work, chain(first, later))
             return
-        pool = loky.ProcessPoolExecutor(
-            min(self.count, len(tasks)), initializer=_follow, initargs=(os.getpid(),)
-        )
+        pool = loky.ProcessPoolExecutor(len(first), initializer=_follow, initargs=(os.getpid(),))
         try:
-            results = pool.map(work, tasks)
+            results = pool.map(work, chain(first, later))
             meanwhile()
             yield from results
         except BrokenExecutor as error:
@@ -89,9 +90,9 @@ class _Cluster(Workers):
         self.client = client
 
     def analyse(
-        self, work: Callable[[Task], Result], tasks: Sequence[Task], meanwhile: Callable[[], object]
+        self, work: Callable[[Task], Result], tasks: Iterable[Task], meanwhile: Callable[[], object]
     ) -> Iterator[Result]:
-        futures = self.client.map(work, tasks, pure=False)[::-1]
+        futures = [self.client.submit(work, task, pure=False) for task in tasks][::-1]
         meanwhile()
         while futures:
             yield futures.pop().result()

@@ -5,7 +5,6 @@ and its shards go on answering lookups until the graph names the new one.
 """
 
 import hashlib
-import json
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,13 +13,17 @@ from importlib.metadata import version
 from pathlib import Path
 
 from kg_thesaurus._runtime import folders
+from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import KgtError
+
+with deferred():
+    from kg_thesaurus.corpus import listings
 
 # For each stage: a number to raise whenever its results or its files change, and the libraries
 # whose releases can change them. A stage is stale if it, or a stage before it, differs.
 STAGES = {
     "shards": (
-        4,
+        5,
         ("sudachipy", "sudachidict-core", "selectolax", "wordfreq", "markdown-it-py", "chardet"),
     ),
     "build": (4, ("simplemma",)),
@@ -82,16 +85,14 @@ class Cache:
         self._delete("build-*", self._build(build))
 
     def keep_shards(self, folder: Path | None, digests: Iterable[str] = ()) -> None:
-        """Delete every shard but those in `folder` that hold one of these files."""
+        """Delete every shard but those last chosen in `folder`, and forget every other file."""
         self._delete("shards-*", folder)
         if folder is None:
             return
-        index = folder / "index.json"
-        known = json.loads(index.read_text())
-        kept = {file: known[file] for file in digests}
-        with folders.replacing(index) as scratch:
-            scratch.write_text(json.dumps(kept))
-        stems = {index.stem}.union(*kept.values())
+        index = listings.Index.load(folder)
+        index.listings = {file: index.listings[file] for file in digests}
+        index.save(folder)
+        stems = {Path(listings.INDEX).stem, *index.stems}
         for path in folder.iterdir():
             if path.stem not in stems:
                 path.unlink()

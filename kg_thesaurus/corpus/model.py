@@ -12,13 +12,13 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from kg_thesaurus.corpus import defined, shards
+from kg_thesaurus.corpus import defined, listings, shard_files
 from kg_thesaurus.measures.occurrences import Uses, incidence
 from kg_thesaurus.sources.documents import Document
 
 ARRAYS = (
     *("tokens", "sentences", "use_tokens", "use_widths", "use_sentences"),
-    *("documents", "pos", "counts", "evidence", "term_features"),
+    *("documents", "pos", "counts", "evidence", "term_features", "definitions", "labels"),
 )
 PAGE_DOCUMENTS = 1000
 
@@ -65,6 +65,7 @@ class Corpus:
     files: list[str]
     shards: list[str]  # paths
     definitions: np.ndarray = field(default_factory=lambda: np.empty(0, defined.PAIR))
+    labels: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint8))  # as in a Stream
 
     @property
     def size(self) -> int:
@@ -108,13 +109,14 @@ class Corpus:
         """These documents, each with one sentence a line. Only a page of them is held at once."""
         for start in range(0, len(numbers), PAGE_DOCUMENTS):
             rows = self.documents[numbers[start : start + PAGE_DOCUMENTS]]
-            found: dict[int, Document] = {}
+            texts: dict[int, str] = {}
             for shard in np.unique(rows["shard"]):
                 places = np.flatnonzero(rows["shard"] == shard)
                 offsets = rows["offset"][places].tolist()
-                own = shards.load_documents(Path(self.shards[shard]), offsets)
-                found.update(zip(places.tolist(), own, strict=True))
-            yield from (found[place] for place in range(len(rows)))
+                own = shard_files.load_texts(Path(self.shards[shard]), offsets)
+                texts.update(zip(places.tolist(), own, strict=True))
+            for place, (low, high) in enumerate(rows["label"].tolist()):
+                yield listings.labelled(texts[place], self.labels[low:high].tobytes())
 
     def quote(self, sentences: np.ndarray) -> Iterator[tuple[str, str, Document]]:
         """For sentences in rising order: the text of each, its file and its document."""
@@ -126,7 +128,7 @@ class Corpus:
 
     def save(self, folder: Path) -> None:
         """Write the corpus into a folder that exists."""
-        for name in (*ARRAYS, "definitions"):
+        for name in ARRAYS:
             np.save(folder / name, getattr(self, name))
         names = [vars(self.vocabulary), self.others, self.files, self.shards]
         (folder / "names.json").write_text(json.dumps(names))
@@ -136,8 +138,6 @@ class Corpus:
         """Read what `save` wrote. The arrays are memory-mapped."""
         vocabulary, others, files, stems = json.loads((folder / "names.json").read_text())
         arrays = {name: mapped(folder, name) for name in ARRAYS}
-        if (folder / "definitions.npy").exists():
-            arrays["definitions"] = np.load(folder / "definitions.npy")
         return cls(Vocabulary(**vocabulary), others=others, files=files, shards=stems, **arrays)
 
 

@@ -5,19 +5,32 @@ whatever the order of the files and however they were shared among workers.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
-from kg_thesaurus.corpus import shards
+from kg_thesaurus.corpus import shard_files
 from kg_thesaurus.corpus.defined import Placed
+from kg_thesaurus.corpus.listings import KEY_BYTES, Index
 from kg_thesaurus.sources.inputs import InputFile
 from kg_thesaurus.text.definitions.model import Definition, Kind
 
-DOCUMENT = np.dtype([*shards.DOCUMENT.descr, ("shard", "i4"), ("tokens", "i8")])
+DOCUMENT = np.dtype(
+    [
+        ("file", "i4"),  # into the input files
+        ("number", "i4"),  # within the file
+        ("sentences", "i4"),
+        ("shard", "i4"),
+        ("hash", "u8"),
+        ("offset", "i8"),  # of its line in the shard's text file
+        ("tokens", "i8"),
+        ("label", "i8", 2),  # where its id, category and fields start and end in `labels`
+    ]
+)
 
 
 class Stream(NamedTuple):
@@ -26,10 +39,11 @@ class Stream(NamedTuple):
     types: list[str]
     tokens: np.ndarray
     sentences: np.ndarray  # where each starts in `tokens`, and the end
-    documents: np.ndarray  # of DOCUMENT, whose `file` is into the input files
+    documents: np.ndarray  # of DOCUMENT
     files: list[str]
     shards: list[str]  # paths
     definitions: Sequence[Placed] = ()
+    labels: np.ndarray = np.empty(0, np.uint8)  # those of the files' listings, end to end
 
 
 def starts_of(lengths: np.ndarray) -> np.ndarray:
@@ -37,68 +51,73 @@ def starts_of(lengths: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
-def join(files: Sequence[InputFile], index: Mapping[str, list[str]], folder: Path) -> Stream:
-    """Make the stream for `files`. `index` names the shards in `folder` for each digest."""
-    copies = defaultdict(list)
-    for number, file in enumerate(files):
-        copies[file.digest].append(number)
-    stems = sorted({stem for digest in copies for stem in index[digest]})
-    numbers: dict[str, int] = {}
-    parts, places, tables = [], [], [np.empty(0, DOCUMENT)]
-    defined = defaultdict(list)  # by shard and offset
-    for number, stem in enumerate(stems):
-        shard = shards.load_shard(folder / stem)
-        offsets = shard.documents["offset"].tolist()
-        for row, place, checksum, short, long, kind in shard.definitions:
-            definition = Definition(short, long, Kind(kind))
-            defined[number, offsets[row]].append((place, checksum, definition))
-        sentence_at = starts_of(shard.documents["sentences"])
-        token_at = starts_of(shard.lengths)[sentence_at]
-        # A shard may also hold files that have left the corpus, or that were analysed again.
-        owners = [copies[d] if d in copies and stem in index[d] else [] for d in shard.digests]
-        pairs = [(i, f) for i, d in enumerate(shard.documents["file"].tolist()) for f in owners[d]]
-        rows, owner = np.array(pairs, np.int64).reshape(-1, 2).T
-        table = np.empty(len(rows), DOCUMENT)
-        for name in shards.DOCUMENT.names or ():
-            table[name] = shard.documents[name][rows]
-        table["file"], table["shard"], table["tokens"] = owner, number, np.diff(token_at)[rows]
-        tables.append(table)
-        local = np.array([numbers.setdefault(t, len(numbers)) for t in shard.types], np.int32)
-        parts.append((local, shard.lengths))
-        places.append((sentence_at[rows], token_at[rows]))
+def join(files: Sequence[InputFile], index: Index, folder: Path) -> Stream:
+    """Make the stream for the `files` that were analysed into `folder`."""
+    stems = [folder / stem for stem in index.stems]
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    shards, local = [], []
+    for shard in map(shard_files.load_shard, stems):
+        local.append(np.fromiter(map(numbers.__getitem__, shard.types), np.int32))
+        shards.append(shard._replace(types=[]))
+    types, places = shard_files.in_order(list(numbers))
+    documents, rows, labels = _documents(files, index, shards)
 
-    documents = np.concatenate(tables)
-    order = np.lexsort((documents["number"], documents["file"], documents["hash"]))
-    position = np.argsort(order)
-    documents = documents[order]
     sentence_to, token_to = starts_of(documents["sentences"]), starts_of(documents["tokens"])
     lengths = np.empty(sentence_to[-1], np.int32)
     tokens = np.empty(token_to[-1], np.int32)
-    used = np.zeros(len(numbers), bool)
-    split = np.split(position, np.cumsum([len(table) for table in tables[1:]]))
-    for stem, (local, sizes), (sentence_from, token_from), to in zip(
-        stems, parts, places, split, strict=False
-    ):
-        _copy(sizes, sentence_from, lengths, sentence_to[to], sentence_to[to + 1])
-        ids = local[shards.load_tokens(folder / stem)]
+    definitions: list[Placed] = []
+    for number, (stem, shard) in enumerate(zip(stems, shards, strict=True)):
+        to = np.flatnonzero(documents["shard"] == number)
+        sentence_from, token_from = (starts[rows[to]] for starts in _starts(shard))
+        _copy(shard.lengths, sentence_from, lengths, sentence_to[to], sentence_to[to + 1])
+        ids = places[local[number]].take(shard_files.load_tokens(stem))
         _copy(ids, token_from, tokens, token_to[to], token_to[to + 1])
+        definitions += _placed(shard, rows[to], sentence_to[to])
+    definitions.sort(key=lambda placed: placed[0])
+    names, paths = [file.name for file in files], list(map(str, stems))
+    return Stream(types, tokens, starts_of(lengths), documents, names, paths, definitions, labels)
 
-    blocks = [tokens[i : i + (1 << 22)] for i in range(0, len(tokens), 1 << 22)]
-    for block in blocks:
-        used[block] = True
-    types = sorted(t for t, present in zip(numbers, used.tolist(), strict=True) if present)
-    renumber = np.zeros(len(numbers), np.int32)
-    renumber[[numbers[t] for t in types]] = np.arange(len(types))
-    for block in blocks:
-        block[:] = renumber[block]
-    names, paths = [file.name for file in files], [str(folder / stem) for stem in stems]
-    homes = zip(documents["shard"].tolist(), documents["offset"].tolist(), strict=True)
-    definitions = [
+
+def _starts(shard: shard_files.Shard) -> tuple[np.ndarray, np.ndarray]:
+    """Each document's first sentence and first token in its shard, and the ends."""
+    sentences = starts_of(shard.documents["sentences"])
+    return sentences, starts_of(shard.lengths)[sentences]
+
+
+def _documents(
+    files: Sequence[InputFile], index: Index, shards: list[shard_files.Shard]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The documents with text in their final order, each one's row in its shard, and the labels."""
+    listings = [index.listings[file.digest] for file in files]
+    shelf = shard_files.Shelf(shard.documents for shard in shards)
+    rows = shelf.rows(b"".join(listing.keys for listing in listings))
+    documents = np.empty(len(rows), DOCUMENT)
+    for name in ("sentences", "hash", "offset"):
+        documents[name] = shelf.documents[name][rows]
+    documents["tokens"] = np.concatenate([np.diff(_starts(shard)[1]) for shard in shards])[rows]
+    sizes = np.array([len(listing.keys) // KEY_BYTES for listing in listings])
+    documents["file"] = np.repeat(np.arange(len(files)), sizes)
+    documents["number"] = np.arange(len(rows)) - starts_of(sizes)[documents["file"]]
+    firsts = starts_of(np.array([len(shard.documents) for shard in shards]))
+    documents["shard"] = np.searchsorted(firsts, rows, "right") - 1
+    labels = np.frombuffer(b"".join(listing.labels for listing in listings), np.uint8)
+    ends = np.flatnonzero(labels == ord("\n")) + 1
+    documents["label"] = np.column_stack([np.append(0, ends[:-1]), ends])
+    order = np.argsort(documents["hash"], kind="stable")
+    order = order[documents["sentences"][order] > 0]
+    return documents[order], (rows - firsts[documents["shard"]])[order], labels
+
+
+def _placed(shard: shard_files.Shard, rows: np.ndarray, firsts: np.ndarray) -> list[Placed]:
+    """A shard's definitions, where its documents at `rows` begin at the sentences `firsts`."""
+    by_row, kinds = defaultdict(list), {kind.value: kind for kind in Kind}
+    for row, place, checksum, short, long, kind in shard.definitions:
+        by_row[row].append((place, checksum, Definition(short, long, kinds[kind])))
+    return [
         (first + place, checksum, definition)
-        for home, first in zip(homes, sentence_to.tolist(), strict=False)
-        for place, checksum, definition in defined.get(home, ())
+        for row, first in zip(rows.tolist(), firsts.tolist(), strict=True)
+        for place, checksum, definition in by_row.get(row, ())
     ]
-    return Stream(types, tokens, starts_of(lengths), documents, names, paths, definitions)
 
 
 @kernel

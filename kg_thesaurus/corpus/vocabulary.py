@@ -93,6 +93,7 @@ def build_corpus(stream: Stream, settings: WordSettings, pinned: Sequence[str] =
         stream.files,
         stream.shards,
         defined.pairs(definitions, words),
+        stream.labels,
     )
     vocabulary.parts = profiling.parts_of(tagged, units, word_of, size)
     corpus.term_features = profiling.term_features(corpus, tagged, units, word_of, found, cohesion)

@@ -16,6 +16,7 @@ _UNSPACED = {
     "Burmese": re.compile("[\u1000-\u109f]"),
     "Khmer": re.compile("[\u1780-\u17ff]"),
 }
+UNSEGMENTED = (*_UNSPACED, "Chinese")
 _CHINESE_GRAMMAR = frozenset("的了是在和我他也不有")
 _ONLY_CHINESE_GRAMMAR = frozenset("這們嗎呢很沒你她")
 _ENGLISH = frozenset(["the", "and", "of", "to", "with", "that", "for", "is", "are", "it", "you"])

@@ -1,0 +1,165 @@
+"""A shard on disk: analysed texts in `.txt`, a line for each, and their tokens in `.npz`.
+
+The files never change once they are written. A shard is named by its `stem`, which is its path
+without an extension.
+"""
+
+import json
+import uuid
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from hashlib import sha1
+from itertools import compress, count
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from kg_thesaurus._runtime import folders
+from kg_thesaurus.corpus.listings import KEY_BYTES, Text
+from kg_thesaurus.text import detection
+from kg_thesaurus.text.definitions.finding import find_definitions
+from kg_thesaurus.text.parts_of_speech import Segmentation
+from kg_thesaurus.text.sentences import split_sentences
+from kg_thesaurus.text.tokens import Tokeniser, Tokens
+
+KEY = np.dtype(f"V{KEY_BYTES}")
+DOCUMENT = np.dtype(
+    [
+        ("key", KEY),
+        ("hash", "u8"),  # of its sentences
+        ("sentences", "i4"),
+        ("characters", "i4"),  # as it was read
+        ("unsegmented", "i1"),  # into detection.UNSEGMENTED, or -1
+        ("offset", "i8"),  # of its line in the text file
+        ("size", "i8"),  # of that line
+    ]
+)
+
+# Its document, its sentence in that, the sentence's checksum, and a Definition.
+Defined = tuple[int, int, int, str, str, int]
+
+
+class Shard(NamedTuple):
+    """A shard without its tokens: its sorted types, its documents and its sentences' lengths."""
+
+    types: list[str]
+    documents: np.ndarray
+    lengths: np.ndarray
+    definitions: list[Defined]
+
+
+def load_shard(stem: Path) -> Shard:
+    """Read a shard."""
+    with np.load(stem.with_suffix(".npz")) as arrays:
+        types, definitions = json.loads(arrays["names"].tobytes().decode())
+        return Shard(types, arrays["documents"], arrays["lengths"], definitions)
+
+
+def load_documents(stem: Path) -> np.ndarray:
+    """Only a shard's `documents`."""
+    with np.load(stem.with_suffix(".npz")) as arrays:
+        return arrays["documents"]
+
+
+def load_tokens(stem: Path) -> np.ndarray:
+    """A shard's tokens, as numbers into its `types`."""
+    with np.load(stem.with_suffix(".npz")) as arrays:
+        return arrays["ids"]
+
+
+def load_texts(stem: Path, offsets: Iterable[int]) -> Iterator[str]:
+    """The shard's texts at these offsets, each with one sentence a line."""
+    with stem.with_suffix(".txt").open("rb") as stream:
+        for offset in offsets:
+            stream.seek(offset)
+            yield stream.readline().decode()[:-1].replace("\r", "\n")
+
+
+def write_analysed(texts: Iterable[Text], segmentation: Segmentation, folder: Path) -> None:
+    """Analyse texts into a new shard."""
+    tokeniser, tokenised = Tokeniser(segmentation), segmentation == "spaces"
+    rows: list[tuple[bytes | int, ...]] = []
+    definitions: list[Defined] = []
+    lines = []
+    for key, encoded in texts:
+        text, unsegmented = encoded.decode(errors="surrogatepass"), None
+        if sentences := split_sentences(text, by_line=tokenised):
+            tokeniser.add(sentences, detection.identify(sentences))
+            unsegmented = None if tokenised else detection.unsegmented(sentences)
+        if segmentation == "words":
+            definitions += [
+                (len(rows), place, zlib.crc32(sentences[place].encode()), *definition)
+                for place, definition in find_definitions(sentences)
+            ]
+        lines.append(line := "\r".join(sentences).encode())
+        content = int.from_bytes(sha1(line).digest()[:8])
+        language = detection.UNSEGMENTED.index(unsegmented) if unsegmented else -1
+        rows.append((key, content, len(sentences), len(text), language, 0, len(line) + 1))
+    _write(folder, np.array(rows, DOCUMENT), lines, tokeniser.finish(), definitions)
+
+
+def write_merged(parts: Iterable[tuple[str, np.ndarray]], folder: Path) -> str:
+    """Copy the documents that each mask marks in its shard into a new shard, and give its name."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    columns = []
+    lines: list[bytes] = []
+    definitions: list[Defined] = []
+    for name, taken in parts:
+        shard, rows = load_shard(folder / name), (np.cumsum(taken) - 1 + len(lines)).tolist()
+        definitions += [(rows[one[0]], *one[1:]) for one in shard.definitions if taken[one[0]]]
+        lines += compress((folder / f"{name}.txt").read_bytes().split(b"\n"), taken.tolist())
+        sentences = np.repeat(taken, shard.documents["sentences"])
+        ids = load_tokens(folder / name)[np.repeat(sentences, shard.lengths)]
+        renumber, used = np.zeros(len(shard.types), np.int32), np.zeros(len(shard.types), bool)
+        used[ids] = True
+        renumber[used] = list(map(numbers.__getitem__, compress(shard.types, used.tolist())))
+        columns.append((shard.documents[taken], renumber[ids], shard.lengths[sentences]))
+    documents, ids, lengths = map(np.concatenate, zip(*columns, strict=True))
+    return _write(folder, documents, lines, Tokens(list(numbers), ids, lengths), definitions)
+
+
+def in_order(types: list[str]) -> tuple[list[str], np.ndarray]:
+    """The types sorted, and the place of each among them."""
+    order = sorted(range(len(types)), key=types.__getitem__)
+    places = np.empty(len(types), np.int32)
+    places[order] = np.arange(len(types))
+    return list(map(types.__getitem__, order)), places
+
+
+def _write(
+    folder: Path,
+    documents: np.ndarray,
+    lines: list[bytes],
+    tokens: Tokens,
+    definitions: list[Defined],
+) -> str:
+    """The `.npz` file comes last, and whole or not at all."""
+    stem = folder / uuid.uuid4().hex
+    stem.with_suffix(".txt").write_bytes(b"\n".join([*lines, b""]))
+    documents["offset"] = np.cumsum(documents["size"]) - documents["size"]
+    types, places = in_order(tokens.types)
+    names = json.dumps([types, definitions], ensure_ascii=False).encode()
+    with folders.replacing(stem.with_suffix(".npz")) as scratch:
+        np.savez(
+            scratch,
+            names=np.frombuffer(names, np.uint8),
+            documents=documents,
+            ids=places[tokens.ids],
+            lengths=tokens.lengths,
+        )
+    return stem.name
+
+
+class Shelf:
+    """The documents of some shards, end to end, and a way to find them by their keys."""
+
+    def __init__(self, tables: Iterable[np.ndarray]) -> None:
+        self.documents = np.concatenate([np.empty(0, DOCUMENT), *tables])
+        self._order = np.argsort(self.documents["key"])
+
+    def rows(self, keys: bytes) -> np.ndarray:
+        """The row in `documents` for each of these keys, which must be there."""
+        ordered = self.documents["key"][self._order]
+        return self._order[np.searchsorted(ordered, np.frombuffer(keys, KEY))]
