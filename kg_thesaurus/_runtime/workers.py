@@ -9,9 +9,9 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any, TypeVar
 
 from kg_thesaurus._runtime.imports import deferred
@@ -24,6 +24,7 @@ with deferred():
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 _GC_THRESHOLDS = (200_000, 20, 100)
+_MOST_SPANS = 4  # each may need a table of its own
 
 
 @contextmanager
@@ -56,6 +57,24 @@ class Workers:
             yield from pool.map(work, tasks)
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def spans(self, work: Callable[[Any], Result], starts: Any) -> list[Result]:
+        """Run `work` on threads, each with a slice of `starts`, such as a text's sentences'.
+
+        Each slice ends where the next begins. The caller's result must not depend on the cuts.
+        """
+        parts = min(self.count, _MOST_SPANS)
+        cuts = [(len(starts) - 1) * part // parts for part in range(parts + 1)]
+        return list(self.threads(work, [starts[low : high + 1] for low, high in pairwise(cuts)]))
+
+    @contextmanager
+    def beside(self, work: Callable[[], Result]) -> Iterator[Future[Result]]:
+        """Run compiled work on a thread while the block runs, or before it with one worker."""
+        with ThreadPoolExecutor(1) as pool:
+            future = pool.submit(work)
+            if self.count == 1:
+                future.result()
+            yield future
 
     def analyse(
         self, work: Callable[[Task], Result], tasks: Iterable[Task], meanwhile: Callable[[], object]

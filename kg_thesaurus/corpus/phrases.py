@@ -1,15 +1,20 @@
 """Give each token of a corpus its role in a noun phrase, and choose the multi-word terms."""
 
 from collections.abc import Collection
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
+from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.corpus.stream import Stream
 from kg_thesaurus.terms.candidates import SAMPLE, Candidates, Role, find_candidates
 from kg_thesaurus.text import homographs, languages, tagging
 from kg_thesaurus.text.english import ALSO_NOUNS, TITLES, VAGUE_MODIFIERS
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
+from kg_thesaurus.text.tagging import Tag
 
 # The least normalised PMI across a term's weakest joint: in general; with a link inside; and in a
 # language without a tagger, where any content word may be taken for a noun.
@@ -30,8 +35,30 @@ _ROLE_OF_POS = {
 }
 
 
+class Sample(NamedTuple):
+    """The first tokens of a corpus, and their tags where `english` marks their types."""
+
+    tokens: np.ndarray
+    sentences: np.ndarray
+    tags: np.ndarray
+    english: np.ndarray
+
+
+def tag_sample(stream: Stream, lexicon: Lexicon, workers: Workers) -> Sample:
+    """Tag the English words that are, or may be, content words."""
+    sentences = stream.sentences[: np.searchsorted(stream.sentences, SAMPLE) + 1]
+    tokens = stream.tokens[: sentences[-1]]
+    ambiguous = _among(lexicon, ALSO_NOUNS)[lexicon.entry]
+    english = lexicon.is_english & ((lexicon.type_pos <= LAST_CONTENT) | ambiguous)
+    if not english.any():
+        return Sample(tokens, sentences, np.zeros(len(tokens), np.int8), english)
+    tags = tagging.tag(lexicon.written, tokens, sentences, english, workers)
+    tags[homographs.nouns(lexicon.written, tokens, sentences, tags)] = Tag.NOUN
+    return Sample(tokens, sentences, tags, english)
+
+
 class Tagged:
-    """The first tokens of a corpus, with a role for each, and what they show about each entry.
+    """A sample with a role for each token, and what they show about each entry.
 
     `pos` is each entry's usual part of speech, `nominal` the share of its uses as a noun or a name,
     `alone` the share in which it is a whole noun phrase, and `counted` the share after a number.
@@ -39,74 +66,52 @@ class Tagged:
     """
 
     def __init__(
-        self, stream: Stream, repeats: np.ndarray, lexicon: Lexicon, stopped: Collection[str]
+        self, sample: Sample, repeats: np.ndarray, lexicon: Lexicon, stopped: Collection[str]
     ) -> None:
-        self.lexicon = lexicon
-        self.sentences = stream.sentences[: np.searchsorted(stream.sentences, SAMPLE) + 1]
-        tokens = stream.tokens[: self.sentences[-1]]
-        self.entries, size = lexicon.entry[tokens], len(lexicon.keys)
-        self.roles = _roles_by_type(lexicon)[tokens]
-        self.pos = lexicon.pos.copy()
-        self._ambiguous = np.zeros(size, bool)
-        self._ambiguous[[lexicon.numbers[w] for w in ALSO_NOUNS if w in lexicon.numbers]] = True
-        english = lexicon.is_english & (
-            (lexicon.type_pos <= LAST_CONTENT) | self._ambiguous[lexicon.entry]
-        )
-        if english.any():
-            chosen = np.flatnonzero(english[tokens])
-            tags = tagging.tag(lexicon.written, tokens, self.sentences)
-            tags[homographs.nouns(lexicon.written, tokens, self.sentences, tags)] = tagging.Tag.NOUN
-            self._use_tags(chosen, tokens[chosen], tags[chosen])
-        stop = np.zeros(size, bool)
-        stop[[lexicon.numbers[key] for key in stopped if key in lexicon.numbers]] = True
-        self.roles[stop[self.entries] | repeats[: len(tokens)]] = Role.NONE
-
-        self.counts = np.bincount(self.entries[~repeats[: len(tokens)]], minlength=size)
-        titles = np.flatnonzero(
-            np.isin(self.entries[:-2], [lexicon.numbers.get(w, -1) for w in TITLES])
-        )
-        after = titles + 1 + (self.entries[titles + 1] == lexicon.numbers.get(".", -1))
-        self.titled = np.bincount(self.entries[after], minlength=size) > TITLED_SHARE * self.counts
-        noun = self.roles <= Role.NAME
-        inside = np.pad(self.roles <= Role.MODIFIER, 1)
-        numeral = np.pad(self.roles[:-1] == Role.NUMERAL, (1, 0))
-        self.nominal, self.alone, self.counted = (
-            np.bincount(self.entries[uses], minlength=size) / np.maximum(self.counts, 1)
-            for uses in (noun, noun & ~inside[:-2] & ~inside[2:], noun & numeral)
+        self.lexicon, self.sentences, self.pos = lexicon, sample.sentences, lexicon.pos.copy()
+        roles = np.repeat(_roles_by_type(lexicon)[:, None], len(Tag), axis=1)  # types by tags
+        tallies = _count_tags(sample.tokens, sample.tags, len(roles))[sample.english]
+        roles[sample.english] = self._use_tags(lexicon.entry[sample.english], tallies)
+        roles[_among(lexicon, stopped)[lexicon.entry]] = Role.NONE
+        self.entries, self.roles = _assign(
+            sample.tokens, sample.tags, repeats, lexicon.entry, roles
         )
 
-    def _use_tags(self, places: np.ndarray, types: np.ndarray, tags: np.ndarray) -> None:
-        """The tagger's classes are the content parts of speech.
+        titles, point = _among(lexicon, TITLES), lexicon.numbers.get(".", -1)
+        uses = _count_uses(self.entries, self.roles, repeats, titles, point).T
+        self.counts, self.titled = uses[0].copy(), uses[1] > TITLED_SHARE * uses[0]
+        self.nominal, self.alone, self.counted = uses[2:] / np.maximum(self.counts, 1)
 
-        The corpus's capitals tell names.
+    def _use_tags(self, entries: np.ndarray, tallies: np.ndarray) -> np.ndarray:
+        """Mend `pos` from some types' counts of tags, and give the types' role for each tag.
+
+        The tagger's classes are the content parts of speech. The corpus's capitals tell names.
         """
-        entries, classes = self.entries[places], len(tagging.Tag)
         is_name = self.pos == PartOfSpeech.NAME
-        tags = np.where(tags == tagging.Tag.NAME, tagging.Tag.NOUN, tags)
         # A form that is mostly an adjective is one wherever it seems a verb: "left" in medicine.
-        adjectives = np.bincount(
-            types, tags == tagging.Tag.ADJECTIVE
-        ) > ADJECTIVE_SHARE * np.bincount(types)
-        tags[(tags == tagging.Tag.VERB) & adjectives[types]] = tagging.Tag.ADJECTIVE
-        roles = _ROLE_OF_TAG[tags]
-        self.roles[places] = np.where(is_name[entries] & (roles != Role.MODIFIER), Role.NAME, roles)
-        votes = np.bincount(entries * np.int64(classes) + tags, minlength=len(self.pos) * classes)
-        votes = votes.reshape(-1, classes)
-        nouns = self._ambiguous & (votes[:, tagging.Tag.NOUN] > NOUN_SHARE * votes.sum(axis=1))
-        votes = votes[:, : tagging.Tag.OTHER]
-        usual = votes.argmax(axis=1)
+        adjectives = tallies[:, Tag.ADJECTIVE] > ADJECTIVE_SHARE * tallies.sum(axis=1)
+        meant = np.tile(np.array(list(Tag), np.int8), (len(entries), 1))
+        meant[:, Tag.NAME], meant[adjectives, Tag.VERB] = Tag.NOUN, Tag.ADJECTIVE
+        cells = entries[:, None] * np.int64(len(Tag)) + meant
+        votes = np.bincount(cells.ravel(), tallies.ravel(), len(self.pos) * len(Tag))
+        votes = votes.reshape(-1, len(Tag))
+        nouns = votes[:, Tag.NOUN] > NOUN_SHARE * votes.sum(axis=1)
+        votes = votes[:, : Tag.OTHER]
         changed = votes.any(axis=1) & (self.pos <= LAST_CONTENT) & ~is_name
-        self.pos[changed] = usual[changed]
-        self.pos[nouns] = PartOfSpeech.NOUN
+        self.pos[changed] = votes[changed].argmax(axis=1)
+        self.pos[nouns & _among(self.lexicon, ALSO_NOUNS)] = PartOfSpeech.NOUN
+        roles = _ROLE_OF_TAG[meant]
+        return np.where(is_name[entries, None] & (roles != Role.MODIFIER), Role.NAME, roles)
 
-    def phrases(self, least: int) -> tuple[Candidates, np.ndarray]:
+    def phrases(self, least: int, workers: Workers) -> tuple[Candidates, np.ndarray]:
         """The multi-word terms, and how strongly the parts of each attract one another."""
         lexicon = self.lexicon
         found = find_candidates(
-            self.entries, self.roles, self.sentences, lexicon.is_japanese, least
+            self.entries, self.roles, self.sentences, lexicon.is_japanese, least, workers
         )
         seen = dict(zip(found.patterns, found.tagged.tolist(), strict=True))
-        seen.update(((entry,), count) for entry, count in enumerate(self.counts.tolist()))
+        parts = list(set(chain.from_iterable(found.patterns)))
+        seen.update(zip(zip(parts), self.counts[parts].tolist(), strict=True))
         total = max(2, int(self.counts.sum()))
 
         def chance(pattern: tuple[int, ...], linked: bool) -> float:
@@ -134,11 +139,55 @@ class Tagged:
         return Candidates(patterns, *(column[kept] for column in found[1:])), cohesion[kept]
 
 
+def _among(lexicon: Lexicon, keys: Collection[str]) -> np.ndarray:
+    """A mask of the entries that have one of these keys."""
+    chosen = np.zeros(len(lexicon.keys), bool)
+    chosen[[lexicon.numbers[key] for key in keys if key in lexicon.numbers]] = True
+    return chosen
+
+
 def _roles_by_type(lexicon: Lexicon) -> np.ndarray:
     by_pos = np.array([_ROLE_OF_POS.get(pos, Role.NONE) for pos in PartOfSpeech], np.int8)
     roles = by_pos[lexicon.type_pos]
-    for tag in {lexicon.language.tag, *lexicon.entry_language}:
-        cues = languages.get(tag).cues
-        links = [lexicon.numbers.get(word, -1) for word in cues.name_links | cues.clitics]
-        roles[np.isin(lexicon.entry, links) & (roles == Role.NONE)] = Role.LINK
+    cues = (languages.get(tag).cues for tag in {lexicon.language.tag, *lexicon.entry_language})
+    links = _among(lexicon, [word for own in cues for word in own.name_links | own.clitics])
+    roles[links[lexicon.entry] & (roles == Role.NONE)] = Role.LINK
     return roles
+
+
+@kernel
+def _count_tags(tokens: np.ndarray, tags: np.ndarray, types: int) -> np.ndarray:
+    counts = np.zeros((types, len(_ROLE_OF_TAG)), np.int32)
+    for i in range(len(tokens)):
+        counts[tokens[i], tags[i]] += 1
+    return counts
+
+
+@kernel
+def _assign(
+    tokens: np.ndarray, tags: np.ndarray, repeats: np.ndarray, entry: np.ndarray, table: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each token's entry and role. Repeated text has no role."""
+    entries, roles = np.empty(len(tokens), np.int32), np.empty(len(tokens), np.int8)
+    for i in range(len(tokens)):
+        entries[i] = entry[tokens[i]]
+        roles[i] = np.int8(Role.NONE) if repeats[i] else table[tokens[i], tags[i]]
+    return entries, roles
+
+
+@kernel
+def _count_uses(
+    entries: np.ndarray, roles: np.ndarray, repeats: np.ndarray, titles: np.ndarray, point: int
+) -> np.ndarray:
+    """By entry: its uses, and those after a title, as a noun, alone, and after a number."""
+    counts, none = np.zeros((len(titles), 5), np.int64), np.int8(Role.NONE)
+    for i, entry in enumerate(entries):
+        before, after = roles[i - 1] if i else none, roles[i + 1] if i + 1 < len(roles) else none
+        noun = roles[i] <= Role.NAME
+        counts[entry, 0] += not repeats[i]
+        counts[entry, 2] += noun
+        counts[entry, 3] += noun & (before > Role.MODIFIER) & (after > Role.MODIFIER)
+        counts[entry, 4] += noun & (before == Role.NUMERAL)
+        if titles[entry] and i + 2 < len(entries):
+            counts[entries[i + 1 + (entries[i + 1] == point)], 1] += 1
+    return counts

@@ -1,18 +1,20 @@
 """What a corpus shows about each word as a term: its parts, and the features of its termhood."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import chain
 
 import numpy as np
-import wordfreq
 
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.phrases import Tagged
 from kg_thesaurus.corpus.units import Units
+from kg_thesaurus.corpus.word_lists import Pattern
 from kg_thesaurus.measures.occurrences import spread
 from kg_thesaurus.terms.candidates import Candidates
 from kg_thesaurus.terms.people import find_people
 from kg_thesaurus.terms.termhood import FEATURES, READING, STRETCH
+from kg_thesaurus.text import frequent
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 
@@ -21,28 +23,34 @@ SECTIONS = 50
 _SIGN = re.compile(r"[^\w '・-]|[\d_]|[a-z][A-Z]")
 
 
-def parts_of(tagged: Tagged, units: Units, word_of: np.ndarray, size: int) -> list[list[int]]:
+def usual_patterns(lexicon: Lexicon, units: Units, word_of: np.ndarray, size: int) -> list[Pattern]:
+    """The entries that each word is most often made of."""
+    entries = len(lexicon.keys)
+    words = word_of[np.concatenate([units.preferred[:entries], units.of_pattern])]
+    matched = np.bincount(units.matches.patterns, minlength=len(units.patterns))
+    counts = np.concatenate([np.bincount(lexicon.entry, lexicon.counts), matched])
+    order = np.lexsort((-counts, words))
+    usual = order[np.searchsorted(words[order], np.arange(size))].tolist()
+    return [(i,) if i < entries else units.patterns[i - entries] for i in usual]
+
+
+def parts_of(patterns: list[Pattern], word_of_entry: np.ndarray) -> list[list[int]]:
     """For each word that is mostly written as several tokens, their words, with -1 for others."""
-    of_entry = word_of[units.preferred[: len(tagged.pos)]].tolist()
-    return [
-        [of_entry[entry] for entry in pattern] if len(pattern) > 1 else []
-        for pattern in _usual_patterns(tagged, units, word_of, size)
-    ]
+    words = word_of_entry.tolist()
+    return [[words[entry] for entry in pattern] if len(pattern) > 1 else [] for pattern in patterns]
 
 
 def term_features(
     corpus: Corpus,
     tagged: Tagged,
-    units: Units,
-    word_of: np.ndarray,
+    patterns: list[Pattern],
     found: Candidates,
     cohesion: np.ndarray,
 ) -> np.ndarray:
-    """A matrix of words by termhood.FEATURES."""
+    """A matrix of words by termhood.FEATURES. `patterns` are the words' usual ones."""
     size, texts, lexicon = corpus.size, corpus.vocabulary.texts, tagged.lexicon
-    patterns = _usual_patterns(tagged, units, word_of, size)
     lengths = np.array(list(map(len, patterns)))
-    entries, starts = np.concatenate(patterns), np.cumsum(lengths) - lengths
+    entries, starts = np.array(list(chain.from_iterable(patterns))), np.cumsum(lengths) - lengths
     content = tagged.pos[entries] <= LAST_CONTENT
     content |= np.repeat(~np.logical_or.reduceat(content, starts), lengths)
     heads, is_phrase = entries[starts + lengths - 1], lengths > 1
@@ -82,7 +90,7 @@ def term_features(
         "least_specificity": np.minimum.reduceat(np.where(content, own, np.inf), starts),
         "most_specificity": np.maximum.reduceat(np.where(content, own, -np.inf), starts),
         "general_frequency": np.maximum.reduceat(np.where(content, general[entries], -99), starts),
-        "productivity": np.log1p([holders[pattern] for pattern in patterns]),
+        "productivity": np.log1p([holders.get(pattern, 0) for pattern in patterns]),
         "dispersion": np.log(np.maximum(spread(corpus.uses, stretches), 1) / by_chance),
         "repeated": 1 - evidence / np.maximum(counts, evidence),
         "nominal": np.minimum(
@@ -121,30 +129,22 @@ def _reach(corpus: Corpus) -> np.ndarray:
     return 1 - (1 - read / stretches) ** np.maximum(holding, 0.5)
 
 
-def _usual_patterns(
-    tagged: Tagged, units: Units, word_of: np.ndarray, size: int
-) -> list[tuple[int, ...]]:
-    """The entries that each word is most often made of."""
-    lexicon = tagged.lexicon
-    patterns = [*((entry,) for entry in range(len(lexicon.keys))), *units.patterns]
-    words = word_of[np.concatenate([units.preferred[: len(lexicon.keys)], units.of_pattern])]
-    matched = np.bincount(units.matches.patterns, minlength=len(units.patterns))
-    counts = np.concatenate([np.bincount(lexicon.entry, lexicon.counts), matched])
-    order = np.lexsort((-counts, words))
-    return [patterns[i] for i in order[np.searchsorted(words[order], np.arange(size))].tolist()]
-
-
 def _general_frequencies(lexicon: Lexicon, wanted: np.ndarray) -> np.ndarray:
     """By entry: how frequent its forms are in its language at large, where wordfreq knows that."""
-    frequencies, seen = np.zeros(len(lexicon.keys)), set()
-    known = wordfreq.available_languages()
-    for type_ in np.flatnonzero(np.isin(lexicon.entry, wanted)).tolist():
-        entry, form = lexicon.entry[type_], lexicon.written[type_].casefold()
-        tag = lexicon.entry_language[entry].partition("-")[0]
-        if tag in known and (entry, form) not in seen:
-            seen.add((entry, form))
-            table = wordfreq.get_frequency_dict(tag)
-            frequencies[entry] += table.get(form) or _compound_frequency(form, table)
+    types = np.flatnonzero(np.isin(lexicon.entry, wanted))
+    written = map(lexicon.written.__getitem__, types.tolist())
+    forms = dict.fromkeys(
+        zip(lexicon.entry[types].tolist(), map(str.casefold, written), strict=True)
+    )
+    by_tag = defaultdict(list)
+    for pair in forms:
+        by_tag[lexicon.entry_language[pair[0]]].append(pair)
+    frequencies = np.zeros(len(lexicon.keys))
+    for tag, pairs in by_tag.items():
+        entries, own = zip(*pairs, strict=True)
+        table = frequent.frequencies(tag.partition("-")[0], {*own, *"-".join(own).split("-")})
+        values = [table.get(form) or _compound_frequency(form, table) for form in own]
+        frequencies += np.bincount(entries, values, len(frequencies))
     return frequencies
 
 

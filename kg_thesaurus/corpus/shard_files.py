@@ -7,10 +7,9 @@ without an extension.
 import json
 import uuid
 import zlib
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from hashlib import sha1
-from itertools import compress, count
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +19,7 @@ from kg_thesaurus._runtime import folders
 from kg_thesaurus.corpus.listings import KEY_BYTES, Text
 from kg_thesaurus.text import detection
 from kg_thesaurus.text.definitions.finding import find_definitions
+from kg_thesaurus.text.numbering import Numbers, in_order
 from kg_thesaurus.text.parts_of_speech import Segmentation
 from kg_thesaurus.text.sentences import split_sentences
 from kg_thesaurus.text.tokens import Tokeniser, Tokens
@@ -102,7 +102,7 @@ def write_analysed(texts: Iterable[Text], segmentation: Segmentation, folder: Pa
 
 def write_merged(parts: Iterable[tuple[str, np.ndarray]], folder: Path) -> str:
     """Copy the documents that each mask marks in its shard into a new shard, and give its name."""
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    numbers = Numbers()
     columns = []
     lines: list[bytes] = []
     definitions: list[Defined] = []
@@ -114,18 +114,10 @@ def write_merged(parts: Iterable[tuple[str, np.ndarray]], folder: Path) -> str:
         ids = load_tokens(folder / name)[np.repeat(sentences, shard.lengths)]
         renumber, used = np.zeros(len(shard.types), np.int32), np.zeros(len(shard.types), bool)
         used[ids] = True
-        renumber[used] = list(map(numbers.__getitem__, compress(shard.types, used.tolist())))
+        renumber[used] = numbers.of(compress(shard.types, used.tolist()))
         columns.append((shard.documents[taken], renumber[ids], shard.lengths[sentences]))
     documents, ids, lengths = map(np.concatenate, zip(*columns, strict=True))
     return _write(folder, documents, lines, Tokens(list(numbers), ids, lengths), definitions)
-
-
-def in_order(types: list[str]) -> tuple[list[str], np.ndarray]:
-    """The types sorted, and the place of each among them."""
-    order = sorted(range(len(types)), key=types.__getitem__)
-    places = np.empty(len(types), np.int32)
-    places[order] = np.arange(len(types))
-    return list(map(types.__getitem__, order)), places
 
 
 def _write(

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus.text.counting import grouped, tally
 from kg_thesaurus.text.languages import Language
 from kg_thesaurus.text.lemmas import is_elision
 from kg_thesaurus.text.lexicon import Lexicon
@@ -44,21 +46,29 @@ def phrase_forms(
 
     `words` and `initial` say, for each match, which word it is and whether it starts a sentence.
     """
+    codes = _codes(tokens, matches.starts, matches.lengths, words)
+    first, group = grouped(codes)
+    counts, inner = tally(group, len(first)), tally(group[~initial], len(first))
+    order = np.argsort(codes[first])
+    order = order[words[first[order]] >= 0]
+    rows = (column[first[order]].tolist() for column in (words, matches.starts, matches.lengths))
+    columns = zip(*rows, counts[order].tolist(), inner[order].tolist(), strict=True)
+    for word, start, length, count, inside in columns:
+        types = tokens[start : start + length].tolist()
+        text = joined([lexicon.written[t] for t in types], lexicon.language)
+        yield Form(word, text, count, inside, bool(lexicon.is_lemma[types[-1]]))
+
+
+@kernel
+def _codes(
+    tokens: np.ndarray, starts: np.ndarray, lengths: np.ndarray, words: np.ndarray
+) -> np.ndarray:
+    """For each match, a hash of its word and its tokens."""
     codes = words.astype(np.uint64)
-    for place in range(matches.lengths.max(initial=0)):
-        inside = matches.lengths > place
-        codes[inside] *= np.uint64(0x9E3779B97F4A7C15)
-        codes[inside] += tokens[matches.starts[inside] + place].astype(np.uint64) + np.uint64(1)
-    _, first, group, counts = np.unique(
-        codes, return_index=True, return_inverse=True, return_counts=True
-    )
-    inner = np.bincount(group, ~initial).astype(np.int64).tolist()
-    rows = (column[first].tolist() for column in (words, matches.starts, matches.lengths))
-    for word, start, length, count, inside_count in zip(*rows, counts.tolist(), inner, strict=True):
-        if word >= 0:
-            types = tokens[start : start + length].tolist()
-            text = joined([lexicon.written[t] for t in types], lexicon.language)
-            yield Form(word, text, count, inside_count, bool(lexicon.is_lemma[types[-1]]))
+    for m in range(len(codes)):
+        for i in range(starts[m], starts[m] + lengths[m]):
+            codes[m] = codes[m] * np.uint64(0x9E3779B97F4A7C15) + np.uint64(tokens[i] + 1)
+    return codes
 
 
 def joined(parts: Sequence[str], language: Language) -> str:

@@ -6,7 +6,6 @@ whatever the order of the files and however they were shared among workers.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from kg_thesaurus.corpus.defined import Placed
 from kg_thesaurus.corpus.listings import KEY_BYTES, Index
 from kg_thesaurus.sources.inputs import InputFile
 from kg_thesaurus.text.definitions.model import Definition, Kind
+from kg_thesaurus.text.numbering import Numbers, in_order
 
 DOCUMENT = np.dtype(
     [
@@ -54,12 +54,11 @@ def starts_of(lengths: np.ndarray) -> np.ndarray:
 def join(files: Sequence[InputFile], index: Index, folder: Path) -> Stream:
     """Make the stream for the `files` that were analysed into `folder`."""
     stems = [folder / stem for stem in index.stems]
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    shards, local = [], []
+    numbers, shards, local = Numbers(), [], []
     for shard in map(shard_files.load_shard, stems):
-        local.append(np.fromiter(map(numbers.__getitem__, shard.types), np.int32))
+        local.append(numbers.of(shard.types))
         shards.append(shard._replace(types=[]))
-    types, places = shard_files.in_order(list(numbers))
+    types, places = in_order(list(numbers))
     documents, rows, labels = _documents(files, index, shards)
 
     sentence_to, token_to = starts_of(documents["sentences"]), starts_of(documents["tokens"])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.corpus import rewriting
 from kg_thesaurus.corpus.phrases import Tagged
 from kg_thesaurus.corpus.stream import Stream
@@ -26,11 +27,13 @@ class Units:
         tagged: Tagged,
         word_lists: WordLists,
         patterns: Sequence[Pattern],
+        workers: Workers,
     ) -> None:
         lexicon, self.patterns = tagged.lexicon, patterns
-        self.matches = matches = match(stream.tokens, stream.sentences, lexicon.entry, patterns)
+        matches = match(stream.tokens, stream.sentences, lexicon.entry, patterns, workers)
+        self.matches = matches
         self.numbers = numbers = dict(lexicon.numbers)
-        keys = ("".join(lexicon.keys[entry] for entry in pattern) for pattern in patterns)
+        keys = ("".join(map(lexicon.keys.__getitem__, pattern)) for pattern in patterns)
         of_pattern = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int32)
         for key in word_lists.preferred.values():
             numbers.setdefault(key, len(numbers))

@@ -6,15 +6,17 @@ from itertools import chain
 
 import numpy as np
 
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.corpus import defined, profiling, rewriting, spelling
 from kg_thesaurus.corpus.model import Corpus, Vocabulary
-from kg_thesaurus.corpus.phrases import Tagged
+from kg_thesaurus.corpus.phrases import Tagged, tag_sample
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.corpus.stream import Stream
 from kg_thesaurus.corpus.units import Units, sum_by
 from kg_thesaurus.corpus.word_lists import Pattern, WordLists
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.terms.termhood import shipped_model
+from kg_thesaurus.text.counting import tally
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.normalise import language_of
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
@@ -32,33 +34,47 @@ def default_min_count(tokens: int) -> int:
     return 1 if tokens < 1000 else max(2, round((tokens / 1e6) ** 0.29 * 5))
 
 
-def build_corpus(stream: Stream, settings: WordSettings, pinned: Sequence[str] = ()) -> Corpus:
+def build_corpus(
+    stream: Stream,
+    settings: WordSettings,
+    pinned: Sequence[str] = (),
+    workers: Workers | None = None,
+) -> Corpus:
     """Choose the words and rewrite the text in them. This overwrites the stream's tokens.
 
     The `pinned` words are kept however rare they are, and so are both forms of a definition.
     """
-    tokens, sentences = stream.tokens, stream.sentences
+    tokens, sentences, workers = stream.tokens, stream.sentences, workers or Workers()
     if not len(tokens):
         raise InputError("The files have no words.")
     protected = {standard(term) for term in settings.protected}
     lexicon = Lexicon(
-        stream.types, tokens, sentences, settings.language, protected, lemmas=not settings.tokenised
+        stream.types,
+        tokens,
+        sentences,
+        settings.language,
+        protected,
+        lemmas=not settings.tokenised,
+        workers=workers,
     )
     sought = settings.phrases and not settings.tokenised
     definitions = stream.definitions if sought and not settings.terms else ()
     forms = sorted({form for _, _, one in definitions for form in (one.short, one.long)})
-    word_lists = WordLists(lexicon, settings, [*pinned, *defined.forms(definitions)], forms)
-    numeric = lexicon.type_pos == PartOfSpeech.NUMBER
-    repeats = repeated(tokens, sentences, np.where(numeric, 0, lexicon.entry + 1))
-    least = settings.min_count or default_min_count(len(tokens) - int(repeats.sum()))
+    shapes = np.where(lexicon.type_pos == PartOfSpeech.NUMBER, 0, lexicon.entry + 1)
+    with workers.beside(lambda: repeated(tokens, sentences, shapes)) as marking:
+        word_lists = WordLists(lexicon, settings, [*pinned, *defined.forms(definitions)], forms)
+        sample = tag_sample(stream, lexicon, workers)
+    repeats = marking.result()
+    least = settings.min_count or default_min_count(len(tokens) - int(np.count_nonzero(repeats)))
 
-    tagged = Tagged(stream, repeats, lexicon, word_lists.stopped)
+    tagged = Tagged(sample, repeats, lexicon, word_lists.stopped)
     found, cohesion = tagged.phrases(
-        (settings.min_count or max(LEAST_PHRASE_COUNT, least)) if sought else len(tokens) + 1
+        (settings.min_count or max(LEAST_PHRASE_COUNT, least)) if sought else len(tokens) + 1,
+        workers,
     )
     phrases = [*found.patterns, *(word_lists.phrases if definitions else ())]
     patterns = sorted({*found.patterns, *word_lists.phrases, *_unhyphenated(lexicon, phrases)})
-    units = Units(stream, repeats, tagged, word_lists, patterns)
+    units = Units(stream, repeats, tagged, word_lists, patterns, workers)
     vocabulary, word_of = _words(stream, lexicon, word_lists, units, least, forms)
     unit_of = {form: units.numbers.get(word_lists.keys[form], -1) for form in forms}
     words = {
@@ -86,7 +102,7 @@ def build_corpus(stream: Stream, settings: WordSettings, pinned: Sequence[str] =
         bounds,
         stream.documents,
         token_pos,
-        _tally(tokens[: sentences[-1]], len(token_pos)),
+        tally(tokens[: sentences[-1]], len(token_pos)),
         sum_by(token_of, units.evidence, len(token_pos)),
         np.zeros((size, 0)),
         [units.keys[unit] for unit in others] + [f"<{part.name.lower()}>" for part in PartOfSpeech],
@@ -95,23 +111,19 @@ def build_corpus(stream: Stream, settings: WordSettings, pinned: Sequence[str] =
         defined.pairs(definitions, words),
         stream.labels,
     )
-    vocabulary.parts = profiling.parts_of(tagged, units, word_of, size)
-    corpus.term_features = profiling.term_features(corpus, tagged, units, word_of, found, cohesion)
+    usual = profiling.usual_patterns(lexicon, units, word_of, size)
+    vocabulary.parts = profiling.parts_of(usual, word_of[units.preferred[: len(lexicon.keys)]])
+    corpus.term_features = profiling.term_features(corpus, tagged, usual, found, cohesion)
     vocabulary.termhood = shipped_model()(corpus.term_features).round(4).tolist()
     return corpus
-
-
-def _tally(tokens: np.ndarray, size: int) -> np.ndarray:
-    blocks = np.array_split(tokens, 1 + len(tokens) // 10**7)  # bincount copies to 64 bits
-    return np.sum([np.bincount(block, minlength=size) for block in blocks], axis=0)
 
 
 def _unhyphenated(lexicon: Lexicon, patterns: Sequence[Pattern]) -> Iterator[Pattern]:
     """Each term that has a hyphenated part, as it is when written with spaces."""
     spaced: dict[int, Pattern] = {}
-    used = set(chain.from_iterable(patterns))
-    for written, entry in zip(lexicon.written, lexicon.entry.tolist(), strict=True):
-        if "-" in written and entry in used:
+    used = np.flatnonzero(np.isin(lexicon.entry, list(set(chain.from_iterable(patterns)))))
+    for type_, entry in zip(used.tolist(), lexicon.entry[used].tolist(), strict=True):
+        if "-" in (written := lexicon.written[type_]):
             keys = [lexicon.key(part) for part in written.split("-") if part]
             if "".join(keys) == lexicon.keys[entry] and all(k in lexicon.numbers for k in keys):
                 spaced[entry] = tuple(lexicon.numbers[key] for key in keys)
@@ -162,9 +174,10 @@ def _words(
     counts = sum_by(word_of[is_word], units.counts[is_word], len(keys)).tolist()
     heads = dict(zip(units.of_pattern.tolist(), (p[-1] for p in units.patterns), strict=True))
     main = lexicon.language.tag
-    tags = {entry: tag for entry, tag in enumerate(lexicon.entry_language) if tag != "ja"}
+    tags = [main if tag == "ja" else tag for tag in lexicon.entry_language]
+    tags += [main] * (len(units.keys) - len(tags))
     languages = [
-        language_of(text, tags.get(heads.get(unit, unit), main))
+        language_of(text, tags[heads.get(unit, unit)])
         for text, unit in zip(texts, (chosen[i] for i in leaders), strict=True)
     ]
     return Vocabulary(

@@ -5,13 +5,15 @@ that ends in a noun. It is a term if it is frequent, and if it ends and begins a
 not to be a fragment of one.
 """
 
-from collections.abc import Iterator
 from enum import IntEnum
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus._runtime.workers import Workers
+from kg_thesaurus.text.counting import grouped, tally
 
 LONGEST = 6  # tokens
 SAMPLE = 30_000_000  # tokens. Documents are in the order of their hashes, so this is a fair sample
@@ -51,6 +53,7 @@ def find_candidates(
     sentences: np.ndarray,
     compounding: np.ndarray,
     least: int,
+    workers: Workers,
 ) -> Candidates:
     """The runs that are seen `least` times and are no fragments.
 
@@ -58,10 +61,12 @@ def find_candidates(
     compound as one run of nouns, where a part of that run is seldom a term.
     """
     sentences = sentences[: np.searchsorted(sentences, SAMPLE) + 1]
-    frequent = np.bincount(entries[: sentences[-1]], minlength=len(compounding)) >= least
+    frequent = tally(entries[: sentences[-1]], len(compounding)) >= least
     patterns: list[tuple[int, ...]] = []
     columns = [np.empty((0, 6), np.int64)]
-    for length, starts, counts in _counted(entries, roles, sentences, frequent, compounding, least):
+    runs = workers.spans(lambda span: _runs(entries, roles, span, frequent, compounding), sentences)
+    lengths = range(2, LONGEST + 1)
+    for length, starts, counts in workers.threads(partial(_counted, runs, least), lengths):
         parts = entries[starts[:, None] + np.arange(length)]
         tagged, opening, ending, whole, named, _ = counts.T
         strict = compounding[parts].any(axis=1) | (2 * named > tagged)
@@ -74,23 +79,20 @@ def find_candidates(
 
 
 def _counted(
-    entries: np.ndarray,
-    roles: np.ndarray,
-    sentences: np.ndarray,
-    frequent: np.ndarray,
-    compounding: np.ndarray,
-    least: int,
-) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-    """For each length: where one use of each frequent run starts, and the run's counts."""
-    starts, lengths, codes, flags = _runs(entries, roles, sentences, frequent, compounding)
-    for length in range(2, LONGEST + 1):
-        own = np.flatnonzero(lengths == length)
-        _, first, runs, counts = np.unique(
-            codes[own], return_index=True, return_inverse=True, return_counts=True
-        )
-        ways = [np.bincount(runs, flags[own] >> bit & 1, len(first)) for bit in range(5)]
-        kept = counts >= least
-        yield length, starts[own[first[kept]]], np.column_stack([counts, *ways])[kept].astype(int)
+    runs: list[tuple[np.ndarray, ...]], least: int, length: int
+) -> tuple[int, np.ndarray, np.ndarray]:
+    """The length, where the first use of each frequent run of it starts, and the run's counts."""
+    own = [np.flatnonzero(part[1] == length) for part in runs]
+    starts, codes, flags = (
+        np.concatenate([part[column][rows] for part, rows in zip(runs, own, strict=True)])
+        for column in (0, 2, 3)
+    )
+    first, groups = grouped(codes)
+    kept = tally(groups, len(first)) >= least
+    uses = kept[groups]
+    groups, flags = (np.cumsum(kept) - 1)[groups[uses]], flags[uses]
+    ways = [np.bincount(groups, flags >> bit & 1) for bit in range(5)]
+    return length, starts[first[kept]], np.column_stack([np.bincount(groups), *ways]).astype(int)
 
 
 @kernel

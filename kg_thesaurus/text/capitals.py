@@ -1,11 +1,14 @@
 """What capitals mean: a name, an acronym, a heading, or shouting."""
 
+import operator
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.text.languages import Language
 from kg_thesaurus.text.lemmas import CorpusUsage
 
@@ -28,20 +31,31 @@ class Contexts(NamedTuple):
     bracketed: np.ndarray  # quiet, and after an opening bracket
 
 
-def shape(written: str, *, function: bool) -> int:
-    """How a token is written. MINOR is a function word in lower case, as a heading has them."""
+def shape(written: str) -> int:
+    """How a token is written. It is never MINOR, which is a function word in lower case."""
     if written.islower():
-        return MINOR if function else LOWER
+        return LOWER
     if written.isupper() and len(written) > 1:
         return UPPER
     return TITLE if written[:1].isupper() else _MARKS.get(written, OTHER)
 
 
-@kernel
 def count_contexts(
+    tokens: np.ndarray,
+    sentences: np.ndarray,
+    cues: np.ndarray,
+    shapes: np.ndarray,
+    workers: Workers,
+) -> Contexts:
+    """By type, `cues` is 2 for an indefinite article and 1 for other determiners."""
+    parts = workers.spans(lambda span: _count(tokens, span, cues, shapes), sentences)
+    return Contexts(*reduce(operator.iadd, parts).T)
+
+
+@kernel
+def _count(
     tokens: np.ndarray, sentences: np.ndarray, cues: np.ndarray, shapes: np.ndarray
 ) -> np.ndarray:
-    """The rows of `Contexts`. `cues` is 2 for an indefinite article and 1 for other determiners."""
     counts = np.zeros((len(cues), 8), np.int64)
     for s in range(len(sentences) - 1):
         start, end = sentences[s], sentences[s + 1]
@@ -50,7 +64,7 @@ def count_contexts(
             own = shapes[tokens[i]]
             lower += own == LOWER
             minor += own == MINOR
-            capitals += own in (TITLE, UPPER)
+            capitals += (own == TITLE) | (own == UPPER)
         heading = lower == 0 and capitals > 0 and (minor == 0 or shapes[tokens[end - 1]] != STOP)
         for i in range(start, end):
             token = tokens[i]
@@ -58,15 +72,16 @@ def count_contexts(
             cue, before = 0, OTHER
             if i > start:
                 cue, before = cues[tokens[i - 1]], shapes[tokens[i - 1]]
-                for column in range(1, 2 + cue):
-                    counts[token, column] += 1
+                counts[token, 1] += 1
+                counts[token, 2] += cue > 0
+                counts[token, 3] += cue > 1
                 counts[token, 4] += heading
             if shapes[token] == UPPER and lower + minor > 0 and before != UPPER:  # noqa: SIM102
                 if i + 1 == end or shapes[tokens[i + 1]] != UPPER:
                     counts[token, 5] += 1
                     counts[token, 6] += cue > 0
                     counts[token, 7] += before == BRACKET
-    return counts.T
+    return counts
 
 
 def acronyms(
@@ -78,14 +93,11 @@ def acronyms(
     common word is not, or has capitals far more often than this corpus's emphasis explains.
     """
     rows = [
-        (written[i], written[i].lower(), Contexts(*(column[i] for column in contexts)))
+        (written[i], word, Contexts(*(column[i] for column in contexts)))
         for i in np.flatnonzero(contexts.quiet).tolist()
         if written[i].isalpha()
-    ]
-    rows = [
-        (token, word, own)
-        for token, word, own in rows
-        if language.is_function_word(word) or (corpus.lemmatise and language.is_common_word(word))
+        if language.is_function_word(word := written[i].lower())
+        or (corpus.lemmatise and language.is_common_word(word))
     ]
     stressed = sum(int(own.quiet) for token, _, own in rows if len(token) > _LONGEST_ACRONYM)
     long = sum(use.total for word, use in corpus.words.items() if len(word) > _LONGEST_ACRONYM)

@@ -7,12 +7,14 @@ from functools import cache
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.text.lemmas import (
     NO_CORPUS,
+    UNSEEN,
     Analysis,
     CorpusUsage,
     CueWords,
     Usage,
+    as_written,
     plain_key,
-    surface_analysis,
+    surface_pos,
 )
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 
@@ -108,18 +110,20 @@ class English:
     def analyse(self, word: str, corpus: CorpusUsage = NO_CORPUS) -> Analysis:
         """The lemma, key and part of speech of a folded word."""
         usage = corpus.of(word)
-        surface = surface_analysis(word, usage, self.cues, function=is_function_word(word))
-        if surface.pos > LAST_CONTENT or not corpus.lemmatise:
-            return surface
+        pos = surface_pos(word, usage, self.cues, function=is_function_word(word))
+        if pos > LAST_CONTENT or not corpus.lemmatise:
+            return as_written(word, pos)
         if "-" in word.strip("-") and word not in corpus.protected:  # as if its parts were apart
             parts = [self.analyse(part, corpus) for part in word.split("-")]
             key = "".join(part.key for part in parts) + "-" * word.endswith("-")
             if (hyphenated := "-".join(part.key for part in parts)) in _NEED_HYPHENS:
                 key = hyphenated
             lemma = f"{word.rpartition('-')[0]}-{parts[-1].lemma}" if word.endswith("s") else word
-            return Analysis(lemma, word if is_function_word(key) else key, surface.pos)
+            return Analysis(lemma, word if is_function_word(key) else key, pos)
         lemma = word if word in corpus.protected else _lemma(word, usage, corpus)
-        return Analysis(lemma, _american(plain_key(lemma)), _part_of_speech(word, lemma, usage))
+        if not usage.is_name:
+            pos = _part_of_speech(word, lemma, usage)
+        return Analysis(lemma, _american(plain_key(lemma)), pos)
 
     def is_function_word(self, folded: str) -> bool:
         """Whether the word is a function word or a contraction."""
@@ -146,7 +150,7 @@ def is_function_word(folded: str) -> bool:
 
 
 def _american(lemma: str) -> str:
-    if "our" in lemma or "is" in lemma or lemma.endswith(("e", "ser")):
+    if "our" in lemma or "isation" in lemma or lemma.endswith(("se", "ser", "tre", "gue", "nce")):
         return _BRITISH.sub(lambda match: _SPELLINGS[match[0]], lemma)
     return lemma
 
@@ -163,7 +167,7 @@ def dictionary_lemma(folded: str) -> str | None:
 
 
 def _lemma(word: str, usage: Usage, corpus: CorpusUsage) -> str:
-    singular = corpus.of(word[:-1]) if word.endswith("s") else Usage()
+    singular = corpus.of(word[:-1]) if word.endswith("s") else UNSEEN
     if usage.is_name:  # Romans and APIs are plurals; Mars and Williams are not
         countable = singular.is_name and singular.after_article > 0.04 * singular.total
         return word[:-1] if countable else word
@@ -185,8 +189,6 @@ def _lemma(word: str, usage: Usage, corpus: CorpusUsage) -> str:
 
 
 def _part_of_speech(word: str, lemma: str, usage: Usage) -> PartOfSpeech:
-    if usage.is_name:
-        return PartOfSpeech.NAME
     if word != lemma and not word.endswith("s"):
         if word.endswith(("er", "est")):
             return PartOfSpeech.ADJECTIVE

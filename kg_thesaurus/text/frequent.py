@@ -1,10 +1,11 @@
-"""The commonest words of each language, from the start of wordfreq's lists.
+"""How frequent words are in each language, from wordfreq's lists.
 
 The lists are read directly: wordfreq itself loads a list whole, which for forty languages takes
 seconds.
 """
 
 import gzip
+from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
 from itertools import islice
@@ -36,11 +37,28 @@ def tags() -> list[str]:
 @cache
 def zipf(tag: str) -> dict[str, float]:
     """By common folded word: the logarithm of its uses in a billion words. Empty without a list."""
-    path = _folder() / f"small_{_LIST_NAMES.get(tag, tag)}.msgpack.gz"
-    if not path.exists():
-        return {}
-    with gzip.open(path) as stream:  # a header, then a list of words for each hundredth of a step
-        reader = msgpack.Unpacker(stream, read_size=16384)
-        reader.read_array_header()
-        bands = islice(reader, 1, 2 + 100 * (9 - LEAST_ZIPF))
-        return {word: 9 - step / 100 for step, words in enumerate(bands) for word in words}
+    bands = islice(_bands(f"small_{_LIST_NAMES.get(tag, tag)}"), 1 + 100 * (9 - LEAST_ZIPF))
+    return {word: 9 - step / 100 for step, words in enumerate(bands) for word in words}
+
+
+def frequencies(tag: str, words: set[str]) -> dict[str, float]:
+    """The share of a language's text that each of these folded words is, if its list has it."""
+    name = f"large_{tag}" if _path(f"large_{tag}").exists() else f"small_{tag}"
+    return {
+        word: 10 ** (-step / 100)
+        for step, band in enumerate(_bands(name))
+        for word in words.intersection(band)
+    }
+
+
+def _path(name: str) -> Path:
+    return _folder() / f"{name}.msgpack.gz"
+
+
+def _bands(name: str) -> Iterator[list[str]]:
+    """A list's words for each hundredth of a power of ten, from the commonest."""
+    if _path(name).exists():
+        with gzip.open(_path(name)) as stream:
+            reader = msgpack.Unpacker(stream, read_size=16384)
+            reader.read_array_header()
+            yield from islice(reader, 1, None)  # after a header

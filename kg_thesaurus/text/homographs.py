@@ -1,6 +1,6 @@
 """Find where an English function word is a noun, which the tagger seldom believes."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
@@ -8,29 +8,48 @@ from kg_thesaurus.text.english import ARTICLES, DETERMINERS, PREPOSITIONS
 from kg_thesaurus.text.tagging import Tag
 
 _BEFORE_NOUNS = PREPOSITIONS | {"has", "have", "had", "having"}
+_HOMOGRAPHS = frozenset(["mine", "well", "back"])
+_Test = Callable[[np.ndarray], np.ndarray]  # from places to a mask of them
 
 
 def nouns(
     written: Sequence[str], tokens: np.ndarray, sentences: np.ndarray, tags: np.ndarray
 ) -> np.ndarray:
-    """A mask of the tokens that end or begin a compound noun, as in coal mine and back pain."""
-    lowered = [word.lower() for word in written]
-    first = np.zeros(len(tokens) + 1, bool)
-    first[sentences] = True
-    first = first[:-1]
+    """The places of the tokens that end or begin a compound noun, as in coal mine and back pain."""
 
-    def among(words: Collection[str]) -> np.ndarray:
-        return np.array([word in words for word in lowered], bool)[tokens]
+    def among(words: Collection[str], places: np.ndarray) -> np.ndarray:
+        types, which = np.unique(tokens.take(places, mode="clip"), return_inverse=True)
+        return np.array([written[t].lower() in words for t in types.tolist()], bool)[which]
 
-    def after(mask: np.ndarray) -> np.ndarray:
-        return np.roll(mask, 1) & ~first
+    def first(places: np.ndarray) -> np.ndarray:
+        return sentences[np.searchsorted(sentences, places)] == places
 
-    noun, free = tags <= Tag.NAME, first | after(among(_BEFORE_NOUNS))
+    def after(test: _Test, places: np.ndarray) -> np.ndarray:
+        return test(places - 1) & ~first(places)
+
+    def noun(places: np.ndarray) -> np.ndarray:
+        return tags.take(places, mode="clip") <= Tag.NAME
+
+    def free(places: np.ndarray) -> np.ndarray:
+        return first(places) | among(_BEFORE_NOUNS, places - 1)
+
+    def article(places: np.ndarray) -> np.ndarray:
+        return among(ARTICLES, places) | (among(DETERMINERS, places) & free(places))
+
+    def opens(places: np.ndarray) -> np.ndarray:
+        return free(places) | after(article, places)
+
+    def opening_adjective(places: np.ndarray) -> np.ndarray:
+        return opens(places) & (tags.take(places, mode="clip") == Tag.ADJECTIVE)
+
     # After a verb's object, an adverb is likelier: "did the job well", "gave the money back".
-    opens = free | after(among(ARTICLES) | (among(DETERMINERS) & free))
-    modifier = noun & (opens | after(opens & (tags == Tag.ADJECTIVE)))
-    return (
-        (among({"mine"}) & after(noun))
-        | (among({"well"}) & after(modifier))
-        | (among({"back"}) & free & np.roll(noun & ~first, -1))
-    )
+    def modifier(places: np.ndarray) -> np.ndarray:
+        return noun(places) & (opens(places) | after(opening_adjective, places))
+
+    sought = np.fromiter(map(_HOMOGRAPHS.__contains__, map(str.lower, written)), bool)
+    places = np.flatnonzero(sought[tokens])
+    return places[
+        (among({"mine"}, places) & after(noun, places))
+        | (among({"well"}, places) & after(modifier, places))
+        | (among({"back"}, places) & free(places) & noun(places + 1) & ~first(places + 1))
+    ]

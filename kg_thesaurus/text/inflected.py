@@ -12,9 +12,10 @@ from kg_thesaurus.text.lemmas import (
     Analysis,
     CorpusUsage,
     CueWords,
+    as_written,
     is_elision,
     plain_key,
-    surface_analysis,
+    surface_pos,
 )
 from kg_thesaurus.text.normalise import fold
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
@@ -75,7 +76,7 @@ class Inflected(SurfaceForms):
         if self._own:  # English turns up in any text, but Not and Will are German nouns
             english = word in self._borrowed and not usage.is_name
             function = word in self._own or is_elision(word) or english
-            surface = surface_analysis(word, usage, self.cues, function=function)
+            surface = as_written(word, surface_pos(word, usage, self.cues, function=function))
         else:
             surface = super().analyse(word, corpus)
         if surface.pos > LAST_CONTENT or not corpus.lemmatise or word in corpus.protected:

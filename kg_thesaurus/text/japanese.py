@@ -48,6 +48,7 @@ _POS_BY_MINOR_TAG = {
     "数詞": PartOfSpeech.NUMBER,
     "助動詞語幹": PartOfSpeech.FUNCTION,
 }
+_POS_BY_DIGIT = {f"{pos:d}": pos for pos in PartOfSpeech}
 _NO_ID = 0x0FFFFFFF
 _LONE_KANA = re.compile("[ぁ-ヿ]")
 
@@ -77,7 +78,8 @@ class Japanese(SurfaceForms):
 def analyse_morpheme(token: str) -> Analysis:
     """Read a morpheme token: its part of speech, normal form and dictionary form, between tabs."""
     pos, normal, written = token.split("\t")
-    return Analysis(fold(written), fold(normal), PartOfSpeech(int(pos)))
+    lemma = fold(written)
+    return Analysis(lemma, lemma if normal == written else fold(normal), _POS_BY_DIGIT[pos])
 
 
 def is_morpheme(token: str) -> bool:

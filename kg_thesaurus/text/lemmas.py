@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kg_thesaurus.text.normalise import JAPANESE
-from kg_thesaurus.text.parts_of_speech import PartOfSpeech
+from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 
 _INITIALS = re.compile(r"(?:[a-z]\.){2,}")
 _JOINERS = str.maketrans("", "", "-\u200c\u200d")
@@ -56,7 +56,7 @@ class Usage(NamedTuple):
         return self.capitalised > 0.7 * self.inner
 
 
-_UNSEEN = Usage()
+UNSEEN = Usage()
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class CorpusUsage:
 
     def of(self, word: str) -> Usage:
         """The counts of a folded word; all zero if the corpus lacks it."""
-        return self.words.get(word, _UNSEEN)
+        return self.words.get(word, UNSEEN)
 
     @cached_property
     def very_frequent(self) -> float:
@@ -101,22 +101,26 @@ def plain_key(lemma: str) -> str:
     return lemma.translate(_JOINERS) + "-" * lemma.endswith("-")  # CD4- is not CD4
 
 
-def surface_analysis(word: str, usage: Usage, cues: CueWords, *, function: bool) -> Analysis:
-    """Analyse a folded word as it is written: as a number, a function word, a name or a noun.
+def surface_pos(word: str, usage: Usage, cues: CueWords, *, function: bool) -> PartOfSpeech:
+    """What a folded word is as it is written: a number, a function word, a name or a noun.
 
     `function` is the language's own verdict. Punctuation, single letters and the Japanese words
     of tokenised text are judged here instead.
     """
     if not word.isalpha():
         if cues.number.fullmatch(word):
-            return Analysis(word, word, PartOfSpeech.NUMBER)
+            return PartOfSpeech.NUMBER
         if is_elision(word) or not any(map(str.isalnum, word)):
-            return Analysis(word, word, PartOfSpeech.FUNCTION)
-    if JAPANESE.search(word):
+            return PartOfSpeech.FUNCTION
+    if not word.isascii() and JAPANESE.search(word):
         function = bool(_SHORT_KANA.fullmatch(word))
     elif len(word) == 1:  # C is a word; x is not
         function = word in cues.letters or usage.capitalised < 0.7 * usage.inner
     if function:
-        return Analysis(word, word, PartOfSpeech.FUNCTION)
-    pos = PartOfSpeech.NAME if usage.is_name else PartOfSpeech.NOUN
-    return Analysis(word, plain_key(word), pos)
+        return PartOfSpeech.FUNCTION
+    return PartOfSpeech.NAME if usage.is_name else PartOfSpeech.NOUN
+
+
+def as_written(word: str, pos: PartOfSpeech) -> Analysis:
+    """The analysis of a folded word that is its own lemma."""
+    return Analysis(word, word if pos > LAST_CONTENT else plain_key(word), pos)

@@ -1,14 +1,20 @@
 """Group a corpus's distinct tokens into entries: one for all forms and spellings of a word."""
 
 from collections.abc import Collection
+from functools import cache
+from itertools import compress
+from operator import itemgetter, ne
 
 import numpy as np
 
+from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.text import capitals, english, japanese, languages
 from kg_thesaurus.text.capitals import Contexts
+from kg_thesaurus.text.counting import tally
 from kg_thesaurus.text.languages import Language
 from kg_thesaurus.text.lemmas import Analysis, CorpusUsage, Usage, is_plural_acronym
 from kg_thesaurus.text.normalise import fold
+from kg_thesaurus.text.numbering import numbered
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 from kg_thesaurus.text.tokens import TAG_END
 
@@ -16,21 +22,50 @@ from kg_thesaurus.text.tokens import TAG_END
 _LEAST_SHARE, _LEAST_TOKENS = 0.01, 20_000
 
 
+class _Types:
+    """A corpus's types as they are written, with their counts, and their folded words.
+
+    By type: `written`, `folded`, `word` (into `words`), `counts`, `marks` (its documents' tag, or
+    ""), and the masks `spaced` (not from Sudachi) and `capital`.
+    """
+
+    def __init__(self, types: list[str], tokens: np.ndarray) -> None:
+        self.spaced = ~np.fromiter(map(japanese.is_morpheme, types), bool)
+        self.marks = [token.rpartition(TAG_END)[0] if TAG_END in token else "" for token in types]
+        self.written = [
+            token if token.isalpha() else token.rpartition("\t")[2].rpartition(TAG_END)[2]
+            for token in types
+        ]
+        self.numbers, self.word = numbered(map(fold, self.written))
+        self.words = np.array(list(self.numbers), object)
+        self.folded = self.words[self.word]
+        self.capital = np.fromiter(map(ne, self.written, map(str.lower, self.written)), bool)
+        self.counts = tally(tokens, len(types))
+
+    def among(self, words: Collection[str]) -> np.ndarray:
+        """A mask of the types that are one of these folded words."""
+        chosen = np.zeros(len(self.words), bool)
+        chosen[[self.numbers[word] for word in words if word in self.numbers]] = True
+        return chosen[self.word]
+
+    def words_of(self, types: np.ndarray) -> tuple[list[str], np.ndarray]:
+        """The distinct folded words of these types, and each type's place among them."""
+        words, places = np.unique(self.word[types], return_inverse=True)
+        return self.words[words].tolist(), places
+
+
 class _Analyser:
     """Analyses tokens in one language, given how the corpus's text in it uses them."""
 
     def __init__(self, language: Language, usage: CorpusUsage, acronyms: set[str]) -> None:
         self.language, self.usage, self.acronyms = language, usage, acronyms
-        self._known: dict[str, Analysis] = {}
 
     def __call__(self, token: str, folded: str) -> Analysis:
-        if token != folded and (special := self._with_capitals(token, folded)):
-            return special
-        if not (known := self._known.get(folded)):
-            known = self._known[folded] = self.language.analyse(folded, self.usage)
-        return known
+        special = self.with_capitals(token, folded) if token != folded else None
+        return special or self.language.analyse(folded, self.usage)
 
-    def _with_capitals(self, token: str, folded: str) -> Analysis | None:
+    def with_capitals(self, token: str, folded: str) -> Analysis | None:
+        """The analysis of a token whose capitals make it more than its folded word."""
         if token in self.acronyms:  # US, IT and LED, apart from us, it and led
             return Analysis(folded, token, PartOfSpeech.NAME)
         if not self.usage.lemmatise or folded in self.usage.protected:
@@ -64,68 +99,50 @@ class Lexicon:
         protected: Collection[str],
         *,
         lemmas: bool,
+        workers: Workers | None = None,
     ) -> None:
-        self.written = [token.rpartition("\t")[2].rpartition(TAG_END)[2] for token in types]
-        folded = list(map(fold, self.written))
-        spaced = np.array([not japanese.is_morpheme(token) for token in types], bool)
-        capital = np.array([word != word.lower() for word in self.written], bool)
-        marks = [token.rpartition(TAG_END)[0] for token in types]
+        seen = _Types(types, tokens)
+        self.written, self.counts, spaced = seen.written, seen.counts, seen.spaced
+        numbers, group = numbered([language] * len(types) if language else _tags(seen))
+        names = list(dict.fromkeys([*numbers, language or languages.DEFAULT]))
+        members = [group == number for number in range(len(names))]
+        cues, shapes = _cues_and_shapes(seen, names, members)
+        contexts = capitals.count_contexts(tokens, sentences, cues, shapes, workers or Workers())
+        self.inner = contexts.inner.copy()
 
-        def count(tags: list[str]) -> Contexts:
-            cues = [languages.get(tag).cues for tag in tags]
-            levels = [
-                (w in c.determiners) + (w in c.articles) for w, c in zip(folded, cues, strict=True)
-            ]
-            shapes = [
-                capitals.shape(written, function=w in c.function_words) if own else capitals.LOWER
-                for written, w, c, own in zip(self.written, folded, cues, spaced, strict=True)
-            ]
-            arrays = np.array(levels, np.int8), np.array(shapes, np.int8)
-            return Contexts(*capitals.count_contexts(tokens, sentences, *arrays))
-
-        tags = [language or mark or languages.DEFAULT for mark in marks]
-        contexts = count(tags)
-        self.counts, self.inner = contexts.total, contexts.inner
-        if not language:
-            rest = _unmarked_language(folded, marks, spaced, self.counts)
-            if rest != languages.DEFAULT or any(marks):
-                tags = _at_home(folded, [mark or rest for mark in marks], self.counts)
-                contexts = count(tags)
-
-        names = list(dict.fromkeys([*tags, language or languages.DEFAULT]))
-        place = {tag: number for number, tag in enumerate(names)}
-        group = np.array([place[tag] for tag in tags], int)
-        wordlike = np.array([word[:1].isalpha() for word in folded], bool)
+        wordlike = np.array([word[:1].isalpha() for word in seen.numbers], bool)[seen.word]
         sizes = np.bincount(group, self.counts * (spaced & wordlike), len(names))
         self.language = languages.get(names[sizes.argmax()])
         self._analysers = {}
+        analyses = list(map(japanese.analyse_morpheme, compress(types, (~spaced).tolist())))
+        which = np.cumsum(~spaced) - 1  # each type's place in `analyses`
         for number, tag in enumerate(names):
-            own, chosen = languages.get(tag), spaced & (group == number)
+            own, chosen = languages.get(tag), np.flatnonzero(spaced & members[number])
             enough = sizes[number] >= min(_LEAST_TOKENS, _LEAST_SHARE * sizes.sum())
-            usages = _usages(folded, chosen, capital, contexts, own)
+            words, places = seen.words_of(chosen)
+            within = Contexts(*(column[chosen] for column in contexts))
+            usages = _usages(words, places, seen.capital[chosen], within, own)
             kept = {term for term in protected if _looks_common(term, own)}
             others = {fold(term) for term in protected if term not in kept}
             usage = CorpusUsage(usages, others, lemmas and bool(enough or tag == english.TAG))
-            within = contexts._replace(quiet=contexts.quiet * chosen)
-            acronyms = capitals.acronyms(self.written, within, own, usage) | kept
-            self._analysers[tag] = _Analyser(own, usage, acronyms)
+            written = list(map(self.written.__getitem__, chosen.tolist()))
+            acronyms = capitals.acronyms(written, within, own, usage) | kept
+            self._analysers[tag] = analyser = _Analyser(own, usage, acronyms)
+            which[chosen] = len(analyses) + places
+            analyses += [own.analyse(word, usage) for word in words]
+            for type_, token, word in zip(chosen, written, seen.folded[chosen], strict=True):
+                if token != word and (special := analyser.with_capitals(token, word)):
+                    which[type_] = len(analyses)
+                    analyses.append(special)
 
-        analyses = [
-            self._analysers[tag](written, lower) if own else japanese.analyse_morpheme(token)
-            for token, written, lower, tag, own in zip(
-                types, self.written, folded, tags, spaced.tolist(), strict=True
-            )
-        ]
-        keys = _keys_apart(analyses, tags, self.language.tag)
-        self.numbers: dict[str, int] = {}  # by key
-        entries = [self.numbers.setdefault(key, len(self.numbers)) for key in keys]
-        self.keys = list(self.numbers)
-        self.entry = np.array(entries, np.int32)
-        self.type_pos = np.array([analysis.pos for analysis in analyses], np.int8)
-        self.is_lemma = np.array(
-            [analysis.lemma == lower for analysis, lower in zip(analyses, folded, strict=True)],
-            bool,
+        lemma, key, pos = (
+            np.fromiter(map(itemgetter(field), analyses), kind)[which]
+            for field, kind in enumerate((object, object, np.int8))
         )
+        self.type_pos, self.is_lemma = pos, lemma == seen.folded
+        main = names.index(self.language.tag)
+        self.numbers, self.entry = _entries(key, pos > LAST_CONTENT, group, main)  # by key
+        self.keys = list(self.numbers)
         self.is_japanese = np.zeros(len(self.keys), bool)
         self.is_japanese[self.entry[~spaced]] = True
         in_english = np.array([tag.partition("-")[0] == english.TAG for tag in names])
@@ -149,7 +166,8 @@ class Lexicon:
         first = self._analysers.get(tag) or self._analysers[self.language.tag]
         analysers, folded = [first, *self._analysers.values()], fold(token)
         keys = (analyse(token, folded).key for analyse in analysers)
-        return next((key for key in keys if key in self.numbers), first(token, folded).key)
+        known = next((key for key in keys if key in self.numbers), None)
+        return first(token, folded).key if known is None else known
 
 
 def _looks_common(term: str, language: Language) -> bool:
@@ -159,84 +177,94 @@ def _looks_common(term: str, language: Language) -> bool:
     return acronym and (language.is_function_word(word) or language.is_common_word(word))
 
 
-def _unmarked_language(
-    folded: list[str], marks: list[str], spaced: np.ndarray, counts: np.ndarray
-) -> str:
-    """The language of the documents that were not recognised one by one, taken together."""
-    words: dict[str, float] = {}
-    marked: dict[str, float] = {}
-    for word, mark, own, count in zip(folded, marks, spaced.tolist(), counts.tolist(), strict=True):
-        if mark:
-            marked[mark] = marked.get(mark, 0) + count
-        elif own:
-            words[word] = words.get(word, 0) + count
-    return languages.detect(words, marked, float(counts[~spaced].sum()))
+def _tags(seen: _Types) -> list[str]:
+    """Each type's language: its documents', or else that of all the unrecognised ones together."""
+    marks, mark = numbered(seen.marks)
+    marked = dict(zip(marks, np.bincount(mark, seen.counts).tolist(), strict=True))
+    marked.pop("", None)
+    unmarked = np.flatnonzero(seen.spaced & (mark == marks.get("", -1)))
+    words, places = seen.words_of(unmarked)
+    counts = dict(zip(words, np.bincount(places, seen.counts[unmarked]).tolist(), strict=True))
+    rest = languages.detect(counts, marked, float(seen.counts[~seen.spaced].sum()))
+    return _at_home(seen, np.array([tag or rest for tag in marks], object)[mark]).tolist()
 
 
-def _at_home(folded: list[str], tags: list[str], counts: np.ndarray) -> list[str]:
+def _at_home(seen: _Types, tags: np.ndarray) -> np.ndarray:
     """The tags, with the foreign words of English documents given to the language that uses them.
 
     A page that is half translated would otherwise make a second word of each.
     """
     homes: dict[str, tuple[int, str]] = {}
-    rows = list(zip(folded, tags, counts.tolist(), strict=True))
-    for word, tag, count in rows:
-        if tag != english.TAG:
-            homes[word] = max(homes.get(word, (0, "")), (count, tag))
-    own = languages.get(english.TAG)
-
-    def is_foreign(word: str, count: int) -> bool:
-        elsewhere = word in homes and homes[word][0] > count
-        return elsewhere and not own.is_function_word(word) and not own.is_common_word(word)
-
-    return [
-        homes[word][1] if tag == english.TAG and is_foreign(word, count) else tag
-        for word, tag, count in rows
-    ]
+    foreign, own = tags != english.TAG, languages.get(english.TAG)
+    rows = zip(seen.folded[foreign], seen.counts[foreign].tolist(), tags[foreign], strict=True)
+    for word, count, tag in rows:
+        homes[word] = max(homes.get(word, (0, "")), (count, tag))
+    for type_ in np.flatnonzero(~foreign & seen.among(homes)).tolist():
+        count, tag = homes[word := seen.folded[type_]]
+        if count > seen.counts[type_] and not (
+            own.is_function_word(word) or own.is_common_word(word)
+        ):
+            tags[type_] = tag
+    return tags
 
 
-def _keys_apart(analyses: list[Analysis], tags: list[str], main: str) -> list[str]:
-    """Each type's key. One language's function word never shares it with another's content word.
+def _cues_and_shapes(
+    seen: _Types, tags: list[str], members: list[np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    """By type, for `capitals.count_contexts`. `members` has a mask of types for each tag."""
+    shapes = np.full(len(seen.written), capitals.LOWER, np.int8)
+    shapes[seen.spaced] = list(map(capitals.shape, compress(seen.written, seen.spaced.tolist())))
+    levels, lower = np.zeros_like(shapes), seen.spaced & (shapes == capitals.LOWER)
+    for tag, own in zip(tags, members, strict=True):
+        cues = languages.get(tag).cues
+        levels += own & seen.among(cues.determiners)
+        levels += own & seen.among(cues.articles)
+        shapes[own & lower & seen.among(cues.function_words)] = capitals.MINOR
+    return levels, shapes
 
-    Where they would, as German and English `die` do, the main language keeps the plain key.
+
+def _entries(
+    keys: np.ndarray, function: np.ndarray, group: np.ndarray, main: int
+) -> tuple[dict[str, int], np.ndarray]:
+    """Number the types' keys. One language's function word never shares another's content word's.
+
+    Where they would, as German and English `die` do, the `main` group keeps the plain key.
     """
-    keys = [analysis.key for analysis in analyses]
-    if len(set(tags)) > 1:
-        function: dict[str, set[str]] = {}
-        content: dict[str, set[str]] = {}
-        for (_, key, pos), tag in zip(analyses, tags, strict=True):
-            (function if pos > LAST_CONTENT else content).setdefault(key, set()).add(tag)
-        shared = {key for key in function.keys() & content.keys() if function[key] != content[key]}
-        for i, (_, key, pos) in enumerate(analyses):
-            if key in shared and (pos > LAST_CONTENT) != (main in function[key]):
-                keys[i] = f"{key}~"
-    return keys
+    numbers, entry = numbered(keys)
+    used = np.zeros((2, len(numbers), max(main, group.max(initial=0)) + 1), bool)
+    used[function.astype(int), entry, group] = True
+    shared = used.any(axis=2).all(axis=0) & (used[0] != used[1]).any(axis=1)
+    if not (apart := shared[entry] & (function != used[1, entry, main])).any():
+        return numbers, entry
+    keys[apart] += "~"
+    return numbered(keys)
 
 
 def _usages(
-    folded: list[str],
-    chosen: np.ndarray,
+    words: list[str],
+    places: np.ndarray,
     capital: np.ndarray,
     contexts: Contexts,
     language: Language,
 ) -> dict[str, Usage]:
-    """By folded word. Capitals in headings count only for a name that is seen nowhere else."""
-    numbers: dict[str, int] = {}
-    types = np.flatnonzero(chosen)
-    groups = np.array([numbers.setdefault(folded[i], len(numbers)) for i in types.tolist()], int)
+    """By folded word, from arrays by type, of which `places` has each one's word.
+
+    Capitals in headings count only for a name that is seen nowhere else.
+    """
 
     def summed(column: np.ndarray) -> np.ndarray:
-        return np.bincount(groups, column[types])
+        return np.bincount(places, column).astype(np.int64)
 
     running = contexts.inner - contexts.in_heading
     inner, capitalised = summed(running), summed(running * capital)
-    in_headings, words = summed(contexts.in_heading * capital), list(numbers)
+    in_headings = summed(contexts.in_heading * capital)
     if language.tag.partition("-")[0] == english.TAG:
-        for i in np.flatnonzero((inner == 0) & (in_headings > 0)).tolist():
-            if not language.is_common_word(words[i]):
-                inner[i] = capitalised[i] = in_headings[i]
+        unseen = np.flatnonzero((inner == 0) & (in_headings > 0)).tolist()
+        names = [i for i in unseen if not language.is_common_word(words[i])]
+        inner[names] = capitalised[names] = in_headings[names]
     else:  # other languages do not write their headings in capitals
         inner, capitalised = summed(contexts.inner), summed(contexts.inner * capital)
     after = summed(contexts.after_determiner), summed(contexts.after_article)
     columns = (summed(contexts.total), inner, capitalised, *after)
-    return dict(zip(words, map(Usage, *(column.tolist() for column in columns)), strict=True))
+    shared = cache(Usage)  # most words are rare, and have the same counts as many others
+    return dict(zip(words, map(shared, *(column.tolist() for column in columns)), strict=True))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus._runtime.workers import Workers
 
 
 class Matches(NamedTuple):
@@ -21,6 +22,7 @@ def match(
     sentences: np.ndarray,
     entry: np.ndarray,
     patterns: Sequence[Sequence[int]],
+    workers: Workers,
 ) -> Matches:
     """Every occurrence of every pattern, by start and then from the shortest. They may overlap.
 
@@ -42,7 +44,8 @@ def match(
     pattern_at = np.full(len(steps) + 1, -1, np.int32)
     pattern_at[list(ends)] = list(ends.values())
     trie = (first, children, (keys % size).astype(np.int32), targets, pattern_at)
-    return Matches(*_match(tokens, sentences, entry, trie).T)
+    parts = workers.spans(lambda span: _match(tokens, span, entry, trie), sentences)
+    return Matches(*np.concatenate(parts, axis=1))
 
 
 @kernel
@@ -70,7 +73,7 @@ def _match(
                 node = targets[low] if low < high and labels[low] == item else 0
                 j += 1
             i += 1
-    table = np.empty((len(found), 3), np.int64)
-    for row, (start, length, pattern) in enumerate(found):
-        table[row, 0], table[row, 1], table[row, 2] = start, length, pattern
+    table = np.empty((3, len(found)), np.int64)
+    for number, (start, length, pattern) in enumerate(found):
+        table[0, number], table[1, number], table[2, number] = start, length, pattern
     return table

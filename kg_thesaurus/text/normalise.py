@@ -10,11 +10,14 @@ JAPANESE = re.compile(f"[{JAPANESE_CHARACTERS}]")
 
 # Terminal colour codes, and characters that print as nothing.
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff]")
+_PLAIN = re.compile("[!-~à-öø-ÿ々ぁ-ゖァ-ー\u4e00-\u9fff]+")  # nothing changes these but their case
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def visible(text: str) -> str:
     """The text without control codes and other characters that print as nothing."""
+    if text.replace("\n", "").isprintable():
+        return text
     return _SURROGATE.sub("\ufffd", _INVISIBLE.sub("", text))
 
 
@@ -25,7 +28,7 @@ def tidy(word: str) -> str:
 
 def fold(word: str) -> str:
     """The word in one case, width and spacing, so that spellings can be compared."""
-    if word.isascii() and word.isalnum():
+    if (word.isascii() and word.isalnum()) or _PLAIN.fullmatch(word):
         return word.lower()
     folded = standard(visible(word)).casefold()
     return " ".join(

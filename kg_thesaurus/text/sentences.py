@@ -19,9 +19,7 @@ _CUT = re.compile(r".*(?:[\s、,;]|[ぁ-ゖ](?=[^ぁ-ゖ]))", re.DOTALL)
 
 def split_sentences(text: str, *, by_line: bool = False) -> list[str]:
     """The sentences, in NFKC. With `by_line`, the text has one sentence a line already."""
-    if not text.replace("\n", "").isprintable():
-        text = visible(text)
-    text = standard(text)
+    text = standard(visible(text))
     if not by_line:
         text = _SPACED_END.sub(_break, unwrapped(text))
         if not text.isascii():

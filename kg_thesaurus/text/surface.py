@@ -5,7 +5,8 @@ from kg_thesaurus.text.lemmas import (
     Analysis,
     CorpusUsage,
     CueWords,
-    surface_analysis,
+    as_written,
+    surface_pos,
 )
 
 _LONGEST_FUNCTION_WORD = 5  # characters
@@ -22,7 +23,8 @@ class SurfaceForms:
         """The word is its own lemma."""
         usage = corpus.of(word)
         frequent = len(word) <= _LONGEST_FUNCTION_WORD and usage.total > corpus.very_frequent
-        return surface_analysis(word, usage, self.cues, function=frequent and not usage.is_name)
+        pos = surface_pos(word, usage, self.cues, function=frequent and not usage.is_name)
+        return as_written(word, pos)
 
     def is_function_word(self, folded: str) -> bool:
         """Without a corpus, only the borrowed function words are known."""

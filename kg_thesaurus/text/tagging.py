@@ -10,12 +10,16 @@ Dependencies contributors, CC BY-SA 4.0), and from SciFact and CISI abstracts ta
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
+from kg_thesaurus._runtime.workers import Workers
+from kg_thesaurus.text.counting import tally
 from kg_thesaurus.text.english import dictionary_lemma
+from kg_thesaurus.text.numbering import numbered
 
 
 class Tag(IntEnum):
@@ -49,29 +53,40 @@ FINITE = sum(1 << list(STATES).index(state) for state in ("finite", "auxiliary",
 _SINGLES = 20_000  # only so many of the types seen once are looked up in the dictionary
 
 
-def tag(written: Sequence[str], tokens: np.ndarray, sentences: np.ndarray) -> np.ndarray:
-    """The int8 `Tag` of each token.
+def tag(
+    written: Sequence[str],
+    tokens: np.ndarray,
+    sentences: np.ndarray,
+    wanted: np.ndarray | None = None,
+    workers: Workers | None = None,
+) -> np.ndarray:
+    """The int8 `Tag` of each token. It is OTHER in a sentence without any `wanted` type.
 
     `tokens` index the distinct tokens in `written`. `sentences` holds the start of each sentence
     and the end of the last.
     """
-    counts = np.zeros(len(written), np.int64)
-    _count(tokens, counts)
+    counts = tally(tokens, len(written))
     looked_up = counts > 1
     looked_up[np.flatnonzero(counts == 1)[:_SINGLES]] = True
     rows, weights, history = _model()
     scores = _sum(rows[features(written, looked_up)], weights)
-    return _decode(tokens, sentences, scores, history, np.array(list(STATES.values()), np.int8))
+    model = scores, history, np.array(list(STATES.values()), np.int8)
+    needed = np.ones(len(written), bool) if wanted is None else wanted
+    tags = np.full(len(tokens), Tag.OTHER, np.int8)
+    (workers or Workers()).spans(
+        lambda span: _decode(tokens, span, needed, *model, tags), sentences
+    )
+    return tags
 
 
 def features(written: Sequence[str], looked_up: np.ndarray) -> np.ndarray:
     """The hashed features of each type, and lastly those of a sentence's edge."""
-    words = [*written, ""]
-    known = np.zeros((len(words), 2), np.int32)
-    for i in np.flatnonzero(looked_up).tolist():
-        known[i] = _knowledge(words[i].lower().rpartition("-")[2])
-    text = np.frombuffer("".join(words).encode("utf-32-le", "replace"), np.uint32)
-    return _hash(text, np.cumsum([0, *map(len, words)]), known)
+    chosen = compress(written, looked_up.tolist())
+    heads, head = numbered([word.lower().rpartition("-")[2] for word in chosen])
+    known = np.zeros((len(written) + 1, 2), np.int32)
+    known[:-1][looked_up] = np.fromiter(map(_knowledge, heads), (np.int32, 2))[head]
+    text = np.frombuffer("".join(written).encode("utf-32-le", "replace"), np.uint32)
+    return _hash(text, np.cumsum([0, *map(len, written), 0]), known)
 
 
 def _knowledge(word: str) -> tuple[int, int]:
@@ -83,6 +98,7 @@ def _knowledge(word: str) -> tuple[int, int]:
     return form, _inflections(lemma)
 
 
+@cache
 def _inflections(lemma: str) -> int:
     stem = lemma.removesuffix("e")
     soft = lemma[:-1] + "i" if lemma[-1] == "y" else stem
@@ -100,12 +116,6 @@ def _model() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     with np.load(WEIGHTS) as stored:
         used = np.unpackbits(stored["used"])
         return (np.cumsum(used) * used).astype(np.int32), stored["weights"], stored["history"]
-
-
-@kernel
-def _count(tokens: np.ndarray, counts: np.ndarray) -> None:
-    for token in tokens:
-        counts[token] += 1
 
 
 @kernel
@@ -161,29 +171,34 @@ def _sum(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
 def _decode(
     tokens: np.ndarray,
     sentences: np.ndarray,
+    wanted: np.ndarray,
     scores: np.ndarray,
     history: np.ndarray,
     tags: np.ndarray,
-) -> np.ndarray:
+    result: np.ndarray,
+) -> None:
     """Choose each state from the window, the last two states and whether a verb has passed."""
-    result = np.full(len(tokens), 5, np.int8)
     edge = len(scores) - 1
     for s in range(len(sentences) - 1):
         start, end = sentences[s], sentences[s + 1]
+        first = start
+        while first < end and not wanted[tokens[first]]:
+            first += 1
+        if first == end:
+            continue
         before = last = WIDTH
         verb = 0
         for i in range(start, end):
-            a = scores[tokens[i - 2] if i - 2 >= start else edge]
-            b = scores[tokens[i - 1] if i - 1 >= start else edge]
-            c = scores[tokens[i]]
-            d = scores[tokens[i + 1] if i + 1 < end else edge]
-            e = scores[tokens[i + 2] if i + 2 < end else edge]
-            past = history[verb, before, last]
-            best = -(1 << 30)
+            a = tokens[i - 2] if i - 2 >= start else edge
+            b = tokens[i - 1] if i - 1 >= start else edge
+            c = tokens[i]
+            d = tokens[i + 1] if i + 1 < end else edge
+            e = tokens[i + 2] if i + 2 < end else edge
+            best = np.int32(-(1 << 30))
             for k in range(WIDTH):
-                score = past[k] + a[k] + b[WIDTH + k] + c[2 * WIDTH + k]
-                best = max(best, (score + d[3 * WIDTH + k] + e[4 * WIDTH + k]) * WIDTH + k)
+                score = history[verb, before, last, k] + scores[a, k] + scores[b, WIDTH + k]
+                score += scores[c, 2 * WIDTH + k] + scores[d, 3 * WIDTH + k]
+                best = max(best, np.int32((score + scores[e, 4 * WIDTH + k]) * WIDTH + k))
             before, last = last, best & (WIDTH - 1)
             verb |= FINITE >> last & 1
             result[i] = tags[last]
-    return result
