@@ -1,6 +1,5 @@
 """Choose how each word is written, from the ways in which the corpus writes it."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -73,6 +72,9 @@ def _codes(
 
 def joined(parts: Sequence[str], language: Language) -> str:
     """The tokens as one text, with spaces where the language writes them."""
+    text = " ".join(parts)
+    if text.isascii() and "'" not in text:
+        return text
     text = parts[0]
     for before, part in pairwise(parts):
         close = JAPANESE.match(text[-1]) or JAPANESE.match(part[0]) or part in language.cues.clitics
@@ -90,10 +92,10 @@ def choose(
         by_word[form.word].append(form)
     spellings = []
     for key, own in zip(keys, by_word, strict=True):
-        totals: defaultdict[str, int] = defaultdict(int)
+        totals: dict[str, int] = {}
         for form in own:
-            totals[form.text] += form.count
-        seen = sorted(totals, key=lambda text: (-totals[text], text))
+            totals[form.text] = totals.get(form.text, 0) + form.count
+        seen = sorted(sorted(totals), key=totals.__getitem__, reverse=True)
         text = given.get(key) or _best(own, language)
         spellings.append(list(dict.fromkeys([text, *seen]))[:MOST_FORMS])
     return spellings

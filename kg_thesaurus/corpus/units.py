@@ -69,10 +69,8 @@ class Units:
 
     def by_frequency(self, chosen: np.ndarray) -> list[int]:
         """The units that the mask `chosen` marks, the most frequent first, with ties by key."""
-        units = np.flatnonzero(chosen).tolist()
-        keys = map(self.keys.__getitem__, units)
-        rows = sorted(zip((-self.evidence[units]).tolist(), keys, units, strict=True))
-        return [row[2] for row in rows]
+        units = np.array(sorted(np.flatnonzero(chosen).tolist(), key=self.keys.__getitem__), int)
+        return units[np.argsort(-self.evidence[units], kind="stable")].tolist()
 
 
 def sum_by(groups: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:

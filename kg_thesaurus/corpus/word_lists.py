@@ -1,6 +1,7 @@
 """The user's word lists, in the terms of one corpus."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.text.lexicon import Lexicon
@@ -31,8 +32,9 @@ class WordLists:
         every = [*kept, *variants, *settings.stop_words, *pinned]
         texts = list(dict.fromkeys([*every, *sought]))
         lines = [" ".join(split_sentences(term, by_line=True)) for term in texts]
+        key_of = cache(lexicon.key)
         self.parts = {
-            term: [lexicon.key(token) for token in tokens]
+            term: list(map(key_of, tokens))
             for term, tokens in zip(texts, tokenise(lines, settings.segmentation), strict=True)
         }
         self.keys = key = {term: "".join(parts) for term, parts in self.parts.items()}

@@ -1,13 +1,14 @@
 """Recognise a document's language, and the scripts that cannot be cut into words."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import repeat
 
 from kg_thesaurus.text import frequent
 
+LEAST_FOREIGN = 3  # a language's common words, unknown in English, that a text in it must have
 KANA = re.compile("[ぁ-ゖァ-ヺ]")
 HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+")
 _UNSPACED = {
@@ -71,14 +72,15 @@ def identify(sentences: Sequence[str]) -> str | None:
 
 def identify_text(text: str) -> str | None:
     """The language whose common words best cover the text, if it clearly is not English."""
-    pieces = _ELIDED.sub(r"\1 ", text).split()
-    words = Counter(
-        word for piece in pieces if unicodedata.category((word := _bare(piece))[0])[0] == "L"
-    )
+    pieces = Counter(map(str.strip, _ELIDED.sub(r"\1 ", text).split(), repeat(_PUNCTUATION)))
+    words = {word: count for word, count in pieces.items() if word[:1].isalpha()}
     english = frequent.zipf("en")
     # A capital may be a name's, and a single letter a variable.
     telling = {w.casefold(): n for w, n in words.items() if len(w) > 1 and w == w.lower()}
-    if sum(word not in english for word in telling) < 3:
+    if len(foreign := [word for word in telling if word not in english]) < LEAST_FOREIGN:
+        return None
+    own = Counter(tag for word in foreign for tag, _ in _weights().get(word, ()))
+    if max(own.values(), default=0) < LEAST_FOREIGN:
         return None
     scores: defaultdict[str, float] = defaultdict(float)
     for word, count in telling.items():
@@ -88,13 +90,8 @@ def identify_text(text: str) -> str | None:
     if best == "en" or scores[best] < 1.2 * scores["en"] + 4:
         return None
     common = frequent.zipf(best)
-    own = sum(word in common and word not in english for word in telling)
     covered = sum(count for word, count in telling.items() if word in common)
-    return best if own >= 3 and covered > 0.2 * words.total() else None
-
-
-def _bare(piece: str) -> str:
-    return piece.strip(_PUNCTUATION) or "."
+    return best if own[best] >= LEAST_FOREIGN and covered > 0.2 * sum(words.values()) else None
 
 
 @cache

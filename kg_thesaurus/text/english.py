@@ -1,10 +1,10 @@
 """English: function words, lemmas, parts of speech and spelling variants."""
 
 import re
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Mapping
+from itertools import compress
 
-from kg_thesaurus._runtime.imports import deferred
+from kg_thesaurus.text.dictionaries import common_lemmas
 from kg_thesaurus.text.lemmas import (
     NO_CORPUS,
     UNSEEN,
@@ -17,9 +17,6 @@ from kg_thesaurus.text.lemmas import (
     surface_pos,
 )
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
-
-with deferred():
-    from simplemma import strategies
 
 TAG = "en"
 
@@ -136,10 +133,10 @@ class English:
 
 def recognises(counts: Mapping[str, float]) -> bool:
     """Whether a text is English, from the counts of its folded words."""
-    counts = {word: count for word, count in counts.items() if word.isalpha()}
-    if sum(counts.get(word, 0) for word in _COMMONEST) > 0.03 * sum(counts.values()):
+    total = sum(compress(counts.values(), map(str.isalpha, counts)))
+    if sum(counts.get(word, 0) for word in _COMMONEST) > 0.03 * total:
         return True
-    top = sorted(((count, word) for word, count in counts.items()), reverse=True)[:50]
+    top = sorted(((n, word) for word, n in counts.items() if word.isalpha()), reverse=True)[:50]
     known = sum(count for count, word in top if is_function_word(word) or dictionary_lemma(word))
     return known > 0.85 * sum(count for count, _ in top)
 
@@ -155,15 +152,9 @@ def _american(lemma: str) -> str:
     return lemma
 
 
-@cache
-def _dictionary() -> Callable[[str], str | None]:
-    return strategies.DEFAULT_DICTIONARY_FACTORY.get_dictionary(TAG).get
-
-
 def dictionary_lemma(folded: str) -> str | None:
     """The lemma of a common word; None for a name or an unknown word."""
-    lemma = _dictionary()(folded)
-    return lemma if lemma and lemma.islower() else None
+    return common_lemmas(TAG).get(folded)
 
 
 def _lemma(word: str, usage: Usage, corpus: CorpusUsage) -> str:

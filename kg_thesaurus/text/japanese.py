@@ -25,6 +25,7 @@ _LATIN = re.compile(
     r"〓|(?:\d\d?(?:,\d\d?)*-|\.?\d*)[A-Za-zÀ-ɏ][!-~À-ɏ’ ]*[A-Za-zÀ-ɏ\d+#](?:−|(?<=\d)-)?"
     r"|\d\d?(?:,\d\d?)+-[A-Za-z]"
 )
+_MAYBE_LATIN = re.compile("[〓A-Za-zÀ-ɏ]")  # far quicker to search for
 
 # Formal nouns, light verbs and the verbs of compound particles, in their normal or usual spelling.
 _FUNCTION_WORDS = """
@@ -88,7 +89,8 @@ def is_morpheme(token: str) -> bool:
 
 
 @cache
-def _dictionary() -> Any:
+def dictionary() -> Any:
+    """Sudachi's dictionary."""
     return sudachipy.Dictionary(dict="core")
 
 
@@ -102,7 +104,7 @@ def _part_of_speech(morpheme: Any) -> PartOfSpeech:
 
 def spans(text: str) -> Iterator[tuple[int, int, bool | None]]:
     """Where each morpheme is and whether it is a content word; None for a run of Latin text."""
-    tokenizer, start = _dictionary().create("C"), 0
+    tokenizer, start = dictionary().create("C"), 0
     for low, high in [*(run.span() for run in _LATIN.finditer(text)), (len(text), len(text))]:
         for morpheme in tokenizer.tokenize(text[start:low][:10_000]):
             if morpheme.surface().strip():
@@ -123,7 +125,7 @@ class Morphemes:
         fields = {"pos", "normalized_form", "dictionary_form"}
         if short_units:
             fields.add("split_a")
-        self._tokenizer = _dictionary().create("A" if short_units else "C", fields)
+        self._tokenizer = dictionary().create("A" if short_units else "C", fields)
         self._cut = self._tokenizer.tokenize("")  # filled again for each sentence
         self._number = number
         self._known: dict[int, int] = {}
@@ -131,24 +133,25 @@ class Morphemes:
 
     def __call__(self, sentence: str) -> list[int]:
         """The numbers of the pieces of one sentence."""
-        self._runs = deque(_LATIN.findall(sentence))
-        if self._runs:
-            sentence = _LATIN.sub(_MARK, sentence)
         known, learn = self._known.get, self._learn
-        morphemes = self._tokenizer.tokenize(sentence, out=self._cut)
-        return [known(m.word_id()) or learn(m) for m in morphemes]
+        return [known(m.word_id()) or learn(m) for m in self._morphemes(sentence)]
 
     def without_kana(self, sentence: str) -> list[int]:
         """The same for a sentence that has no kana, and so no verb or adjective that inflects."""
-        self._runs = deque(_LATIN.findall(sentence))
         numbers = []
-        for morpheme in self._tokenizer.tokenize(_LATIN.sub(_MARK, sentence), out=self._cut):
+        for morpheme in self._morphemes(sentence):
             if morpheme.part_of_speech()[0] in ("動詞", "形容詞"):
                 surface = morpheme.surface()
                 numbers.append(self._number(f"{PartOfSpeech.SUFFIX:d}\t{surface}\t{surface}"))
             else:
                 numbers.append(self._known.get(morpheme.word_id()) or self._learn(morpheme))
         return numbers
+
+    def _morphemes(self, sentence: str) -> Any:
+        if _MAYBE_LATIN.search(sentence):
+            self._runs = deque(_LATIN.findall(sentence))
+            sentence = _LATIN.sub(_MARK, sentence)
+        return self._tokenizer.tokenize(sentence, out=self._cut)
 
     def _learn(self, morpheme: Any) -> int:
         surface = morpheme.surface()
@@ -161,12 +164,13 @@ class Morphemes:
         pos = _part_of_speech(morpheme)
         number = self._number(f"{pos:d}\t{normal}\t{written}")
         joined = pos == PartOfSpeech.NUMBER or morpheme.word_id() & _NO_ID == _NO_ID
-        if not (joined or morpheme.is_oov()):  # these have no id of their own
+        dashes = not surface.strip("ー-〜⁓〰")  # Sudachi reads -- as ー
+        if not (joined or dashes or morpheme.is_oov()):  # these have no id of their own
             self._known[morpheme.word_id()] = number
         return number
 
 
 def names_a_person(word: str) -> bool:
     """Whether the dictionary takes the word, or its last part, for a person's name."""
-    morphemes = _dictionary().create("C").tokenize(word)
+    morphemes = dictionary().create("C").tokenize(word)
     return len(morphemes) > 0 and morphemes[len(morphemes) - 1].part_of_speech()[2] == "人名"

@@ -14,7 +14,7 @@ from kg_thesaurus.text.counting import tally
 from kg_thesaurus.text.languages import Language
 from kg_thesaurus.text.lemmas import Analysis, CorpusUsage, Usage, is_plural_acronym
 from kg_thesaurus.text.normalise import fold
-from kg_thesaurus.text.numbering import numbered
+from kg_thesaurus.text.numbering import numbered, renumbered
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 from kg_thesaurus.text.tokens import TAG_END
 
@@ -103,8 +103,7 @@ class Lexicon:
     ) -> None:
         seen = _Types(types, tokens)
         self.written, self.counts, spaced = seen.written, seen.counts, seen.spaced
-        numbers, group = numbered([language] * len(types) if language else _tags(seen))
-        names = list(dict.fromkeys([*numbers, language or languages.DEFAULT]))
+        names, group = ([language], np.zeros(len(types), int)) if language else _groups(seen)
         members = [group == number for number in range(len(names))]
         cues, shapes = _cues_and_shapes(seen, names, members)
         contexts = capitals.count_contexts(tokens, sentences, cues, shapes, workers or Workers())
@@ -177,8 +176,11 @@ def _looks_common(term: str, language: Language) -> bool:
     return acronym and (language.is_function_word(word) or language.is_common_word(word))
 
 
-def _tags(seen: _Types) -> list[str]:
-    """Each type's language: its documents', or else that of all the unrecognised ones together."""
+def _groups(seen: _Types) -> tuple[list[str], np.ndarray]:
+    """The tags of the languages as they come, and the default's; and each type's place in them.
+
+    A type's is its documents' language, or else that of all the unrecognised ones together.
+    """
     marks, mark = numbered(seen.marks)
     marked = dict(zip(marks, np.bincount(mark, seen.counts).tolist(), strict=True))
     marked.pop("", None)
@@ -186,26 +188,25 @@ def _tags(seen: _Types) -> list[str]:
     words, places = seen.words_of(unmarked)
     counts = dict(zip(words, np.bincount(places, seen.counts[unmarked]).tolist(), strict=True))
     rest = languages.detect(counts, marked, float(seen.counts[~seen.spaced].sum()))
-    return _at_home(seen, np.array([tag or rest for tag in marks], object)[mark]).tolist()
+    tags = sorted({rest, english.TAG, *marked})
+    group = np.array([tags.index(tag or rest) for tag in marks], int)[mark]
+    _send_home(seen, group, tags.index(english.TAG))
+    used, group = renumbered(group)
+    return list(dict.fromkeys([*(tags[number] for number in used), languages.DEFAULT])), group
 
 
-def _at_home(seen: _Types, tags: np.ndarray) -> np.ndarray:
-    """The tags, with the foreign words of English documents given to the language that uses them.
+def _send_home(seen: _Types, group: np.ndarray, english_group: int) -> None:
+    """Move the foreign words of English documents to the group of the language that uses them.
 
     A page that is half translated would otherwise make a second word of each.
     """
-    homes: dict[str, tuple[int, str]] = {}
-    foreign, own = tags != english.TAG, languages.get(english.TAG)
-    rows = zip(seen.folded[foreign], seen.counts[foreign].tolist(), tags[foreign], strict=True)
-    for word, count, tag in rows:
-        homes[word] = max(homes.get(word, (0, "")), (count, tag))
-    for type_ in np.flatnonzero(~foreign & seen.among(homes)).tolist():
-        count, tag = homes[word := seen.folded[type_]]
-        if count > seen.counts[type_] and not (
-            own.is_function_word(word) or own.is_common_word(word)
-        ):
-            tags[type_] = tag
-    return tags
+    foreign, own = group != english_group, languages.get(english.TAG)
+    homes, groups = np.zeros(len(seen.words), int), max(english_group, group.max(initial=0)) + 1
+    np.maximum.at(homes, seen.word[foreign], (seen.counts * groups + group)[foreign])
+    most, home = np.divmod(homes[seen.word], groups)
+    for type_ in np.flatnonzero(~foreign & (most > seen.counts)).tolist():
+        if not (own.is_function_word(word := seen.folded[type_]) or own.is_common_word(word)):
+            group[type_] = home[type_]
 
 
 def _cues_and_shapes(

@@ -22,7 +22,15 @@ def numbered(strings: Iterable[str]) -> tuple[dict[str, int], np.ndarray]:
     """The distinct strings with their numbers, and the number of each string in turn."""
     numbers = Numbers()
     each = numbers.of(strings)
-    return dict(numbers), each
+    numbers.default_factory = None
+    return numbers, each
+
+
+def renumbered(numbers: np.ndarray) -> tuple[list[int], np.ndarray]:
+    """The distinct numbers in the order that they come, and the place of each number among them."""
+    distinct, first, which = np.unique(numbers, return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    return distinct[order].tolist(), np.argsort(order)[which]
 
 
 def in_order(strings: list[str]) -> tuple[list[str], np.ndarray]:

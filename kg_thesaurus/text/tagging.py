@@ -178,7 +178,9 @@ def _decode(
     result: np.ndarray,
 ) -> None:
     """Choose each state from the window, the last two states and whether a verb has passed."""
-    edge = len(scores) - 1
+    # With unsigned indices and a width that is no constant, the inner loop is vectorised.
+    edge, width = len(scores) - 1, np.uint64(history.shape[3])
+    second, third, fourth, fifth = width, width + width, np.uint64(3) * width, np.uint64(4) * width
     for s in range(len(sentences) - 1):
         start, end = sentences[s], sentences[s + 1]
         first = start
@@ -189,16 +191,16 @@ def _decode(
         before = last = WIDTH
         verb = 0
         for i in range(start, end):
-            a = tokens[i - 2] if i - 2 >= start else edge
-            b = tokens[i - 1] if i - 1 >= start else edge
-            c = tokens[i]
-            d = tokens[i + 1] if i + 1 < end else edge
-            e = tokens[i + 2] if i + 2 < end else edge
+            a = np.uint64(tokens[i - 2] if i - 2 >= start else edge)
+            b = np.uint64(tokens[i - 1] if i - 1 >= start else edge)
+            c = np.uint64(tokens[i])
+            d = np.uint64(tokens[i + 1] if i + 1 < end else edge)
+            e = np.uint64(tokens[i + 2] if i + 2 < end else edge)
             best = np.int32(-(1 << 30))
-            for k in range(WIDTH):
-                score = history[verb, before, last, k] + scores[a, k] + scores[b, WIDTH + k]
-                score += scores[c, 2 * WIDTH + k] + scores[d, 3 * WIDTH + k]
-                best = max(best, np.int32((score + scores[e, 4 * WIDTH + k]) * WIDTH + k))
+            for k in range(width):
+                score = history[verb, before, last, k] + scores[a, k] + scores[b, second + k]
+                score += scores[c, third + k] + scores[d, fourth + k] + scores[e, fifth + k]
+                best = max(best, np.int32(score * WIDTH + np.int32(k)))
             before, last = last, best & (WIDTH - 1)
             verb |= FINITE >> last & 1
             result[i] = tags[last]

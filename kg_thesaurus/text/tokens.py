@@ -1,11 +1,12 @@
 """Sentences to numbered tokens, in any mix of Japanese and languages that use spaces."""
 
 import re
+import struct
 import unicodedata
-from array import array
-from collections import defaultdict
-from functools import cached_property
-from itertools import chain, count
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, groupby, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from kg_thesaurus.text import detection, japanese, random_strings
 from kg_thesaurus.text.languages import CLITIC_PATTERN
 from kg_thesaurus.text.lemmas import ELISION_PATTERN
 from kg_thesaurus.text.normalise import JAPANESE
+from kg_thesaurus.text.numbering import Numbers
 from kg_thesaurus.text.parts_of_speech import Segmentation
 
 _END = "\x00"  # of a sentence; split_sentences leaves none in the text
@@ -33,6 +35,7 @@ def _combining_marks() -> str:
 # Letters and digits with their marks. Persian and Indic words have zero-width joiners inside.
 _LETTERS = rf"[^\W_]+(?:(?![\x00-\u02ff])[\u200c\u200d{_combining_marks()}]+[^\W_]*)*"
 _LOCANT = r"(?<=\d)(?<!\d{3}),(?=\d\d?(?:,\d\d?)*-[^\W\d])"  # the comma of 2,4-D
+_AROUND = ',;:!?()[]"“”'  # marks that TOKEN never joins to the edge of a word
 _ELIDING = ("fr", "it", "ca")
 _ELIDED = re.compile(rf"({ELISION_PATTERN})(.+)")
 TOKEN = re.compile(
@@ -72,9 +75,9 @@ class Tokeniser:
 
     def __init__(self, segmentation: Segmentation = "words") -> None:
         self._segmentation = segmentation
-        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self._numbers = Numbers()
         self._end = self._numbers[_END]
-        self._pieces = array("i")
+        self._pieces = bytearray()  # int32
 
     @cached_property
     def _morphemes(self) -> japanese.Morphemes:
@@ -94,27 +97,29 @@ class Tokeniser:
             return
         for sentence in sentences:
             if detection.KANA.search(sentence):
-                self._pieces.fromlist(self._morphemes(sentence))
+                self._append(self._morphemes(sentence))
             elif not JAPANESE.search(sentence):
                 self._add_spaced(sentence, tag)
             elif detection.is_chinese(sentence):
                 self._add_spaced(detection.HAN.sub(f" {OTHER} ", sentence), tag)
             else:
-                self._pieces.fromlist(self._morphemes.without_kana(sentence))
-            self._pieces.append(self._end)
+                self._append(self._morphemes.without_kana(sentence))
+            self._append([self._end])
 
     def _add_spaced(self, text: str, tag: str) -> None:
         pieces = text.split()
         if tag:
             pieces = [piece if piece == _END else tag + piece for piece in pieces]
-        self._pieces.fromlist(list(map(self._numbers.__getitem__, pieces)))
+        if pieces:  # with a single key, itemgetter would give no tuple
+            self._append(itemgetter(*pieces, _END)(self._numbers)[:-1])
+
+    def _append(self, numbers: Sequence[int]) -> None:
+        self._pieces += struct.pack(f"{len(numbers)}i", *numbers)
 
     def finish(self) -> Tokens:
         """The tokens of all the sentences that were added."""
-        types: defaultdict[str, int] = defaultdict(count().__next__)
-        parts = [self._parts(piece) for piece in self._numbers]
-        flat = np.array([types[token] for tokens in parts for token in tokens], np.int32)
-        sizes = np.array(list(map(len, parts)), np.int32)
+        types, parts = Numbers(), list(map(self._parts, self._numbers))
+        flat, sizes = types.of(chain.from_iterable(parts)), np.fromiter(map(len, parts), np.int32)
         pieces = np.frombuffer(self._pieces, np.int32)
         widths = sizes[pieces]
         ends = np.cumsum(widths)
@@ -135,8 +140,9 @@ class Tokeniser:
             piece = random_strings.masked(piece, OTHER)
         if piece.isalpha() or self._segmentation == "spaces" or japanese.is_morpheme(piece):
             tokens = [piece]
-        elif piece[-1:] in (",", ".") and piece[:-1].isalpha():
-            tokens = [piece[:-1], piece[-1]]
+        elif (word := piece.lstrip(_AROUND).rstrip(_AROUND + ".")).isalnum() and word != "www":
+            before, _, after = piece.partition(word)
+            tokens = [*_marks(before), word, *_marks(after)]
         else:
             matches = TOKEN.finditer(piece.replace("’", "'").replace("‐", "-"))
             tokens = [OTHER if m["address"] else m["mark"] or m[0] for m in matches]
@@ -145,6 +151,12 @@ class Tokeniser:
         if len(piece) <= limits.TOKEN_CHARACTERS:
             return tokens
         return [token if len(token) <= limits.TOKEN_CHARACTERS else OTHER for token in tokens]
+
+
+@lru_cache(1000)
+def _marks(text: str) -> list[str]:
+    """The tokens of punctuation: a run of one mark counts once."""
+    return [mark for mark, _ in groupby(text)]
 
 
 def _without_elision(token: str) -> tuple[str, ...]:
@@ -156,4 +168,5 @@ def tokenise(sentences: list[str], segmentation: Segmentation = "words") -> list
     tokeniser = Tokeniser(segmentation)
     tokeniser.add(sentences)
     types, ids, lengths = tokeniser.finish()
-    return [[types[i] for i in row] for row in np.split(ids, np.cumsum(lengths))[:-1]]
+    tokens = map(types.__getitem__, ids.tolist())
+    return [list(islice(tokens, length)) for length in lengths.tolist()]

@@ -26,13 +26,15 @@ def mend_hyphens(text: str) -> str:
     """
     if not any(sign in text for sign in ("\x02", "-\n", "- \n", "‐\n", "\xad\n")):
         return text
-    written = set(re.findall(r"\b(?=(\w+-\w+|\w+))", text.lower()))
+    written: set[str] = set()
 
     def mend(broken: re.Match[str]) -> str:
         left, right = broken.groups()
         solid, compound = left + right, f"{left}-{right}"
         if not solid.isalpha() or (right[0].isupper() != left[-1].isupper()):
             return compound
+        if not written:
+            written.update(re.findall(r"\b(?=(\w+-\w+|\w+))", text.lower()))
         if solid.lower() in written or compound.lower() in written:
             return solid if solid.lower() in written else compound
         whole, *parts = (wordfreq.zipf_frequency(word, "en") for word in (solid, left, right))

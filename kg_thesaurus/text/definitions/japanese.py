@@ -2,17 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.text.definitions import spaced
 from kg_thesaurus.text.definitions.model import Definition, Kind
 from kg_thesaurus.text.definitions.sounds import sounds_like
+from kg_thesaurus.text.japanese import dictionary
 from kg_thesaurus.text.normalise import JAPANESE
-
-with deferred():
-    import sudachipy
 
 CUES = ("略", "とも表記", "とも書")
 LONGEST = 40  # characters of a form
@@ -168,9 +164,4 @@ def _term(before: str) -> str:
 
 
 def _morphemes(text: str) -> list[Any]:
-    return list(_dictionary().create("C").tokenize(text))
-
-
-@cache
-def _dictionary() -> Any:
-    return sudachipy.Dictionary(dict="core")
+    return list(dictionary().create("C").tokenize(text))
