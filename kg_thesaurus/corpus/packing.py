@@ -8,6 +8,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from kg_thesaurus.corpus.listings import Text
+
 SHARD_BYTES = 24_000_000  # of text
 SMALL_BYTES = SHARD_BYTES // 8
 MOST_SMALL = 8  # more small shards than this are merged
@@ -38,6 +40,11 @@ def plan(
             parts.append((stem, taken))
     sized = ((part, int(tables[part[0]]["size"][part[1]].sum())) for part in parts)
     return [stem for stem in whole if stem not in merged], list(batches(sized, SHARD_BYTES // 2))
+
+
+def text_batches(texts: Iterable[Text], least: int) -> Iterator[list[Text]]:
+    """The texts in runs of about `least` bytes."""
+    return batches(((text, len(text[1])) for text in texts), least)
 
 
 def batches(sized: Iterable[tuple[Item, int]], least: float) -> Iterator[list[Item]]:

@@ -17,6 +17,7 @@ import numpy as np
 
 from kg_thesaurus._runtime import folders
 from kg_thesaurus.corpus.listings import KEY_BYTES, Text
+from kg_thesaurus.corpus.packing import text_batches
 from kg_thesaurus.text import detection
 from kg_thesaurus.text.definitions.finding import find_definitions
 from kg_thesaurus.text.numbering import Numbers, in_order
@@ -24,6 +25,7 @@ from kg_thesaurus.text.parts_of_speech import Segmentation
 from kg_thesaurus.text.sentences import split_sentences
 from kg_thesaurus.text.tokens import Tokeniser, Tokens
 
+PAGE_BYTES = 2_000_000
 KEY = np.dtype(f"V{KEY_BYTES}")
 DOCUMENT = np.dtype(
     [
@@ -83,20 +85,25 @@ def write_analysed(texts: Iterable[Text], segmentation: Segmentation, folder: Pa
     rows: list[tuple[bytes | int, ...]] = []
     definitions: list[Defined] = []
     lines = []
-    for key, encoded in texts:
-        text, unsegmented = encoded.decode(errors="surrogatepass"), None
-        if sentences := split_sentences(text, by_line=tokenised):
-            tokeniser.add(sentences, detection.identify(sentences))
-            unsegmented = None if tokenised else detection.unsegmented(sentences)
+    # Each step takes a whole page, so that its tables stay in the processor's cache.
+    for page in text_batches(texts, PAGE_BYTES):
+        decoded = [text.decode(errors="surrogatepass") for _, text in page]
+        documents = [split_sentences(text, by_line=tokenised) for text in decoded]
+        tags = list(map(detection.identify, documents))
+        for sentences, tag in zip(documents, tags, strict=True):
+            tokeniser.add(sentences, tag)
         if segmentation == "words":
             definitions += [
-                (len(rows), place, zlib.crc32(sentences[place].encode()), *definition)
+                (row, place, zlib.crc32(sentences[place].encode()), *definition)
+                for row, sentences in enumerate(documents, len(rows))
                 for place, definition in find_definitions(sentences)
             ]
-        lines.append(line := "\r".join(sentences).encode())
-        content = int.from_bytes(sha1(line).digest()[:8])
-        language = detection.UNSEGMENTED.index(unsegmented) if unsegmented else -1
-        rows.append((key, content, len(sentences), len(text), language, 0, len(line) + 1))
+        for (key, _), text, sentences in zip(page, decoded, documents, strict=True):
+            lines.append(line := "\r".join(sentences).encode())
+            content = int.from_bytes(sha1(line).digest()[:8])
+            unsegmented = None if tokenised else detection.unsegmented(sentences)
+            language = detection.UNSEGMENTED.index(unsegmented) if unsegmented else -1
+            rows.append((key, content, len(sentences), len(text), language, 0, len(line) + 1))
     _write(folder, np.array(rows, DOCUMENT), lines, tokeniser.finish(), definitions)
 
 

@@ -137,8 +137,8 @@ def _shares(
     small = ((file, file.size) for file in files if file not in large)
     for batch in packing.batches(small, share):
         yield batch, sum(file.size for file in batch)
-    texts = ((text, len(text[1])) for text in listed.new_texts(large, reading, known))
-    for held in packing.batches(texts, packing.SHARD_BYTES * min(workers, MOST_HELD)):
+    texts = listed.new_texts(large, reading, known)
+    for held in packing.text_batches(texts, packing.SHARD_BYTES * min(workers, MOST_HELD)):
         size = sum(len(text) for _, text in held)
         parts = max(1, min(workers, len(held), size // TASK_BYTES))
         for part in range(parts):
@@ -153,7 +153,7 @@ def _analyse(task: _Task) -> tuple[Listed, int]:
         batches = iter([msgpack.unpackb(task.source.read_bytes())])
     else:
         texts = listed.new_texts(task.source, task.reading, _keys_in(task.folder, task.earlier))
-        batches = packing.batches(((text, len(text[1])) for text in texts), packing.SHARD_BYTES)
+        batches = packing.text_batches(texts, packing.SHARD_BYTES)
     for batch in batches:
         shard_files.write_analysed(batch, task.segmentation, task.folder)
     return listed, task.size
