@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from helpers import INPUTS
 
-from kg_thesaurus.text import detection, lookup
+from kg_thesaurus.text import detection, dictionaries, lookup
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 from kg_thesaurus.text.sentences import split_sentences
@@ -109,3 +109,19 @@ def test_hyphens_and_spaces_find_each_other():
 def test_lookups_prefer_the_exact_case():
     stored = [("LED", ["LED"]), ("lead", ["lead", "led"])]
     assert lookup.by_spelling(["led", "ＬＥＤ"], stored) == {"led": "lead", "ＬＥＤ": "LED"}
+
+
+def test_dashes_are_not_taken_for_a_long_vowel_that_came_before_them():
+    dashes = "試合は--と書く。"
+    assert tokenise(["試合はーと書く。", dashes])[1] == tokenise([dashes])[0]
+
+
+def test_the_copy_of_the_dictionary_is_mended_and_need_not_be_written(tmp_path, monkeypatch):
+    load = dictionaries.common_lemmas.__wrapped__
+    monkeypatch.setenv("KGT_DOWNLOADS", str(tmp_path))
+    lemmas, [copy] = load("en"), tmp_path.iterdir()
+    assert lemmas["mice"] == "mouse" and load("en") == lemmas
+    copy.write_bytes(copy.read_bytes()[:1000])
+    assert load("en") == lemmas and copy.stat().st_size > 1000
+    monkeypatch.setenv("KGT_DOWNLOADS", str(copy / "no folder"))
+    assert load("en") == lemmas

@@ -12,6 +12,7 @@ from kg_thesaurus.cache.store import Cache
 from kg_thesaurus.corpus import packing, shard_files, shards, stream, vocabulary
 from kg_thesaurus.corpus.model import ARRAYS
 from kg_thesaurus.corpus.settings import WordSettings
+from kg_thesaurus.lookups.search.index import Index
 from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.documents import Reading
 
@@ -135,3 +136,11 @@ def test_reused_texts_count_when_a_file_is_refused_for_its_script(own):
     own.write("b", [CHINESE])
     assert len(own.build().documents) == 10
     assert "b.jsonl: it has text in Chinese" in "".join(own.failures.values())
+
+
+def test_a_shard_of_blank_documents_changes_nothing(own, tmp_path):
+    own.write("a", map(text, range(5)))
+    before = documents(own.build())
+    own.write("a", [*map(text, range(5)), " "])
+    assert documents(corpus := own.build()) == before and len(corpus.shards) == 2
+    assert np.count_nonzero(Index.of_corpus(corpus, tmp_path).search([("zinc", 1)])) == 5

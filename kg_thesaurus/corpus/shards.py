@@ -134,6 +134,8 @@ def _shares(
     """Each task's source and size. Large files are read here, once, while the workers work."""
     share = max(TASK_BYTES, sum(file.size for file in files) // (4 * workers))
     large = [file for file in files if file.divisible and file.size >= share]
+    if not known:  # tasks with nothing to do start the workers while the large files are read
+        yield from [([], 0)] * min(workers, sum(file.size for file in large) // TASK_BYTES)
     small = ((file, file.size) for file in files if file not in large)
     for batch in packing.batches(small, share):
         yield batch, sum(file.size for file in batch)

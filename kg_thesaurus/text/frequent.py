@@ -35,9 +35,9 @@ def tags() -> list[str]:
 
 
 @cache
-def zipf(tag: str) -> dict[str, float]:
+def zipf(tag: str, least: float = LEAST_ZIPF) -> dict[str, float]:
     """By common folded word: the logarithm of its uses in a billion words. Empty without a list."""
-    bands = islice(_bands(f"small_{_LIST_NAMES.get(tag, tag)}"), 1 + 100 * (9 - LEAST_ZIPF))
+    bands = islice(_bands(f"small_{_LIST_NAMES.get(tag, tag)}"), 1 + round(100 * (9 - least)))
     return {word: 9 - step / 100 for step, words in enumerate(bands) for word in words}
 
 

@@ -41,7 +41,8 @@ class CueWords:
     number: re.Pattern[str]  # a number, with any ordinal ending or unit
 
 
-class Usage(NamedTuple):
+@dataclass(frozen=True)
+class Usage:
     """How often a corpus uses one folded word."""
 
     total: float = 0
@@ -50,7 +51,7 @@ class Usage(NamedTuple):
     after_determiner: float = 0
     after_article: float = 0  # an indefinite one
 
-    @property
+    @cached_property
     def is_name(self) -> bool:
         """Whether the word mostly has a capital inside sentences."""
         return self.capitalised > 0.7 * self.inner
