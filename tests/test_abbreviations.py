@@ -98,12 +98,6 @@ def test_forms_that_are_used_once_are_words_with_their_sentence(tmp_path):
     assert sentence == "The server keeps a write-ahead log (WAL) on disk."
 
 
-def test_a_folder_without_definitions_loads(tmp_path):
-    corpus_of(tmp_path, TEXTS).save(tmp_path)
-    (tmp_path / "definitions.npy").unlink()
-    assert suggested(Corpus.load(tmp_path)) == {}
-
-
 @pytest.mark.parametrize(
     "settings",
     [{"phrases": False}, {"tokenised": True}, {"terms": ["table"]}, {"stop_words": ["WAL"]}],

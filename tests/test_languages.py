@@ -112,8 +112,8 @@ def test_lookups_prefer_the_exact_case():
 
 
 def test_dashes_are_not_taken_for_a_long_vowel_that_came_before_them():
-    dashes = "試合は--と書く。"
-    assert tokenise(["試合はーと書く。", dashes])[1] == tokenise([dashes])[0]
+    dashes = "「--」と書く。"
+    assert tokenise(["「ー」と書く。", dashes])[1] == tokenise([dashes])[0]
 
 
 def test_the_copy_of_the_dictionary_is_mended_and_need_not_be_written(tmp_path, monkeypatch):

@@ -201,6 +201,6 @@ def _decode(
                 score = history[verb, before, last, k] + scores[a, k] + scores[b, second + k]
                 score += scores[c, third + k] + scores[d, fourth + k] + scores[e, fifth + k]
                 best = max(best, np.int32(score * WIDTH + np.int32(k)))
-            before, last = last, best & (WIDTH - 1)
+            before, last = last, int(best) & (WIDTH - 1)
             verb |= FINITE >> last & 1
             result[i] = tags[last]
