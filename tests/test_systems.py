@@ -25,7 +25,7 @@ def test_a_reused_element_id_gets_no_edge(synced, database):
     mine, zinc = mine[0][0], owned.Nodes(database, synced, owned.WORD).ids["zinc"]
     values = {name: [1, 1] for name in ("stamp", "rank", *EDGE_FIELDS)}
     with lease.writing(database, synced) as writer:
-        writer.write("internal/edges_create", a=[zinc, mine], b=[mine, zinc], **values)
+        writer.write("internal/edges_create", nodes=[zinc, mine], a=[0, 1], b=[1, 0], **values)
         writer.write("internal/links_create", rows=[[zinc, mine], [mine, zinc]], type="MEANS")
         writer.write("internal/nodes_update", rows=[[mine, {"retired": True}]])
     found = "MATCH (n:Mine {of: $name}) RETURN keys(n) AS keys, COUNT { (n)--() } AS links"

@@ -1,5 +1,9 @@
-// New edges. Each parameter is a column: $a and $b have the ids of the two ends.
+// New edges. Each parameter is a column: $a and $b have the places of the two ends in $nodes.
+CALL () {
+  UNWIND $nodes AS id
+  OPTIONAL MATCH (n) WHERE elementId(n) = id AND n.kgt STARTS WITH $own
+  RETURN collect([n]) AS nodes
+}
 UNWIND range(0, size($a) - 1) AS i
-MATCH (a) WHERE elementId(a) = $a[i] AND a.kgt STARTS WITH $own
-MATCH (b) WHERE elementId(b) = $b[i] AND b.kgt STARTS WITH $own
+WITH i, nodes[$a[i]][0] AS a, nodes[$b[i]][0] AS b WHERE a IS NOT NULL AND b IS NOT NULL
 CREATE (a)-[:RELATED_TO {kgt: $stamp[i], rank: $rank[i], <<FIELD: $FIELD[i]>>}]->(b)

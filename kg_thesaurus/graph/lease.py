@@ -5,6 +5,7 @@ A lease lapses unless it is renewed. One whose process has died on this machine 
 
 from __future__ import annotations
 
+import itertools
 import os
 import socket
 import threading
@@ -29,6 +30,10 @@ Step = tuple[str, Row]  # a query's name and its parameters
 _ended: set[str] = set()  # this process's leases that it could not give up, for lack of a server
 
 
+class ContendedError(Exception):
+    """A transaction was rolled back, and is worth another try."""
+
+
 class Writer:
     """The right to change one thesaurus. Each transaction first checks that it still holds."""
 
@@ -45,15 +50,19 @@ class Writer:
         while self.write(query, thesaurus=self.name, limit=5000, **parameters)[0]["changed"]:
             pass
 
-    def together(self, steps: Sequence[Step]) -> list[Row]:
+    def together(self, steps: Sequence[Step], *, retry: bool = True) -> list[Row]:
         """Run the steps in one transaction, and give the last one's rows.
+
+        Without `retry`, a transient fault such as a deadlock raises ContendedError.
 
         Neo4j reuses the element id of what was deleted. So a query that writes by such an id checks
         that the node's `kgt` starts with $own.
         """
-        own = {"own": f"{self.name}/"}
+        own, attempts = {"own": f"{self.name}/"}, itertools.count()
 
         def work(transaction: neo4j.ManagedTransaction) -> list[Row]:
+            if next(attempts) and not retry:
+                raise ContendedError
             if not transaction.run(queries.text("internal/lease_check"), self.claim).single():
                 raise RefusedError(f"Another sync took over '{self.name}' while this one stalled.")
             rows: list[Row] = []

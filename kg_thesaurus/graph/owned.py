@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from kg_thesaurus._runtime.workers import Workers
+from kg_thesaurus.graph import queries
 from kg_thesaurus.graph.connection import Database, Row
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lease import Step, Writer
@@ -42,7 +43,7 @@ WORD = NodeKind(
 COMMUNITY = NodeKind(
     "community", "Community", ("thesaurus", "id", "label", "level", "size", "name", "kgt_named")
 )
-# A name is kept with the words that it was given to, since a community's id changes with them.
+# A name is kept with the words that it was given to, since a community may dissolve.
 NAME = NodeKind("name", "Kgt", ("name", "members", "by", "at"))
 CONCEPT = NodeKind("concept", "Concept", ("thesaurus", "source", "label", "labels", "languages"))
 UNDO = NodeKind("undo", "Kgt", ("number", "decisions", "by", "at", "pairs", "nodes", "file"))
@@ -129,35 +130,41 @@ class Links:
     def __init__(
         self, database: Database, type_: str, starts: Iterable[str], properties: Sequence[str] = ()
     ) -> None:
-        self.type, self.keys = type_, ["kgt", "retired", *properties]  # any other is the user's
+        self.type, self.properties = type_, properties
         self.stored: dict[Pair, tuple[str, int]] = {}
         self.wanted: set[Pair] = set()
+        query = queries.text("internal/links").replace(":TYPE", f":{type_}")
         for ids in batches(list(starts)):
-            rows = database.read("internal/links", ids=ids, type=type_)[0]["links"]
-            self.stored.update(((start, end), (link, mark)) for start, end, link, mark in rows)
-
-    def keep(self, pairs: Sequence[Pair]) -> list[Step]:
-        """Spare these from removal. The steps bring back the ones that are retired."""
-        self.wanted.update(pairs)
-        retired = [link for link, mark in filter(None, map(self.stored.get, pairs)) if not mark]
-        return [("internal/links_revive", {"ids": ids}) for ids in batches(retired)]
-
-    def removals(self) -> list[Step]:
-        """The steps that remove the relationships that were not put or kept."""
-        gone = [link for pair, (link, _) in self.stored.items() if pair not in self.wanted]
-        return [("internal/links_remove", {"ids": ids, "keys": self.keys}) for ids in batches(gone)]
+            a, b, links, marks = database.run(query, {"ids": ids})[0]
+            self.stored.update(
+                zip(zip(a, b, strict=True), zip(links, marks, strict=True), strict=True)
+            )
 
     def put(self, writer: Writer, pairs: Sequence[Pair]) -> None:
-        """Make sure that these pairs of element ids are linked."""
+        """Make sure that these pairs of element ids are linked, and spare them from `sweep`."""
+        self.wanted.update(pairs)
         new = [pair for pair in pairs if pair not in self.stored]
         write_rows(writer, "internal/links_create", new, type=self.type)
-        for step in self.keep(pairs):
+        retired = [link for link, mark in filter(None, map(self.stored.get, pairs)) if not mark]
+        for step in revivals(retired):
             writer.together([step])
 
     def sweep(self, writer: Writer) -> None:
-        """Remove those that were not put or kept."""
-        for step in self.removals():
+        """Remove those that are not wanted."""
+        gone = [link for pair, (link, _) in self.stored.items() if pair not in self.wanted]
+        for step in removals(gone, self.properties):
             writer.together([step])
+
+
+def revivals(links: list[str]) -> list[Step]:
+    """The steps that bring retired relationships back."""
+    return [("internal/links_revive", {"ids": ids}) for ids in batches(links)]
+
+
+def removals(links: list[str], properties: Sequence[str]) -> list[Step]:
+    """The steps that delete relationships, or retire those with more than kgt's `properties`."""
+    keys = ["kgt", "retired", *properties]
+    return [("internal/links_remove", {"ids": ids, "keys": keys}) for ids in batches(links)]
 
 
 def save_header(writer: Writer, header: Header) -> None:
