@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import orjson
 from scipy import sparse
 
 from kg_thesaurus.corpus import dependencies
@@ -57,12 +58,12 @@ class Build:
 
     def save_relations(self, links: Sequence[Link]) -> None:
         """Keep the finders' suggestions, so that a taxonomy can be weighed against them later."""
-        (self.folder / "relations.json").write_text(json.dumps(links))
+        (self.folder / "relations.json").write_bytes(orjson.dumps(list(map(tuple, links))))
 
     def relations(self) -> list[Link]:
         """What `save_relations` kept, if anything."""
         path = self.folder / "relations.json"
-        return [Link(*row) for row in json.loads(path.read_text())] if path.exists() else []
+        return [Link(*row) for row in orjson.loads(path.read_bytes())] if path.exists() else []
 
     def evidence(self) -> Evidence:
         """What the measures draw on. Each part is read when a measure first needs it."""

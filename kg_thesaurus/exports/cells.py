@@ -5,6 +5,9 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any
 
+import numpy as np
+import orjson
+
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.fields import EDGE_FIELDS
 from kg_thesaurus.graph.snapshot import Snapshot
@@ -33,5 +36,15 @@ def written(column: Sequence[Any], other: Callable[[Any], str]) -> list[str]:
     if kinds <= {int}:  # few are distinct
         texts = {value: str(value) for value in set(column)} | {None: ""}
         return list(map(texts.__getitem__, column))
-    write = repr if kinds <= {int, float} else other
-    return ["" if value is None else write(value) for value in column]
+    if kinds == {float}:
+        return _decimals(column)
+    return ["" if value is None else other(value) for value in column]
+
+
+def _decimals(column: Sequence[float | None]) -> list[str]:
+    """As `repr` writes them, ten times as fast. orjson differs where `repr` has an exponent."""
+    texts = orjson.dumps(column)[1:-1].decode().split(",")
+    sizes = abs(np.array(column, float))
+    for place in np.flatnonzero(~((sizes == 0) | ((sizes >= 1e-4) & (sizes < 1e16)))).tolist():
+        texts[place] = "" if column[place] is None else repr(column[place])
+    return texts
