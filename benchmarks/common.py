@@ -2,6 +2,7 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -67,8 +68,8 @@ def kgt(*arguments: object) -> Run:
 
 def warm_up() -> None:
     """Compile kgt's kernels, and let Java compile the server's code for writing."""
-    for number in range(4):
-        kgt("sync", "corpus", corpus("en_bbc"), "-t", f"warm{number}")
+    for number, encoder in enumerate([(), *[("--encoder", "none")] * 2]):
+        kgt("sync", "corpus", corpus("en_bbc"), "-t", f"warm{number}", *encoder)
 
 
 def measured(*command: object) -> Run:
@@ -96,6 +97,10 @@ def _memory(pid: int) -> int:
         return sum(p.memory_info().rss for p in [process, *process.children(recursive=True)])
     except psutil.Error:
         return 0
+
+
+def medians(rows: list[Row]) -> Row:
+    return {column: statistics.median(row[column] for row in rows) for column in rows[0]}
 
 
 def report(title: str, rows: list[Row]) -> None:

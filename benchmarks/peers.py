@@ -1,15 +1,19 @@
-"""The peers: gensim on the tokens of a kgt corpus, and the usual way to load a graph."""
+"""The peers: gensim on the tokens of a kgt corpus, an encoder, and the usual graph loader."""
 
 import tempfile
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
+import tokenizers
 from common import Row, timed
 from gensim.models import FastText, Word2Vec
+from huggingface_hub import hf_hub_download
 
 from kg_thesaurus._runtime.workers import cores
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.options import DEFAULT_ENCODER
 
 # Each with gensim's defaults, and with the input that suits it: CBOW's lists gain from function
 # words, while skip-gram and fastText are better and faster without them.
@@ -33,6 +37,27 @@ def train(corpus: Corpus, model: str, function_words: bool | None = None) -> np.
         trained = kind(corpus_file=f"{folder}/text", min_count=1, workers=cores(), **options).wv
     vectors = np.array([trained[word] if word in trained else np.zeros(100) for word in words])
     return (vectors / np.maximum(np.linalg.norm(vectors, axis=1)[:, None], 1e-9)).astype(np.float32)
+
+
+def encode(texts: list[str]) -> np.ndarray:
+    """Unit vectors from kgt's default encoder, run the usual way: in batches of like length."""
+    model, _, revision = DEFAULT_ENCODER.partition("@")
+    weights, vocabulary = (
+        hf_hub_download(model, file, revision=revision)
+        for file in ("onnx/model_quantized.onnx", "tokenizer.json")
+    )
+    tokeniser = tokenizers.Tokenizer.from_file(vocabulary)
+    tokeniser.padding = None
+    tokens = [encoding.ids for encoding in tokeniser.compile().encode_batch(texts)]
+    onnxruntime.disable_telemetry_events()
+    session, vectors = onnxruntime.InferenceSession(weights), np.empty((len(texts), 384), "f4")
+    for rows in np.array_split(np.argsort(list(map(len, tokens))), 1 + len(texts) // 64):
+        ids = np.zeros((len(rows), len(tokens[rows[-1]])), np.int64)
+        for line, row in zip(ids, rows, strict=True):
+            line[: len(tokens[row])] = tokens[row]
+        given = {"input_ids": ids, "attention_mask": ids.clip(0, 1), "token_type_ids": 0 * ids}
+        vectors[rows] = (session.run(None, given)[0] * (ids > 0)[..., None]).sum(axis=1)
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 def nearest(vectors: np.ndarray, words: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:

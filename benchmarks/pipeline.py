@@ -2,9 +2,9 @@
 
 The peer has kgt's own tokeniser, gensim, blocked top-k, igraph and a batched load through the
 driver. Its lists have 20 words, as kgt's have on average. Each side is one process, timed whole.
+For English, the peer is also timed with kgt's encoder and a second top-k.
 """
 
-import gzip
 import json
 import sys
 import tempfile
@@ -13,7 +13,7 @@ from pathlib import Path
 import igraph
 import numpy as np
 import peers
-from common import Row, corpus, kgt, measured, report, server, timed
+from common import Row, corpus, kgt, measured, medians, report, server, timed, warm_up
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers, fewer_collections
@@ -24,7 +24,8 @@ from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.inputs import open_inputs
 
-ROUNDS = {"en_bbc": 5, "ja_wikinews": 5, "ja_kyoto_wiki": 1, "en_simplewiki": 1}
+CORPORA = ("en_bbc", "ja_wikinews", "en_simplewiki", "ja_kyoto_wiki")
+ROUNDS = 3
 K = 20
 
 
@@ -41,7 +42,7 @@ def graph_of(neighbours: np.ndarray, cosines: np.ndarray) -> igraph.Graph:
 
 
 def peer(name: str, thesaurus: str, database: Database) -> list[Row]:
-    """The seconds of its stages, and of the faster choices for two of them."""
+    """The seconds of its stages; and of the encoder, and of faster choices for two stages."""
     seconds = {}
     with tempfile.TemporaryDirectory() as folder:
         text, seconds["tokenise"] = timed(lambda: tokenise(corpus(name), Path(folder)))
@@ -64,46 +65,33 @@ def peer(name: str, thesaurus: str, database: Database) -> list[Row]:
         "CBOW": timed(lambda: peers.train(text, "CBOW", function_words=False))[1],
         "Leiden": timed(lambda: graph_of(ids, cosines).community_leiden("modularity", "weight"))[1],
     }
+    if name.startswith("en"):
+        everyone = np.arange(text.size)
+        choices["encoder"] = timed(lambda: peers.nearest(peers.encode(texts), everyone, K))[1]
     return [seconds, choices]
-
-
-def changes(name: str) -> list[Row]:
-    """The corpus as 20 files: a full sync, one with nothing new, and one after a small change."""
-    with tempfile.TemporaryDirectory() as folder, gzip.open(corpus(name), "rb") as source:
-        lines = source.readlines()
-        for part in range(20):
-            Path(folder, f"{part}.jsonl").write_bytes(b"".join(lines[1 + part :: 20]))
-        runs = [kgt("sync", "corpus", folder, "-t", f"{name}-files") for _ in range(2)]
-        Path(folder, "0.jsonl").write_bytes(b"".join([lines[0], *lines[1::20]]))
-        runs.append(kgt("sync", "corpus", folder, "-t", f"{name}-files"))
-    labels = ("full", "nothing new", "one new document")
-    return [
-        {"sync": label, "seconds": run.seconds, "files analysed": run.rows[0]["files_analysed"]}
-        for label, run in zip(labels, runs, strict=True)
-    ]
 
 
 def compare(name: str, thesaurus: str) -> tuple[Row, list[Row]]:
     """One run of each side: the totals, and the stages."""
     run = kgt("sync", "corpus", corpus(name), "-t", thesaurus, "--encoder", "none")
-    again = kgt("sync", "corpus", corpus(name), "-t", thesaurus)
     summary = run.rows[0]
     (seconds, choices), whole, _ = measured(sys.executable, __file__, "--peer", name, thesaurus)
     seconds["the rest"] = whole - sum(seconds.values()) - sum(choices.values())
     usual = sum(seconds.values())
-    fastest = usual - seconds["skip-gram"] - seconds["fastgreedy"] + sum(choices.values())
+    saved = seconds["skip-gram"] + seconds["fastgreedy"] - choices["CBOW"] - choices["Leiden"]
     totals = {
         "words": summary["words"],
         "edges": summary["edges"],
         "MB": run.megabytes,
         "kgt s": run.seconds,
-        "with the encoder s": kgt("sync", "corpus", corpus(name), "-t", f"{thesaurus}-e").seconds,
-        "nothing new s": again.seconds,
         "peer s": usual,
         "times": usual / run.seconds,
-        "CBOW and Leiden s": fastest,
-        "tokenise and skip-gram s": seconds["tokenise"] + seconds["skip-gram"],
+        "CBOW and Leiden s": usual - saved,
     }
+    if "encoder" in choices:
+        ours = kgt("sync", "corpus", corpus(name), "-t", f"{thesaurus}-e").seconds
+        theirs = usual + choices["encoder"]
+        totals |= {"kgt+encoder s": ours, "peer+encoder s": theirs, "times+encoder": theirs / ours}
     sides = {"kgt": summary["seconds"], "peer": seconds | choices}
     return totals, [
         {"side": side, "stage": stage, "seconds": value}
@@ -114,15 +102,14 @@ def compare(name: str, thesaurus: str) -> tuple[Row, list[Row]]:
 
 def main() -> None:
     with server(), Database.connect() as database:
-        first = kgt("sync", "corpus", corpus("en_bbc"), "-t", "first")
-        report("The first sync on a new server, en_bbc", [{"seconds": first.seconds}])
         peers.warm_up(database)
-        for name in sys.argv[1:] or ROUNDS:
-            rounds = [compare(name, f"{name}-{number}") for number in range(ROUNDS.get(name, 1))]
-            report(f"{name}, in all", [totals for totals, _ in rounds])
+        warm_up()
+        for name in sys.argv[1:] or CORPORA:
+            rounds = [compare(name, f"{name}-{number}") for number in range(ROUNDS)]
+            totals = [totals for totals, _ in rounds]
+            report(f"{name}, each round and the medians", [*totals, medians(totals)])
             rounds.sort(key=lambda result: result[0]["times"])
-            report(f"{name}, the round with the median ratio", rounds[len(rounds) // 2][1])
-        report("Changes, en_bbc", changes("en_bbc"))
+            report(f"{name}, the round with the median ratio", rounds[ROUNDS // 2][1])
 
 
 if __name__ == "__main__":
