@@ -200,3 +200,12 @@ def test_a_hub_on_a_small_heap(kgt, own_home, tmp_path, monkeypatch):
     assert kgt("sync", "counts", PAPER, "--replace").status == 0
     assert kgt("cypher", sizes, "--json").rows == [{"words": 8, "edges": 24}]
     assert len(kgt("cypher", "MATCH (n:Unrelated) RETURN n", "--json").rows) == 1
+
+
+def test_a_first_sync_analyses_while_the_server_starts(kgt, corpus, themes, database, own_home):
+    lines = finish(spawn("sync", "corpus", corpus, "-t", themes))[2]
+    assert lines.index("Finding neighbours") < lines.index("Starting Neo4j")
+    assert not local.is_new()
+    with Database.connect() as own:
+        assert dump(own, themes) == dump(database, themes)
+    assert kgt("sync", "corpus", corpus, "-t", themes, "--json").rows[0]["lists_written"] == 0

@@ -25,8 +25,10 @@ from helpers import (
 from kg_thesaurus import Thesaurus, sync
 from kg_thesaurus._runtime import limits
 from kg_thesaurus.cache import store
+from kg_thesaurus.cache.store import Cache
 from kg_thesaurus.errors import RefusedError
 from kg_thesaurus.graph import communities, edges, lease
+from kg_thesaurus.server import local
 
 FEWER = {theme: words for theme, words in THEMES.items() if theme != "metal"}
 
@@ -319,3 +321,24 @@ def test_a_new_release_of_a_dictionary_makes_the_cache_stale(synced, corpus, mon
         assert sync.corpus([corpus], target=sync.Target(synced)).files_analysed == 1
     finally:
         store.stage_version.cache_clear()
+
+
+def test_a_large_update_runs_side_by_side_and_equals_a_fresh_build(
+    name, database, tmp_path, monkeypatch
+):
+    """In so small a graph, the transactions do meet and deadlock."""
+    monkeypatch.setattr(edges, "LARGE", 0)
+    sync.counts(write_counts(tmp_path / "c.csv", 1, words=60), sync.Target(name))
+    sync.counts(write_counts(tmp_path / "c.csv", 2, words=55), sync.Target(name))
+    sync.counts(tmp_path / "c.csv", sync.Target(f"{name}-fresh"))
+    assert dump_without_tree(database, name) == dump_without_tree(database, f"{name}-fresh")
+
+
+def test_a_cache_under_the_address_as_written_is_taken_over(name, corpus, database, monkeypatch):
+    sync.corpus([corpus], target=sync.Target(name))
+    address = database.uri.replace("127.0.0.1", "localhost")
+    old = Cache(f"{address.partition('//')[2]}/", name).folder
+    Cache(database.identity, name).folder.rename(old)
+    monkeypatch.setenv("NEO4J_URI", address)
+    monkeypatch.setenv("NEO4J_PASSWORD", local.password())
+    assert sync.again(sync.Target(name)).files_analysed == 0 and not old.exists()

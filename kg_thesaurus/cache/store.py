@@ -26,7 +26,7 @@ STAGES = {
         5,
         ("sudachipy", "sudachidict-core", "selectolax", "wordfreq", "markdown-it-py", "chardet"),
     ),
-    "build": (4, ("simplemma",)),
+    "build": (5, ("simplemma",)),
 }
 
 
@@ -50,6 +50,11 @@ class Cache:
         self.folder = folders.home() / "cache" / key
         self.vectors = self.folder / "vectors.sqlite"
         self.dependencies = self.folder / "dependencies.json"
+
+    def take_over(self, earlier: "Cache") -> None:
+        """Move in what was cached under another name for the server, unless this has its own."""
+        if earlier.folder.exists() and not self.folder.exists():
+            earlier.folder.rename(self.folder)
 
     def shards(self, segmentation: str) -> Path:
         """The folder for analysed files."""

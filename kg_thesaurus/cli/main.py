@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from kg_thesaurus import __version__
+from kg_thesaurus._runtime.sparing import light_driver
 from kg_thesaurus._runtime.workers import fewer_collections
 from kg_thesaurus.cli import (
     applications,
@@ -65,7 +66,7 @@ def run() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     atexit.register(gc.freeze)  # spares the collector a last pass over all that numba has made
     try:
-        with fewer_collections(), warnings.catch_warnings():
+        with light_driver(), fewer_collections(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: output.note(f"Warning: {message}")
             app(prog_name="kgt")
     except SystemExit as ending:

@@ -11,7 +11,7 @@ from kg_thesaurus.cli.shared import Encoding, Json, Name, TextColumn, Yes
 from kg_thesaurus.cli.summary import summarise
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.options import ClusterOptions, Scope, Target
-from kg_thesaurus.sources.inputs import checked_paths, is_pipe
+from kg_thesaurus.sources.inputs import STDIN, checked_paths
 from kg_thesaurus.sources.lists import read_words
 
 app = Typer(invoke_without_command=True)
@@ -159,7 +159,7 @@ def corpus(
         words, reading, skip_unreadable, workers, scheduler, lists, encoder
     )
     target = _target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure, clear)
-    given = [path if is_pipe(path) else Path(path) for path in checked_paths(paths or ())]
+    given = [path if path == STDIN else Path(path) for path in checked_paths(paths or ())]
     summary = sync.corpus(
         given,
         options,

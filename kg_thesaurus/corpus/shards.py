@@ -18,14 +18,12 @@ from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.corpus import packing, shard_files
 from kg_thesaurus.corpus.listings import KEY_BYTES, Index, Listed, Listing
-from kg_thesaurus.corpus.shard_files import KEY, load_shard, load_tokens
+from kg_thesaurus.corpus.shard_files import KEY
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.inputs import InputFile, enumeration
 from kg_thesaurus.text import detection
 from kg_thesaurus.text.parts_of_speech import Segmentation
-
-__all__ = ["Analysis", "analyse", "load_shard", "load_tokens"]
 
 TASK_BYTES = 1_000_000  # less than this is not worth a process
 MOST_HELD = 8  # shards' worth of a large file's text that is read before it is shared out

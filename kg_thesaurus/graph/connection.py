@@ -26,6 +26,7 @@ Result = TypeVar("Result")
 Auth = tuple[str, str] | None
 Row = dict[str, Any]
 Server = Connection | neo4j.Driver | None
+LOCAL = "local"  # the identity of the local server
 
 # Neo4j has no snapshots: a read can meet what another transaction is deleting.
 _VANISHED = "Neo.ClientError.Statement.EntityNotFound"
@@ -45,6 +46,12 @@ def as_connection(given: Server) -> Connection:
             f"not a {type(connection.driver).__name__}."
         )
     return connection
+
+
+def means_local(server: Server) -> bool:
+    """Whether neither the caller nor the environment names a server."""
+    given = as_connection(server)
+    return given.driver is None and not (given.uri or os.environ.get("NEO4J_URI"))
 
 
 def address(
@@ -149,11 +156,11 @@ class Database:
         The local server keeps it when its port changes.
         """
         if self.local:
-            return "local"
+            return LOCAL
         parts = urlsplit(self.uri)
         host, port = parts.hostname or "localhost", parts.port or _USUAL_PORT
         if host in _LOOPBACK and (server := local.running()) and server.bolt == port:
-            return "local"
+            return LOCAL
         with self._session() as session:  # the server, or the caller's driver, has a default
             name = (self.name or session.run("RETURN 1").consume().database or "").lower()
         host = _LOOPBACK[0] if host in _LOOPBACK else host

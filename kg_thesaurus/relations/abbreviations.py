@@ -4,16 +4,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import wordfreq
 from scipy import sparse
 
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.measures.occurrences import incidence
 from kg_thesaurus.relations.material import Material, Stretch, Suggestion
+from kg_thesaurus.text import frequent
 from kg_thesaurus.text.definitions.model import Kind
 from kg_thesaurus.text.normalise import fold
 
@@ -40,7 +40,6 @@ COMMON_ZIPF = 3.5
 FEW_DOCUMENTS = 5  # without the long form; so few need no sign of the meaning
 LEAST_SIGN = 0.1  # the share of a short form's documents that have the long one too
 LEAST_SIMILARITY = 0.3
-_frequency_lists = cache(wordfreq.available_languages)  # it searches a folder
 Documents = dict[int, np.ndarray]  # by word: those that use it
 _SIGNS = re.compile(r"[\W_]+")
 
@@ -164,13 +163,12 @@ def _unsafe(corpus: Corpus, word: int) -> str:
     text, tag = vocabulary.texts[word], vocabulary.languages[word].partition("-")[0]
     if len(_SIGNS.sub("", text)) < 2:
         return "a single letter"
-    if tag == "ja" or tag not in _frequency_lists():
+    if tag == "ja" or not (common := frequent.zipf(tag, COMMON_ZIPF)):
         return ""
     # Search ignores case, so ALL is as unsafe as all, if the text uses that.
     lower = corpus.numbers.get(text.lower(), word)
     plain = text[1:].islower() or vocabulary.counts[lower] > vocabulary.counts[word]
-    frequency = wordfreq.get_frequency_dict(tag).get(text.lower(), 0)
-    if text.lower() in corpus.others or (plain and frequency >= 10 ** (COMMON_ZIPF - 9)):
+    if text.lower() in corpus.others or (plain and text.lower() in common):
         return "also a common word"
     return ""
 

@@ -54,12 +54,18 @@ JVM_FLAGS = [
 ]
 
 
-def launch(folder: Path, previous: Running | None, progress: Progress) -> Running:
-    """Start the process, on its previous ports where they are still free."""
+def program(previous: Running | None, progress: Progress) -> tuple[str, list[Path]]:
+    """The version of Neo4j to run, and its jars, which are downloaded if they are missing."""
     version = os.environ.get("KGT_NEO4J_VERSION") or (
         previous.version if previous else DEFAULT_VERSION
     )
-    classpath = ["-cp", os.pathsep.join(map(str, jars.fetch(jars.pinned(version), progress)))]
+    return version, jars.fetch(jars.pinned(version), progress)
+
+
+def launch(folder: Path, previous: Running | None, progress: Progress) -> Running:
+    """Start the process, on its previous ports where they are still free."""
+    version, files = program(previous, progress)
+    classpath = ["-cp", os.pathsep.join(map(str, files))]
     bolt, http = _free_ports((previous.bolt, previous.http) if previous else (0, 0))
     # At most half of a small machine: Neo4j will not start if it asks for more than there is.
     share = f"{min(2048, psutil.virtual_memory().total // 4 // 2**20)}m"

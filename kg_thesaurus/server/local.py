@@ -1,5 +1,7 @@
 """Start, stop and find the Neo4j of this KGT_HOME."""
 
+from __future__ import annotations
+
 import time
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
@@ -17,6 +19,7 @@ with deferred():
     from kg_thesaurus.server import launch
 
 USER = "neo4j"
+UNUSED = "unused"  # a file that is there from the first start until the first sync
 STOP_SECONDS = 60
 
 
@@ -41,12 +44,34 @@ def running() -> Running | None:
     return server if server and server.alive() else None
 
 
+def is_new() -> bool:
+    """Whether no sync has used the server, which then holds no thesaurus."""
+    return (folder() / UNUSED).exists() or not _has_data()
+
+
+def mark_used() -> None:
+    """From now on, `is_new` is false."""
+    (folder() / UNUSED).unlink(missing_ok=True)
+
+
+def download(progress: Progress) -> None:
+    """Fetch the server's program, if that has not been done."""
+    launch.program(Running.load(folder()), progress)
+
+
+def turn() -> filelock.BaseFileLock:
+    """A lock for those who act on `is_new`. Any thread may release it."""
+    return filelock.FileLock(folders.private(folder()) / "turn", thread_local=False)
+
+
 def start(progress: Progress) -> Running:
     """The running server, started first if need be. Safe to call from several processes."""
     if (server := running()) and server.ready:
         return server
     with _lock():
         if not (server := running()):
+            if not _has_data():
+                (folder() / UNUSED).touch()
             server = launch.launch(folder(), Running.load(folder()), progress)
             server.save(folder())  # before the wait, so that the next command can adopt it
         if not server.ready:
@@ -73,6 +98,10 @@ def stop(*, force: bool = False) -> bool:
                     process.kill()
                 time.sleep(0.05)
     return True
+
+
+def _has_data() -> bool:
+    return (folder() / "data" / "databases").exists()
 
 
 def _lock() -> AbstractContextManager[object]:

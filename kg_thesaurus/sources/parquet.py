@@ -17,10 +17,10 @@ def rows(path: Path) -> Iterator[dict[str, Any]]:
     with files.open_bytes(path) as stream:
         try:
             file = parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
-            names = [field.name for field in file.schema_arrow if _is_wanted(arrow, field)]
-            for batch in file.iter_batches(BATCH_ROWS, columns=names, use_threads=False):
-                columns = [_for_python(arrow, column) for column in batch.columns]
-                yield from map(plain, arrow.record_batch(columns, batch.schema.names).to_pylist())
+            fields = [field for field in file.schema_arrow if _is_wanted(arrow, field)]
+            schema = arrow.schema([_in_microseconds(arrow, field) for field in fields])
+            for batch in file.iter_batches(BATCH_ROWS, columns=schema.names, use_threads=False):
+                yield from map(plain, batch.cast(schema, safe=False).to_pylist())
         except (arrow.ArrowException, ValueError, OverflowError) as error:
             raise InputError(f"{path}: it cannot be read as Parquet ({error}).") from error
 
@@ -32,12 +32,7 @@ def _is_wanted(arrow: Any, field: Any) -> bool:
     return not is_vector and not field.name.startswith("__index_level_")
 
 
-def _for_python(arrow: Any, column: Any) -> Any:
-    """Python's times have no nanoseconds, and it would show a float32's 0.1 as 0.10000000149."""
-    if arrow.types.is_timestamp(column.type):
-        return column.cast(arrow.timestamp("us", column.type.tz), safe=False)
-    if arrow.types.is_duration(column.type):
-        return column.cast(arrow.duration("us"), safe=False)
-    if arrow.types.is_float32(column.type):
-        return column.cast(arrow.string()).cast(arrow.float64())
-    return column
+def _in_microseconds(arrow: Any, field: Any) -> Any:
+    """Python's times have no nanoseconds."""
+    is_time = arrow.types.is_timestamp(field.type)
+    return field.with_type(arrow.timestamp("us", field.type.tz)) if is_time else field

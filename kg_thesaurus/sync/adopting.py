@@ -1,6 +1,6 @@
 """Fit a new draft to the stored thesaurus: its words' identities, and the editor's decisions."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from kg_thesaurus.graph.connection import Row
 from kg_thesaurus.graph.draft import Draft, Lists
 from kg_thesaurus.graph.edits import TermEdits, edit_of, is_hidden
-from kg_thesaurus.relations.settling import rekeyed
+from kg_thesaurus.relations.settling import Link, rekeyed
 from kg_thesaurus.terms import identity
 from kg_thesaurus.text.normalise import fold
 
@@ -52,14 +52,21 @@ def adopt(
     ]
     kept = ("text", "language", "forms", "pos", "termhood")
     unseen = [{name: stored[key].get(name) for name in kept} for key in missing]
+    draft = with_relations(draft, draft.relations, renamed)
     starts = np.pad(draft.lists.starts, (0, len(missing)), "edge")
     return replace(
         draft,
         keys=draft.keys + missing,
         words=draft.words + [word | {"count": 0, "documents": 0} for word in unseen],
         lists=replace(draft.lists, starts=starts),
-        relations=rekeyed(draft.relations, {k: to for k, to in renamed.items() if to in present}),
     ), renamed
+
+
+def with_relations(draft: Draft, links: Iterable[Link], stored_keys: Mapping[str, str]) -> Draft:
+    """An adopted draft with these relations, which still name words by their earlier keys."""
+    present = set(draft.keys)
+    names = {key: stored for key, stored in stored_keys.items() if stored in present}
+    return replace(draft, relations=rekeyed(links, names))
 
 
 def _respelt(draft: Draft, respellings: Mapping[str, str]) -> tuple[Draft, dict[str, str]]:

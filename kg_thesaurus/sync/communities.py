@@ -4,6 +4,7 @@
 graph, so they spare the export, and the communities are the same.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
@@ -157,4 +158,4 @@ def _identify(groups: Sequence[np.ndarray], keys: np.ndarray, last: History | No
 
 def _prominence(word: Mapping[str, Any]) -> float:
     """A good label is a well-known word, and a term of the field."""
-    return float(np.log(2 + (word.get("count") or 0)) ** 2 * (0.02 + (word.get("termhood") or 0)))
+    return math.log(2 + (word.get("count") or 0)) ** 2 * (0.02 + (word.get("termhood") or 0.0))

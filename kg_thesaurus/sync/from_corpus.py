@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus._runtime.workers import open_workers
+from kg_thesaurus._runtime.workers import Workers, open_workers
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.options import DEFAULT_ENCODER, Target
@@ -95,30 +95,44 @@ def corpus(
             with sync.cache.filling(build_id) as folder, compiled.announced(progress):
                 with progress.stage("Finding words and terms"):
                     text = stream.join(with_text, analysis.shards, shelf)
-                    vocabulary.build_corpus(text, *_curated(sync, words)).save(folder)
+                    vocabulary.build_corpus(text, *_curated(sync, words), workers=workers).save(
+                        folder
+                    )
                     del text
                 build = builds.Build(folder, sync.cache.dependencies, sync.header.sources)
-                assert build.corpus is not None
-                encoded = relating.encode_words(sync, build.corpus, encoder, workers)
-                measure = sync.target.measure
-                draft = ranking.from_corpus(
-                    build, words.context, measure, workers, progress, encoded
-                )
-                draft = relating.with_relations(sync, build, draft, encoded)
+                _rank_and_store(sync, build, build_id, gathered.nodes, words, encoder, workers)
 
-        linking.check_budgets(sync, gathered.nodes, build_id, len(draft.lists.targets))
-        draft = sync.adopt(draft, words.stop_words)
-        sync.store(build_id, draft, sync.clustered(draft))
         linking.update(sync, gathered.nodes)
         summary = sync.finish()
         sync.cache.keep_shards(shelf, (file.digest for file in files))
         return summary
 
 
+def _rank_and_store(
+    sync: run.Run,
+    build: builds.Build,
+    build_id: str,
+    nodes: linking.Nodes,
+    words: WordSettings,
+    encoder: str,
+    workers: Workers,
+) -> None:
+    """Make and write the lists. The relations are found meanwhile, as writing is mostly waiting."""
+    assert build.corpus is not None
+    encoded = relating.encode_words(sync, build.corpus, encoder, workers)
+    measure = sync.target.measure
+    draft = ranking.from_corpus(build, words.context, measure, workers, sync.progress, encoded)
+    linking.check_budgets(sync, nodes, build.folder, len(draft.lists.targets))
+    adopted = sync.adopt(draft, words.stop_words)
+    with workers.beside(lambda: relating.find_relations(build, draft, encoded, workers)) as links:
+        sync.store(build_id, adopted, sync.clustered(adopted), links=links)
+
+
 def _unchanged(sync: run.Run, gathered: gathering.Gathered) -> Summary:
     """The words are current, but the documents' nodes or the options may be new."""
     if gathered.nodes:
-        linking.check_budgets(sync, gathered.nodes, sync.header.build, sync.header.edges)
+        folder = sync.cache.open(sync.header.build)
+        linking.check_budgets(sync, gathered.nodes, folder, sync.header.edges)
         linking.update(sync, gathered.nodes)
     summary = sync.recluster()
     return summary if sync.header.status == header.READY else sync.finish()
@@ -126,7 +140,7 @@ def _unchanged(sync: run.Run, gathered: gathering.Gathered) -> Summary:
 
 def _curated(sync: run.Run, words: WordSettings) -> tuple[WordSettings, list[str]]:
     """The settings with the editor's terms in them, and the words to keep however rare."""
-    edits, live = sync.curation.edits, sync.words.live()
+    edits, live = sync.curation.edits, sync.words.live() if sync.curation.words else {}
     decided = [live[key]["text"] for key in sorted(sync.curation.words & live.keys())]
     added = [text for text in edits.texts("added") if text not in edits.respellings]
     variants = {old: edits.respellings.get(new, new) for old, new in words.variants.items()}

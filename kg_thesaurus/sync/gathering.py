@@ -11,7 +11,6 @@ from pathlib import Path
 from kg_thesaurus.cache.store import digest
 from kg_thesaurus.errors import InputError, KgtError, UsageError
 from kg_thesaurus.graph import documents as stored_documents
-from kg_thesaurus.graph.header import find_header
 from kg_thesaurus.sources import in_memory, inputs
 from kg_thesaurus.sources.documents import Document, Reading, read_documents, write_spool
 from kg_thesaurus.sources.kept import Batch, is_kept
@@ -98,8 +97,7 @@ class Sources:
             yield self._gather(lists)
         except BaseException:
             with suppress(KgtError):  # if the server is gone, the next sync tidies up
-                stored = find_header(sync.database, sync.name)
-                sync.kept.roll_back(stored.sources if stored else [])
+                sync.kept.roll_back(sync.stored_sources())
             raise
         sync.kept.keep_only(sync.header.sources)
 

@@ -1,6 +1,7 @@
 """Link the documents that are nodes of the graph to the words that they use."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -17,10 +18,10 @@ SATURATION, LENGTH_SHARE = 1.2, 0.75  # BM25's k1 and b
 STEPS_PER_DOUBLING = 2
 
 
-def check_budgets(sync: Run, nodes: Nodes, build: str, edges: int) -> None:
+def check_budgets(sync: Run, nodes: Nodes, build: Path, edges: int) -> None:
     """Before documents are first linked, ask if that makes too many relationships."""
     if _is_on(sync) and not (sync.stored and sync.stored.remembered.get("link_documents")):
-        corpus = Corpus.load(sync.cache.open(build))
+        corpus = Corpus.load(build)
         count = (corpus.in_documents @ _membership(corpus, nodes)[1]).nnz
         guards.check_edges(edges + count, sync.progress)
         before = sync.header.edges + sync.header.words

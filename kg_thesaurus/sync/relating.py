@@ -75,19 +75,18 @@ def encode_words(
     return encoded
 
 
-def with_relations(
-    sync: run.Run,
-    build: builds.Build,
-    draft: drafts.Draft,
-    encoded: np.ndarray | None,
-    workers: Workers | None = None,
-) -> drafts.Draft:
-    """The draft of a whole corpus, with its suggested relations. The given one is only read."""
+def find_relations(
+    build: builds.Build, draft: drafts.Draft, encoded: np.ndarray | None, workers: Workers
+) -> list[settling.Link]:
+    """The suggested relations of a whole corpus, between the draft's keys.
+
+    It changes nothing but its file in `build`, so it can run while the draft is being stored.
+    """
     if (corpus := build.corpus) is None or corpus.vocabulary.terms:
-        return draft
-    workers, evidence = workers or Workers(), build.evidence()
+        return []
+    evidence = build.evidence()
     a, b, similarity = draft.lists.sources, draft.lists.targets, draft.lists.values["similarity"]
-    with sync.progress.stage("Finding relations"), threadpoolctl.threadpool_limits(1):
+    with threadpoolctl.threadpool_limits(1):
         if encoded is None:
             encoded = np.zeros((corpus.size, 0), np.float32)
         else:  # the finders weigh the text's evidence and the encoder's apart
@@ -97,6 +96,4 @@ def with_relations(
         streams = partial(builds.load_streams, build.folder, corpus.size)
         given = material.Material(corpus, evidence, a, b, similarity, encoded, workers, streams)
         build.save_relations(links := finding.find_relations(given))
-    return replace(
-        draft, relations=settling.rekeyed(links, dict(zip(draft.texts, draft.keys, strict=True)))
-    )
+    return settling.rekeyed(links, dict(zip(draft.texts, draft.keys, strict=True)))

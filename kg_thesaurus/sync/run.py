@@ -8,32 +8,33 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import fewer_collections
 from kg_thesaurus.cache.store import Cache, digest, stage_version
-from kg_thesaurus.errors import InputError, StoreError, UsageError
+from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.graph import lease, migrations, owned
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import Decision, prevailing, read_decisions
 from kg_thesaurus.graph.edits import TermEdits
 from kg_thesaurus.graph.header import (
-    DEFAULT_NAME,
     READY,
     SYNCING,
     Header,
-    choose_header,
     find_header,
 )
 from kg_thesaurus.options import ClusterOptions, Scope, Target
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.kept import Kept
 from kg_thesaurus.sync import guards
+from kg_thesaurus.sync.opening import Opening, opened
 from kg_thesaurus.sync.remembering import READING, Memory
 from kg_thesaurus.sync.summary import Summary, best_first
 
@@ -42,7 +43,6 @@ with deferred():
     from kg_thesaurus.graph import draft as drafts
     from kg_thesaurus.graph import last_tree, relations, store, taxonomy
     from kg_thesaurus.relations import settling
-    from kg_thesaurus.server import local
     from kg_thesaurus.sync import adopting, communities
 
 
@@ -66,20 +66,35 @@ class Curation(NamedTuple):
 class Run:
     """One run of a sync. It holds the lease, and knows the header as stored and as it will be."""
 
-    def __init__(self, writer: lease.Writer, target: Target, progress: Progress) -> None:
-        self.writer, self.target, self.progress = writer, target, progress
-        self.database, self.name = writer.database, writer.name
-        self.stored = find_header(self.database, self.name)
-        if self.stored:
-            self.stored = migrations.migrate(writer, self.stored)
+    def __init__(self, opening: Opening, target: Target, progress: Progress) -> None:
+        self._opening, self.target, self.progress = opening, target, progress
+        self.name = opening.name
+        self.stored: Header | None = None
+        if opening.new_server:
+            self.curation = Curation([], TermEdits({}))
+        elif stored := find_header(self.database, self.name):
+            self.stored = migrations.migrate(self.writer, stored)
         self.header = self.stored or Header(self.name)
         self.memory = Memory(self.header.remembered, target.clear)
-        self.cache = Cache(self.database.identity, self.name)
+        self.cache = Cache(opening.identity, self.name)
+        if self.stored:  # 0.2.0 named the folder by the server's address as it was written
+            address = f"{urlsplit(self.database.uri).netloc}/{self.database.name or ''}"
+            self.cache.take_over(Cache(address, self.name))
         self.kept = Kept(self.cache.folder.name)
         self.stored_keys: dict[str, str] = {}  # by the keys of the draft that was adopted
-        self.summary = Summary(self.name, self.database.place, seconds=progress.seconds)
+        self.summary = Summary(self.name, "", seconds=progress.seconds)
         self._started = time.perf_counter()
         self._suggested: set[relations.Suggestion] | None = None  # before this run wrote any
+
+    @cached_property
+    def writer(self) -> lease.Writer:
+        """The lease. On a new local server, its first use waits until that has started."""
+        return self._opening.writer()
+
+    @property
+    def database(self) -> Database:
+        """The connection."""
+        return self.writer.database
 
     @cached_property
     def words(self) -> owned.Nodes:
@@ -90,6 +105,11 @@ class Run:
     def tree(self) -> stored_tree.StoredTree:
         """The stored communities."""
         return stored_tree.StoredTree(self.database, self.name, self.words)
+
+    def stored_sources(self) -> list[str]:
+        """The sources that the stored header names at this moment."""
+        stored = find_header(self.database, self.name) if "writer" in self.__dict__ else None
+        return stored.sources if stored else []
 
     def earlier_sources(self, kind: str) -> list[str]:
         """What the last sync read, apart from a search engine. It must have been of this kind."""
@@ -209,10 +229,17 @@ class Run:
         return {} if self.target.replace else last_tree.read(self.writer, self.header, self.tree)
 
     def store(
-        self, build: str, draft: drafts.Draft, tree: stored_tree.Tree, *, weigh: bool = True
+        self,
+        build: str,
+        draft: drafts.Draft,
+        tree: stored_tree.Tree,
+        *,
+        links: Future[list[settling.Link]] | None = None,
+        weigh: bool = True,
     ) -> None:
         """Write it all. Lookups use the earlier build until `finish`.
 
+        `links` are relations that are still being found, between the keys from before `adopt`.
         Without `weigh`, the relations have had the taxonomy's evidence already.
         """
         writer, words, progress = self.writer, self.words, self.progress
@@ -233,6 +260,9 @@ class Run:
             progress.note(
                 f"Stop words that left, with their decisions: {enumeration(decided, 100)}"
             )
+        if links:
+            with progress.stage("Finding relations"):
+                draft = adopting.with_relations(draft, links.result(), self.stored_keys)
         self.write_relations(draft.relations, first=first, weigh=False)
         self.summary.kept = store.sweep_words(writer, words, progress)
         self.header = replace(self.header, build=build, pending="", language=draft.language)
@@ -322,6 +352,7 @@ class Run:
     def report(self) -> Summary:
         """The summary of this run so far."""
         names = ("words", "edges", "communities", "modularity", "kind")
+        self.summary.server = self.database.place
         self.summary.total_seconds = time.perf_counter() - self._started
         return replace(self.summary, **{name: getattr(self.header, name) for name in names})
 
@@ -332,19 +363,7 @@ def begin(target: Target, progress: Progress, *, existing: bool = False) -> Iter
 
     With `existing`, the thesaurus must be there, and a target without a name means the only one.
     """
-    with Database.connect(progress, target.connection) as database, fewer_collections():
-        name = DEFAULT_NAME if target.name is None else target.name
-        if existing:
-            name = choose_header(database, target.name).name
-        else:
-            find_header(database, name)  # refuses a bad name or a newer format before any write
-        progress.note(f"Writing '{name}' in {database.place}.")
-        try:
-            with lease.writing(database, name) as writer:
-                yield (run := Run(writer, target, progress))
-                if run.header.communities or not run.header.build:  # whole, or dropped
-                    last_tree.keep_copy(writer, {})
-        except StoreError:
-            if database.local:  # it takes no more work, and the next command starts it anew
-                local.stop(force=True)
-            raise
+    with fewer_collections(), opened(target, progress, existing=existing) as opening:
+        yield (run := Run(opening, target, progress))
+        if run.header.communities or not run.header.build:  # whole, or dropped
+            last_tree.keep_copy(run.writer, {})

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from kg_thesaurus._runtime import folders
-from kg_thesaurus.corpus import shards
+from kg_thesaurus.corpus import shard_files
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.text.sentences import split_sentences
 from kg_thesaurus.text.stems import stems_of
@@ -128,9 +128,12 @@ def _counts(
 
 def _shard_parts(corpus: Corpus) -> Iterator[Part]:
     for number, stem in enumerate(map(Path, corpus.shards)):
-        shard = shards.load_shard(stem)
+        shard = shard_files.load_shard(stem)
         counts = _counts(
-            shards.load_tokens(stem), shard.lengths, shard.documents["sentences"], len(shard.types)
+            shard_files.load_tokens(stem),
+            shard.lengths,
+            shard.documents["sentences"],
+            len(shard.types),
         )
         offsets = corpus.documents["offset"][corpus.documents["shard"] == number]
         yield shard.types, counts[np.searchsorted(shard.documents["offset"], offsets)]
