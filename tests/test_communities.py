@@ -165,11 +165,11 @@ def test_a_link_that_was_deleted_by_hand_comes_back(kgt, synced, corpus, databas
 def test_an_update_stopped_at_any_write_ends_the_same(name, database, tmp_path, monkeypatch):
     path, together, allowed = tmp_path / "c.csv", lease.Writer.together, [np.inf]
 
-    def counted(writer, steps):
+    def counted(writer, steps, **options):
         allowed[0] -= 1
         if allowed[0] < 0:
             raise KeyboardInterrupt
-        return together(writer, steps)
+        return together(writer, steps, **options)
 
     def update(writes):
         allowed[0] = np.inf

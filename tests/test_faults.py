@@ -37,8 +37,9 @@ def prepare(database, name, path):
 
 def test_killed_at_twenty_points(kgt, name, database, tmp_path):
     path, command = tmp_path / "c.csv", ("sync", "counts", tmp_path / "c.csv", "-t", name)
-    prepare(database, name, path)
-    kgt(*command)
+    for _ in range(2):  # the second starts, as all later ones do, from a tree with the decisions
+        prepare(database, name, path)
+        kgt(*command)
     undisturbed = dump(database, name)
     for point in sorted(random.Random(0).sample(range(4, 56), 20)):
         prepare(database, name, path)
