@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
-from operator import itemgetter
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -121,10 +120,11 @@ class Corpus:
     def quote(self, sentences: np.ndarray) -> Iterator[tuple[str, str, Document]]:
         """For sentences in rising order: the text of each, its file and its document."""
         numbers = np.searchsorted(self.first_sentences, sentences, side="right") - 1
-        for number, group in groupby(zip(numbers, sentences, strict=True), itemgetter(0)):
-            [document] = self.read([number])
+        places = iter((sentences - self.first_sentences[numbers]).tolist())
+        numbers, counts = np.unique(numbers, return_counts=True)
+        for number, count, document in zip(numbers, counts, self.read(numbers), strict=True):
             lines, file = document.text.split("\n"), self.files[self.documents["file"][number]]
-            yield from ((lines[s - self.first_sentences[number]], file, document) for _, s in group)
+            yield from ((lines[place], file, document) for place in islice(places, count))
 
     def save(self, folder: Path) -> None:
         """Write the corpus into a folder that exists."""

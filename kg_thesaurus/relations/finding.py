@@ -1,10 +1,7 @@
 """Run the finders of relations on a corpus."""
 
-from itertools import islice
-
 import numpy as np
 
-from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.relations import abbreviations
 from kg_thesaurus.relations.broader import finder as broader
 from kg_thesaurus.relations.material import Material
@@ -23,7 +20,9 @@ def find_relations(material: Material) -> list[Link]:
         for own in material.workers.threads(lambda find: find(material), finders)
         for each in own
     ]
-    sentences = _sentences(corpus, [each.sentence for each in found if each.sentence >= 0])
+    quoted = sorted({each.sentence for each in found if each.sentence >= 0})
+    quotes = corpus.quote(np.array(quoted, np.int64))
+    sentences = {number: text for number, (text, _, _) in zip(quoted, quotes, strict=True)}
     texts, links = corpus.vocabulary.texts, []
     for a, b, relation, confidence, sure, reason, sentence in found:
         if sentence >= 0:
@@ -32,18 +31,6 @@ def find_relations(material: Material) -> list[Link]:
             Link(texts[a], texts[b], relation, round(float(confidence), 3), bool(sure), reason)
         )
     return links
-
-
-def _sentences(corpus: Corpus, wanted: list[int]) -> dict[int, str]:
-    """The texts of these sentences, by number."""
-    numbers = np.unique(np.array(wanted, np.int64))
-    homes = np.searchsorted(corpus.first_sentences, numbers, side="right") - 1
-    documents, counts = np.unique(homes, return_counts=True)
-    places, texts = iter((numbers - corpus.first_sentences[homes]).tolist()), []
-    for document, count in zip(corpus.read(documents), counts.tolist(), strict=True):
-        lines = document.text.split("\n")
-        texts += [lines[place] for place in islice(places, count)]
-    return dict(zip(numbers.tolist(), texts, strict=True))
 
 
 def _around(sentence: str, word: str) -> str:
