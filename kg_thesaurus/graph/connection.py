@@ -59,20 +59,19 @@ def address(
 ) -> tuple[str, Auth, str | None, bool]:
     """The URI, credentials and database, and whether it is the local server, which this starts."""
     given = given or Connection()
+    if means_local(given):
+        uri = local.start(progress or Progress()).uri
+        return uri, (local.USER, local.password()), given.database or _USUAL_DATABASE, True
     if given.driver is not None:
         return _uri_of(given.driver), None, given.database, False
     if given.uri:
         auth = (given.user or "neo4j", given.password) if given.password else None
         return given.uri, auth, given.database, False
-    if uri := os.environ.get("NEO4J_URI"):
-        if "@" in uri:
-            raise ServerError("Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD.")
-        password = os.environ.get("NEO4J_PASSWORD")
-        auth = (os.environ.get("NEO4J_USERNAME", "neo4j"), password) if password else None
-        return uri, auth, given.database or os.environ.get("NEO4J_DATABASE") or None, False
-
-    uri = local.start(progress or Progress()).uri
-    return uri, (local.USER, local.password()), given.database or _USUAL_DATABASE, True
+    if "@" in (uri := os.environ["NEO4J_URI"]):
+        raise ServerError("Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD.")
+    password = os.environ.get("NEO4J_PASSWORD")
+    auth = (os.environ.get("NEO4J_USERNAME", "neo4j"), password) if password else None
+    return uri, auth, given.database or os.environ.get("NEO4J_DATABASE") or None, False
 
 
 def _uri_of(driver: Any) -> str:
