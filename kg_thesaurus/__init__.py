@@ -1,9 +1,14 @@
 """A related-terms thesaurus in Neo4j. docs/python.md describes these names."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
+
+# onnxruntime and the hub's client report to their makers unless these are set when they are first
+# imported. Every process that runs kgt's code, a worker too, passes here before it imports either.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 if TYPE_CHECKING:
     from kg_thesaurus.clustering.greedy import newman

@@ -69,7 +69,8 @@ def dump(database, name):
     """All of a thesaurus's nodes and relationships, apart from its name and its sources."""
     nodes = query(
         database,
-        """MATCH (n:Kgt) WHERE n.kgt STARTS WITH $prefix AND NOT n.kgt CONTAINS '/undo/'
+        """MATCH (n:Kgt) WHERE n.kgt STARTS WITH $prefix
+          AND NOT split(n.kgt, '/')[1] IN ['undo', 'document', 'ledger']
         RETURN n.kgt, labels(n), properties(n),
           [(n)-[r:!UNDONE]->(o) | [type(r), coalesce(o.kgt, o.id), properties(r)]]""",
         prefix=f"{name}/",
@@ -95,7 +96,7 @@ def dump_without_tree(database, name):
     }
 
 
-_NOT_COMPARED = ("kgt", "thesaurus", "name", "sources", "build")
+_NOT_COMPARED = ("kgt", "thesaurus", "name", "sources", "build", "ledger")
 
 
 def _untimed(properties):
@@ -133,9 +134,10 @@ def http_server(answer):
                 for header in {"Content-Length": len(body), **dict(*headers)}.items():
                     self.send_header(*header)
                 self.end_headers()
-                self.wfile.write(body)
+                if self.command != "HEAD":
+                    self.wfile.write(body)
 
-        do_POST = do_GET
+        do_HEAD = do_POST = do_GET
 
         def log_message(self, *_):
             pass

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -13,42 +12,35 @@ import numpy as np
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
+from kg_thesaurus.encoders import model_files
+from kg_thesaurus.encoders.model_files import ModelFiles
 from kg_thesaurus.errors import EncoderError
 from kg_thesaurus.options import DEFAULT_ENCODER
 
 with deferred():
-    import huggingface_hub
     import onnxruntime
     import tokenizers
-    from huggingface_hub import constants
 
     from kg_thesaurus.encoders import bert, scales
 
 MOST_TOKENS = 256
-_ONNX = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
-_WEIGHTS = "model.safetensors"
 _BATCH = 256  # tokens
 
 
 class Encoder:
     """Turns texts into unit vectors, by the mean of their tokens' vectors."""
 
-    def __init__(self, name: str, file: Callable[[str], Path | None]) -> None:
-        """`file` gives one of the model's files by its name, or None if there is no such file."""
+    def __init__(self, name: str, files: ModelFiles) -> None:
         self.name = name
-        model = next(filter(None, map(file, (*_ONNX, _WEIGHTS))), None)
-        if not (model and (vocabulary := file("tokenizer.json"))):
-            raise EncoderError(f"'{name}' has no tokenizer.json with ONNX or safetensors weights.")
-        self.stamp = f"{name} {model.resolve().name} {model.stat().st_size}"  # of these weights
+        self.stamp = files.digest  # the same for two encoders only if their vectors are
         try:
-            tokeniser = tokenizers.Tokenizer.from_file(str(vocabulary))
+            tokeniser = tokenizers.Tokenizer.from_file(str(files.tokenizer))
             tokeniser.padding, tokeniser.truncation = None, tokenizers.Truncation(MOST_TOKENS)
             self._tokeniser = tokeniser.compile()
-            if model.name == _WEIGHTS:
-                self._run = bert.load(model, file("config.json"))
+            if files.weights.name == model_files.SAFETENSORS:
+                self._run = bert.load(files.weights, files.config)
             else:
-                self._run = _onnx(model, rescaled := scales.by_token(model.read_bytes()))
-                self.stamp += " by token" * bool(rescaled)
+                self._run = _onnx(files.weights, scales.by_token(files.weights.read_bytes()))
         except Exception as error:  # each library has errors of its own
             raise EncoderError(f"The encoder '{name}' cannot be loaded ({error}).") from error
 
@@ -75,43 +67,28 @@ class Encoder:
 
 
 def load(name: str, progress: Progress) -> Encoder:
-    """`name` is a folder, or `owner/model` with an optional `@revision`. It is downloaded once."""
-    with suppress(EncoderError):
-        return _loaded(name, download=False)
+    """`name` is a folder, or `owner/model` with an optional `@revision`.
+
+    The latter is downloaded once, and again if the cached copy is damaged.
+    """
     if Path(name).is_dir():
-        return _loaded(name, download=False)
-    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*(@[\w.-]+)?", name):
-        raise EncoderError(f"The encoder '{name}' is not a folder, nor a name such as owner/model.")
-    size = " (23 MB)" * (name == DEFAULT_ENCODER)
-    with progress.stage(f"Downloading the encoder, once{size}"):
-        return _loaded(name, download=True)
+        files = model_files.in_folder(Path(name))
+    else:
+        if files := model_files.cached(name):
+            with suppress(EncoderError):
+                return _loaded(name, files, files.digest)
+        size = " (23 MB)" if name == DEFAULT_ENCODER else ""
+        with progress.stage(f"Downloading the encoder, once{size}"):
+            files = model_files.download(name)
+    if files is None:
+        raise EncoderError(f"'{name}' has no tokenizer.json with ONNX or safetensors weights.")
+    return _loaded(name, files, files.digest)
 
 
-@cache
-def _loaded(name: str, *, download: bool) -> Encoder:
-    if (folder := Path(name)).is_dir():
-        return Encoder(name, lambda file: folder / file if (folder / file).is_file() else None)
-    repository, _, revision = name.partition("@")
-    held = Path(constants.HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots")
-
-    def fetch(file: str) -> Path | None:
-        if revision and (held / revision / file).is_file():  # the hub's client is slow to import
-            return held / revision / file
-        try:
-            path = huggingface_hub.hf_hub_download(
-                repository, file, revision=revision or None, local_files_only=not download
-            )
-            return Path(path)
-        except Exception as error:  # the hub's client, HTTP and the file system each have their own
-            reply = getattr(error, "response", getattr(error.__cause__, "response", None))
-            if not download or getattr(reply, "status_code", 0) in (403, 404):
-                return None
-            cause = type(error).__name__
-            raise EncoderError(
-                f"The encoder '{repository}' cannot be downloaded ({cause})."
-            ) from error
-
-    return Encoder(name, fetch)
+@lru_cache(4)
+def _loaded(name: str, files: ModelFiles, digest: str) -> Encoder:
+    """`digest` is part of the cache's key, so that a model that has changed is loaded again."""
+    return Encoder(name, files)
 
 
 def _onnx(path: Path, rescaled: bytes | None) -> Callable[[np.ndarray], np.ndarray]:
@@ -120,7 +97,7 @@ def _onnx(path: Path, rescaled: bytes | None) -> Callable[[np.ndarray], np.ndarr
     options.add_session_config_entry(
         "session.model_external_initializers_file_folder_path", str(path.parent)
     )
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # for builds that report through Windows itself
     session = onnxruntime.InferenceSession(rescaled or str(path), options, ["CPUExecutionProvider"])
     names = [given.name for given in session.get_inputs()]
 
