@@ -1,6 +1,8 @@
 """Where kgt keeps its files, and how it writes one."""
 
+import glob
 import os
+import re
 import shutil
 import threading
 from collections.abc import Iterator
@@ -8,6 +10,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
+
+from kg_thesaurus._runtime.imports import deferred
+
+with deferred():
+    import psutil
 
 APP = "kg_thesaurus"
 
@@ -40,12 +47,20 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
 
     It has the permissions of the file that it replaces, or else `mode`.
     """
-    scratch = path.with_name(f".{os.getpid()}-{threading.get_native_id()}-{path.name}")
-    scratch.touch(mode)
-    with suppress(FileNotFoundError):
-        shutil.copymode(path, scratch)
+    scratch = path.with_name(f".kgt-{os.getpid()}-{threading.get_native_id()}-{path.name}")
     try:
+        scratch.touch(mode)
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, scratch)
         yield scratch
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def remove_abandoned(path: Path) -> None:
+    """Delete the scratch files for `path` that processes left when they were killed outright."""
+    for scratch in path.parent.glob(f".kgt-*-{glob.escape(path.name)}"):
+        owner = re.match(r"\.kgt-(\d+)-\d+-", scratch.name)
+        if owner and not psutil.pid_exists(int(owner[1])):
+            scratch.unlink(missing_ok=True)

@@ -4,8 +4,11 @@ import atexit
 import gc
 import io
 import os
+import signal
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -66,7 +69,7 @@ def run() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     atexit.register(gc.freeze)  # spares the collector a last pass over all that numba has made
     try:
-        with light_driver(), fewer_collections(), warnings.catch_warnings():
+        with _exit_on_signals(), light_driver(), fewer_collections(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: output.note(f"Warning: {message}")
             app(prog_name="kgt")
     except SystemExit as ending:
@@ -79,6 +82,20 @@ def run() -> None:
     except (KgtError, OSError, MemoryError) as error:
         output.note(f"Error: {_describe(error)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+@contextmanager
+def _exit_on_signals() -> Iterator[None]:
+    """Let `kill`, or a terminal that closes, end a command as Ctrl-C does: after its clean-up."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _describe(error: Exception) -> str:

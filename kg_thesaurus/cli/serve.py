@@ -42,7 +42,7 @@ def serve(
     Example: kgt serve --open
     """
     rules = access.Access.on(host, os.environ.get("KGT_TOKEN"), write, allow_host or ())
-    for module in ("fastapi", "uvicorn"):
+    for module in ("fastapi", "httptools", "uvicorn"):
         import_extra(module, "serve")
     with (
         connection.Database.connect(output.Terminal()) as database,

@@ -10,6 +10,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from kg_thesaurus.errors import KgtError
+from kg_thesaurus.service.deadlines import HttpWithDeadlines
 
 
 class Listener:
@@ -57,6 +58,7 @@ class Listener:
 def _server(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
+        http=HttpWithDeadlines,
         lifespan="off",
         ws="none",
         log_config=None,  # Python then prints warnings and errors, and nothing else
