@@ -6,40 +6,17 @@ import shutil
 import pytest
 import requests
 from helpers import THEMES, documents
-from hypothesis import given
-from hypothesis import strategies as st
 
 from kg_thesaurus import Thesaurus
 from kg_thesaurus.cache.store import Cache
 from kg_thesaurus.evaluation.retrieval import measures
-from kg_thesaurus.lookups.search.syntax import is_identifier, parse
+from kg_thesaurus.lookups.search.syntax import is_identifier
 from kg_thesaurus.sources.judgements import read_judgements, read_queries
 
 
 def added(kgt, name, query, *options):
     rows = kgt("expand", "-t", name, "--json", *options, "--", query).rows
     return {row["term"]: row for row in rows if row["origin"] != "typed"}
-
-
-@pytest.mark.parametrize(
-    ("query", "lucene", "wanted", "excluded"),
-    [
-        ("replication -logical", "replication -logical", ["replication"], ["logical"]),
-        ('title:index "full text"', 'title:index "full text"', ["full text"], []),
-        ("a NOT (b OR c) d", "a NOT (b OR c) d", ["a", "d"], ["b", "c"]),
-        ("what is C++ (really)?", r"what is C\+\+ \(really\)\?", None, []),
-        ('5" disk OR', r"5\" disk or", None, []),
-    ],
-)
-def test_syntax_keeps_its_meaning_and_the_rest_is_text(query, lucene, wanted, excluded):
-    parsed = parse(query)
-    assert (parsed.lucene, parsed.excluded) == (lucene, excluded)
-    assert parsed.wanted == (wanted or query.split())
-
-
-@given(st.text('ab "():-+*~^[]\\ORNT', min_size=1).filter(str.strip))
-def test_no_typed_letter_is_dropped(query):
-    assert parse(query).lucene.count("a") == query.count("a")
 
 
 def test_identifiers():

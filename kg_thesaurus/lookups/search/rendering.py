@@ -17,7 +17,11 @@ def as_lucene(query: TypedQuery, terms: Sequence[Expansion]) -> str:
     added = " OR ".join(f'"{_quoted(item.term)}"^{item.weight}' for item in _additions(terms))
     if not added:
         return query.lucene
-    return f"+({query.lucene}) ({added})" if query.has_syntax else f"({query.lucene}) OR ({added})"
+    if not query.has_syntax:
+        return f"({query.lucene}) OR ({added})"
+    # Where AND is the default operator, no clause beside a required one can be optional. So the
+    # additions are required too, in a group that every document matches for a score of 0.
+    return f"+({query.lucene}) +({added} OR *:*^0)"
 
 
 def as_opensearch(query: TypedQuery, terms: Sequence[Expansion], field: str) -> dict[str, Any]:
