@@ -1,6 +1,6 @@
 # kgt with its service, for docker-compose.yml. See docs/service.md.
 FROM python:3.12-slim
-COPY pyproject.toml constraints.txt README.md /source/
+COPY pyproject.toml constraints.txt README.md NOTICE /source/
 COPY cypher /source/cypher
 COPY kg_thesaurus /source/kg_thesaurus
 RUN pip install --no-cache-dir -c /source/constraints.txt "/source[serve]" \

@@ -17,8 +17,7 @@ from pathlib import Path
 
 import numpy as np
 from common import Row, corpus, report
-from fit_termhood import analysed
-from materials import FOLDER
+from materials import FOLDER, analysed
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 

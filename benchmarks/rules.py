@@ -101,7 +101,7 @@ def main() -> None:
     folders = [DATA / "retrieval" / name for name in sys.argv[1:]]
     rows = []
     with server(), servers.opensearch() as (address, _):
-        for folder in folders or sorted((DATA / "retrieval").glob("??_*")):
+        for folder in folders or sorted(path.parent for path in DATA.glob("retrieval/*/qrels.tsv")):
             kgt("sync", "corpus", folder / "docs.jsonl.gz", "-t", name := f"rules_{folder.name}")
             rows.append(measure(address, folder, name))
     report("The default rules", rows)

@@ -16,15 +16,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from materials import analysed
 from sklearn.linear_model import LogisticRegression
 
-from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.corpus import shards, stream, vocabulary
 from kg_thesaurus.corpus.model import Corpus
-from kg_thesaurus.corpus.settings import WordSettings
-from kg_thesaurus.sources.documents import Reading
-from kg_thesaurus.sources.inputs import open_inputs
 from kg_thesaurus.terms.termhood import FITTED, Model, classes
 from kg_thesaurus.text.lookup import keys_of
 
@@ -37,14 +32,6 @@ class TermSet(NamedTuple):
     corpus: Corpus
     keys: list[str]  # of its words, made as the gold's are
     gold: set[str]
-
-
-def analysed(path: Path, folder: Path, min_count: int | None = None) -> Corpus:
-    """The corpus that a sync would make of a file. Its shards go in `folder`."""
-    with open_inputs([path], Reading(), Progress()) as files:
-        analysis = shards.analyse(files, Reading(), "words", folder, Workers(), Progress())
-        text = stream.join(files, analysis.shards, folder)
-    return vocabulary.build_corpus(text, WordSettings(min_count))
 
 
 def comparable(terms: Iterable[str]) -> list[str]:

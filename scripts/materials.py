@@ -4,21 +4,33 @@ import os
 from pathlib import Path
 
 import numpy as np
-from fit_termhood import analysed
 
 from kg_thesaurus._runtime import folders
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.cache.build import Build
 from kg_thesaurus.cache.store import digest
+from kg_thesaurus.corpus import shards, stream, vocabulary
+from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.encoders import models
 from kg_thesaurus.encoders.vectors import cached_vectors
 from kg_thesaurus.options import DEFAULT_ENCODER
 from kg_thesaurus.relations.material import Material
+from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.inputs import open_inputs
 from kg_thesaurus.sync import ranking
 
 # Delete this folder after a change to how words are found or ranked.
 FOLDER = Path(os.environ.get("KGT_MATERIALS", folders.downloads() / "materials"))
+
+
+def analysed(path: Path, folder: Path, min_count: int | None = None) -> Corpus:
+    """The corpus that a sync would make of a file. Its shards go in `folder`."""
+    with open_inputs([path], Reading(), Progress()) as files:
+        analysis = shards.analyse(files, Reading(), "words", folder, Workers(), Progress())
+        text = stream.join(files, analysis.shards, folder)
+    return vocabulary.build_corpus(text, WordSettings(min_count))
 
 
 def material_of(path: Path, *, encoder: bool = True) -> Material:

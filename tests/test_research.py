@@ -140,6 +140,7 @@ def test_real_treebanks(kgt, synced, shared):
         ),
     ],
 )
+@pytest.mark.slow
 def test_real_parsers(kgt, name, tmp_path, model, text, words):
     pytest.importorskip(model)
     (tmp_path / "a.txt").write_text(text, encoding="utf-8")
