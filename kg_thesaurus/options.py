@@ -1,4 +1,7 @@
-"""The choices that all syncs share."""
+"""The choices that all syncs share.
+
+A setting that a sync remembers is None when it is not given, and then stays as it last was.
+"""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -12,6 +15,11 @@ DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230ab
 WEIGHTS = ("score", "chi2", "none")
 LINKAGES = ("average", "single", "complete")
 PARTS_OF_SPEECH = ("noun", "name", "verb", "adjective", "adverb")
+
+
+def usually(value: Any) -> Any:
+    """A field that is None unless given, and has this value if nothing is remembered for it."""
+    return field(default=None, metadata={"usual": value})
 
 
 def parts_of_speech(choice: str | None) -> list[str] | None:
@@ -32,7 +40,7 @@ class ClusterOptions:
 
     weight: str | None = None  # score, or none with `plain`
     clusters: int | None = None  # by default, merging stops by itself
-    plain: bool = False  # the paper's method: no refinement, one level
+    plain: bool | None = usually(False)  # the paper's method: no refinement, one level
     linkage: str | None = None  # one of the paper's baselines instead of Newman's method
     density: float | None = None  # weak edges are cut first, down to this share of all pairs
 
@@ -98,6 +106,6 @@ class Target:
     name: str | None = None  # `default`; a sync that adds to a thesaurus takes the only one
     replace: bool = False  # allow other sources, and the loss of most words
     clustering: ClusterOptions = field(default_factory=ClusterOptions)
-    measure: str = "score"  # what ranks the lists
+    measure: str | None = None  # what ranks the lists; usually score
     clear: tuple[str, ...] = ()  # remembered settings to forget, such as stop_words, or all
     connection: "Connection | neo4j.Driver | None" = None  # by default, as the environment says

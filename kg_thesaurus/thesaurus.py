@@ -30,6 +30,7 @@ with deferred():
     from kg_thesaurus.lookups import backing as backings
     from kg_thesaurus.lookups import chains, classifying, completing, explaining, scoring, subsets
     from kg_thesaurus.lookups import concordance as concordances
+    from kg_thesaurus.lookups import sources as stored_sources
     from kg_thesaurus.lookups import terms as stored_terms
     from kg_thesaurus.lookups.pictures import atlas
     from kg_thesaurus.lookups.search import engine as engines
@@ -125,6 +126,10 @@ class Thesaurus(Editor):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def sources(self) -> list[stored_sources.Source]:
+        """What the thesaurus is made from: followed paths and queries, and kept batches."""
+        return stored_sources.sources_of(self.database, choose_header(self.database, self.name))
+
     def resolve(self, *words: str) -> list[str]:
         """Each word as the thesaurus writes it. UnknownWordError has near spellings."""
         return stored_words.require(self.database, self.header, words)
@@ -199,8 +204,8 @@ class Thesaurus(Editor):
     def concordance(
         self, word: str, n: int = 20, *, where: subsets.Where | None = None
     ) -> list[concordances.Line]:
-        """Up to `n` sentences that use a word, also inside a longer term."""
-        return concordances.concordance(self.backing(), self.resolve(word)[0], n, where)
+        """Up to `n` sentences that use a word, also inside a longer term, or any phrase."""
+        return concordances.concordance(self.backing(), word, n, where)
 
     def annotate(self, text: str, *, nested: bool = False) -> list[stored_terms.Annotation]:
         """The terms in any text, with their offsets: the longest or, if `nested`, all."""

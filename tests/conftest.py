@@ -1,9 +1,11 @@
 """One real Neo4j for the whole run, in a temporary KGT_HOME. Each test has its own thesaurus."""
 
+import io
 import itertools
 import json
 import os
 import sys
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import pytest
@@ -54,6 +56,7 @@ def home(tmp_path_factory):
 @pytest.fixture(scope="session")
 def database(home):
     with Database.connect() as connection:
+        local.mark_used()  # some tests write to it by themselves
         yield connection
 
 
@@ -74,6 +77,34 @@ def kgt(capsys, monkeypatch):
         return Result(ending.value.code or 0, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def pipe(kgt, monkeypatch):
+    """`kgt sync corpus -`, given a text or records."""
+
+    def call(content, *arguments):
+        if not isinstance(content, str):
+            content = "".join(json.dumps(record) + "\n" for record in content)
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
+        return kgt("sync", "corpus", "-", *arguments)
+
+    return call
+
+
+@pytest.fixture
+def elsewhere(database, tmp_path):
+    """A block in which kgt runs as on another machine that reaches the same Neo4j."""
+
+    @contextmanager
+    def second_home():
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("NEO4J_PASSWORD", local.password())
+            patch.setenv("NEO4J_URI", database.uri)
+            patch.setenv("KGT_HOME", str(tmp_path / "second home"))
+            yield
+
+    return second_home
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
 """Settings are remembered, and nothing is lost by accident."""
 
 import csv
+import signal
 import subprocess
+import sys
 
 import pytest
 from helpers import KGT, THEMES, write_corpus
@@ -78,6 +80,42 @@ def test_an_export_overwrites_no_source_and_no_open_decision(run, synced, corpus
     run("review", sheet)
     run("accept", "zinc", "iron")
     assert run("export", "review", "-o", sheet).status == 0
+
+
+def test_a_value_that_is_given_is_used_even_if_it_is_the_usual_one(run, name, corpus):
+    def remembered():
+        return run("status", "--json").rows[0]["remembered"]
+
+    def synced(words, clustering, measure):
+        target = sync.Target(name, clustering=sync.ClusterOptions(**clustering), measure=measure)
+        sync.corpus(corpus, sync.CorpusOptions(sync.WordSettings(**words)), target)
+        return remembered().keys() - {"encoder"}
+
+    unusual = {"phrases", "stop_words", "plain", "measure"}
+    assert synced({"phrases": False, "stop_words": ["zinc"]}, {"plain": True}, "pmi") == unusual
+    assert synced({}, {}, None) == unusual
+    assert synced({"phrases": True, "stop_words": []}, {"plain": False}, "score") == set()
+    assert run("status", "--json").rows[0]["settings"] == {"encoder": "none"}
+
+
+# Sends a signal to itself in the middle of an export.
+INTERRUPTED = """
+import os, sys
+from kg_thesaurus.cli.main import run
+from kg_thesaurus.exports import formats
+sent = int(sys.argv.pop(1))
+formats.FORMATS["csv"] = lambda *_: (str(os.kill(os.getpid(), sent)) for _ in range(10**6))
+run()
+"""
+
+
+def test_an_export_that_is_stopped_leaves_no_scratch_file(kgt, themes, tmp_path):
+    export = ["export", "csv", "-o", str(tmp_path / "edges.csv"), "-t", themes]
+    for sent, status, files in ((signal.SIGTERM, 143, 0), (signal.SIGKILL, -9, 1)):
+        ended = subprocess.run([sys.executable, "-c", INTERRUPTED, str(int(sent)), *export])
+        assert (ended.returncode, len([*tmp_path.iterdir()])) == (status, files)
+    kgt(*export)
+    assert [path.name for path in tmp_path.iterdir()] == ["edges.csv"]
 
 
 def test_standard_output_is_not_truncated(themes, tmp_path):

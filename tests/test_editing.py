@@ -74,7 +74,7 @@ def test_term_decisions_hold_at_once_and_after_a_sync(run, corpus):
         )
         assert run("related", "nickel").status == 1
         skos = run("export", "skos").out
-        assert "word-zinc>" in skos and "nickel>" not in skos
+        assert "word-zinc>" in skos and "nickel" not in skos
         assert "nickel" not in words_of(run("cypher", "related", "-p", "word=iron", "--json"))
         write_corpus(corpus, seed=seed)
         assert run("sync").status == 0
@@ -82,6 +82,122 @@ def test_term_decisions_hold_at_once_and_after_a_sync(run, corpus):
     assert [run("undo").status for _ in range(5)] == [0] * 5 and run("sync").status == 0
     assert {"zinc", "nickel", "ore"} < related(run, "iron").keys()
     assert decided(run) == {("ore", "plum", "accept")} and run("related", "upsert").status == 1
+
+
+def test_every_kind_of_decision_outlives_a_drop(kgt, run, synced, corpus, database):
+    run("accept", "pear", "plum")
+    run("community", "iron", "--name", "Metals")
+    for command in (
+        ["add", "upsert"],
+        ["remove", "nickel"],
+        ["rename", "zinc", "Zn"],
+        ["merge", "ore", "steel"],
+    ):
+        run("term", *command)
+    run("sync")
+
+    def state():
+        return {row[1:] for row in decided(run)}, related(run, "ores"), related(run, "upsert")
+
+    before = state()
+    assert run("drop", "--yes").status == 0 and run("related", "Zn").status == 1
+    run("sync", "corpus", corpus)
+    assert state() == before
+    assert len(before[0]) == 6 and run("community", "Zn", "--json").rows[0]["name"] == "Metals"
+    assert "all its decisions" in run("drop", "--forget-decisions").err
+    run("drop", "--forget-decisions", "--yes")
+    assert query(database, "MATCH (n) WHERE n.kgt STARTS WITH $p RETURN n", p=f"{synced}/") == []
+
+
+@pytest.mark.parametrize("synced_between", [False, True])
+def test_a_merge_can_be_split(run, synced_between):
+    run("accept", "ore", "plum")
+    run("reject", "ore", "drum")
+    run("accept", "steel", "drum")
+    run("term", "merge", "alloy", "ore")
+    run("sync")
+    before = decided(run), run("terms", "-n", 99, "--json").rows
+    run("term", "merge", "ore", "steel", "--author", "ann")
+    run("accept", "steel", "boat", "--author", "bo")
+    if synced_between:
+        run("sync")
+    assert "kgt term split" in run("undo", "--author", "ann").err
+    assert "merged into it: (2) alloy, ore" in run("term", "split", "steel").err
+    assert run("term", "split", "ore").status == 0
+    assert decided(run) == before[0] | {("steel", "boat", "accept")}
+    assert "plum" in related(run, "alloy") and "plum" not in related(run, "steel")
+    run("undo")
+    assert related(run, "ore") == related(run, "steel")
+    run("term", "split", "ore")
+    run("sync")
+    assert run("terms", "-n", 99, "--json").rows == before[1]
+
+
+def test_a_command_names_the_word_that_it_acts_on(run):
+    run("term", "merge", "ore", "steel")
+    assert "'ore' as 'steel'" in run("term", "add", "ore").err
+    assert "'ore' as 'steel'" in run("term", "remove", "ore").err
+    assert "Taken as" not in run("term", "remove", "zinc").err
+
+
+def test_a_removed_word_is_not_taken_for_one_in_another_case(kgt, name, tmp_path):
+    def run(*arguments):
+        return kgt(*arguments, "-t", name)
+
+    text = "The NULL is a pointer. A null is a value. We test the null and set the NULL here. "
+    (tmp_path / "a.txt").write_text(text * 2 + "Each null is like a NULL in the table.")
+    run("sync", "corpus", tmp_path / "a.txt", "--min-count", 1)
+    assert {"NULL", "null"} <= set(words_of(run("terms", "--json")))
+    run("term", "remove", "NULL")
+    assert "has been removed" in run("term", "remove", "NULL").err
+    run("term", "add", "NULL")
+    assert decided(run) == {("NULL", None, "add")}
+    assert {"NULL", "null"} <= set(words_of(run("terms", "--json")))
+
+
+def test_a_plain_accept_leaves_a_relation_as_it_is(run, tmp_path):
+    run("accept", "zinc", "iron", "--synonym")
+    (tmp_path / "pairs.csv").write_text("word1,word2\niron,zinc\n")
+    for words in (["iron", "zinc"], ["--file", tmp_path / "pairs.csv"]):
+        assert run("accept", *words, "--json").rows[0]["changed"] == 0
+    assert "zinc => zinc, iron" in run("export", "solr").out
+    run("accept", "zinc", "iron", "--as", "related")
+    assert decided(run) == {("zinc", "iron", "accept")}
+
+
+def test_a_sheets_unknown_relation_is_named(run, tmp_path):
+    sheet = "word1,word2,decision,relation\npear,plum,accept,\nzinc,metal,accept,{}\n"
+    (tmp_path / "r.csv").write_text(sheet.format("broader."))
+    assert "line 3 has the relation 'broader.'" in run("review", tmp_path / "r.csv").err
+    assert decided(run) == set()
+    (tmp_path / "r.csv").write_text(sheet.format("上位語"), "utf-8")
+    run("review", tmp_path / "r.csv")
+    assert ("zinc", "metal", "broader") in decided(run)
+
+
+def test_labels_of_communities_follow_edits_at_once(run):
+    before = run("communities", "--json").rows
+    first, second, third = before[0]["label"].split(", ")
+    run("term", "remove", first)
+    run("term", "rename", second, "renamed")
+    now = run("community", before[0]["id"], "--json").rows[0]
+    assert now["label"].startswith(f"renamed, {third}, ") and now["size"] == before[0]["size"] - 1
+    assert first not in run("communities").out + run("export", "skos").out
+    run("undo")
+    run("undo")
+    assert run("communities", "--json").rows == before
+
+
+def test_undoing_an_import_leaves_no_nodes(run, synced, database, tmp_path):
+    count = "MATCH (n:Kgt) WHERE n.kgt STARTS WITH $prefix RETURN count(n)"
+    before = query(database, count, prefix=f"{synced}/")
+    (tmp_path / "s.txt").write_text(
+        "".join(f"left{n}, right{n}\n" for n in range(200)) + "zinc, Zn"
+    )
+    run("import", tmp_path / "s.txt")
+    run("community", "zinc", "--name", "Metals")
+    assert run("undo").status == run("undo").status == 0
+    assert query(database, count, prefix=f"{synced}/") == before
 
 
 def test_term_decisions_on_counts(kgt, name):

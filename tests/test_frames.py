@@ -26,9 +26,9 @@ COLUMNS = {
     "embedding": [[0.5, 1.0], [0.1, 0.2], None],
 }
 EXPECTED = [
-    Document("Oak.", "7", "tree", {"day": "2020-01-02", "tags": ["a", "b"]}),
+    Document("Oak.", "7", "tree", {"day": "2020-01-02", "tags": ["a", "b"]}, has_id=True),
     Document("Elm.", "2"),
-    Document("", "9", "", {"day": "2020-01-02T03:04:00"}),
+    Document("", "9", "", {"day": "2020-01-02T03:04:00"}, has_id=True),
 ]
 
 

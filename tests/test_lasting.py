@@ -1,8 +1,8 @@
-"""Through any series of syncs, undos and restores, decisions stay in force and URIs stay put."""
+"""Through any series of syncs, undos and restores, decisions, documents and URIs stay."""
 
 import json
 import random
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import pytest
 from helpers import THEMES, documents, query, shared_texts
@@ -84,6 +84,101 @@ def test_any_series_of_steps(name, tmp_path, seed):
         with pytest.raises(InputError, match="no curation"):
             source.undo()
         assert source.decisions() == []
+
+
+class Documents:
+    """What a thesaurus should keep. Each version of a document has a word of its own."""
+
+    def __init__(self):
+        self.batches = []  # each has its documents' words, by their ids
+        self.words = (
+            f"zo{a}{b}ix" for a in "bdfglmnprt" for b in ("a", "e", "i", "o", "u", "al", "el")
+        )
+
+    def new(self, chance):
+        """Records of which some correct earlier ones, and one may have no id."""
+        batch = {id_: next(self.words) for id_ in chance.sample("abcdef", 2)}
+        batch |= {word: word for word in [next(self.words)][: chance.randrange(2)]}
+        records = [{"text": f"The {word} is near a boat."} for word in batch.values()]
+        return batch, [
+            r | {"id": i} if len(i) == 1 else r for i, r in zip(batch, records, strict=True)
+        ]
+
+    @property
+    def expected(self):
+        return set({id_: word for own in self.batches for id_, word in own.items()}.values())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_document_or_decision_is_lost_unasked(name, tmp_path, elsewhere, seed):
+    chance, model, target = random.Random(seed), Documents(), sync.Target(name)
+    base, today, backup = (tmp_path / file for file in ("base.jsonl", "today.jsonl", "backup"))
+    base.write_text("\n".join(map(json.dumps, documents(count=15))))
+    options, saved = sync.CorpusOptions(sync.WordSettings(min_count=1)), None
+    sync.corpus(base, options, target)
+    free = sorted(set(" ".join(THEMES.values()).split()))
+    steps = ["add", "add file", "decide"] * 3 + ["backup", "restore"] * 2
+    steps += ["remove source", "remove source", "delete file", "drop", "refuse"]
+
+    def decisions():
+        with Thesaurus.open(name) as source:
+            return {
+                (d.decision, d.word2, d.at, d.decision == "name" or d.word1)
+                for d in source.decisions()
+            }
+
+    for step in [*chance.sample(steps, len(steps)), *chance.sample(steps, 8)]:
+        before = decisions()
+        with (
+            elsewhere() if chance.random() < 0.4 else nullcontext(),
+            Thesaurus.open(name) as source,
+        ):
+            if step in ("add", "add file"):
+                batch, records = model.new(chance)
+                if step == "add file":
+                    today.write_text("\n".join(map(json.dumps, records)))
+                sync.corpus(records if step == "add" else today, target=target, add=True)
+                model.batches.append(batch)
+            elif step == "decide":
+                known = {term.word for term in source.terms(999)}
+                a, b = chance.sample([word for word in free if word in known], 2)
+                free = [word for word in free if word not in (a, b)]
+                rows = [
+                    (a, b, "synonym"),
+                    (a, b, "merge"),
+                    (a, "", "remove"),
+                    (f"new{a}", "", "add"),
+                ]
+                rows += [(a, f"re{a}", "rename"), (a, b, "reject")]
+                assert source.decide([chance.choice(rows)])
+            elif step == "backup":
+                source.export("backup", backup)
+                saved = list(model.batches)
+            elif step == "restore" and saved is not None:
+                sync.restore(backup, sync.Target(name, replace=True))
+                model.batches = saved + [batch for batch in model.batches if batch not in saved]
+                sync.again(target)
+            elif step == "remove source" and model.batches:
+                place = chance.randrange(len(model.batches))
+                sync.again(
+                    target, drop=[s.source for s in source.sources() if s.kind == "kept"][place]
+                )
+                del model.batches[place]
+            elif step == "delete file":
+                today.unlink(missing_ok=True)
+                sync.again(target)
+            elif step == "refuse" and model.batches:
+                with pytest.raises(RefusedError, match="deletes the documents"):
+                    sync.corpus(base, target=sync.Target(name, replace=True))
+                with pytest.raises(RefusedError, match="documents that it keeps"):
+                    sync.drop(name, sync.Progress())
+            elif step == "drop":
+                sync.drop(name)
+                sync.corpus(base, options, target)
+                model.batches = []
+            found = {t.word: t.count for t in source.terms(999) if t.word.startswith("zo")}
+            assert found == dict.fromkeys(model.expected, 1), step
+        assert before <= decisions(), step
 
 
 @pytest.mark.parametrize(("corpus", "size"), [("en_bbc", 45), ("ja_wikinews", 60)])

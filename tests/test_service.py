@@ -7,9 +7,11 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
+import anyio
 import pytest
 import requests
 import schemathesis
@@ -22,7 +24,7 @@ from kg_thesaurus import Thesaurus, sync
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.exports.formats import FORMATS
 from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.service import app, downloads, guard, running
+from kg_thesaurus.service import app, deadlines, downloads, guard, running
 from kg_thesaurus.service.access import Access
 
 TOKEN = "a-token-for-this-test"
@@ -261,3 +263,49 @@ def test_the_command_serves_until_it_is_interrupted(themes, kgt, monkeypatch):
     assert finish(process)[0] == 0
     code = "import sys, kg_thesaurus.cli.main; sys.exit('fastapi' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_stalled_connections_are_closed(monkeypatch):
+    async def application(scope, receive, send):
+        while (await receive()).get("more_body"):
+            pass
+        if scope["path"] == "/slow":
+            await anyio.sleep(1)
+        await send({"type": "http.response.start", "status": 200})
+        size = 50_000_000 if scope["path"] == "/large" else 2
+        await send({"type": "http.response.body", "body": bytes(size)})
+
+    def received(client):
+        total = 0
+        with suppress(ConnectionResetError):
+            while piece := client.recv(1 << 20):
+                total += len(piece)
+        return total
+
+    monkeypatch.setattr(deadlines, "STALL_SECONDS", 0.3)
+    stalls = [b"", b"GET / HT", b"POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\n{"] * 30
+    with (
+        running.Listener("127.0.0.1", 0) as listener,
+        listener.serving(application) as url,
+        ExitStack() as stack,
+    ):
+
+        def client(request):
+            made = stack.enter_context(socket.create_connection(listener.socket.getsockname(), 10))
+            made.sendall(request)
+            return made
+
+        clients, deaf = list(map(client, stalls)), client(b"GET /large HTTP/1.1\r\n\r\n")
+        later = client(b"GET / HTTP/1.1\r\n\r\n")
+        assert len(requests.get(f"{url}/slow").content) == 2
+        later.sendall(b"GET / HT")
+        time.sleep(0.5)
+        assert not any(map(received, clients))
+        assert received(later) < 1000 < received(deaf) < 50_000_000
+        assert len(requests.get(f"{url}/large").content) == 50_000_000
+
+
+def test_a_decision_names_a_word_that_it_took_for_another(serve, synced):
+    body = {"decisions": [{"word1": "loans", "decision": "remove"}]}
+    reply = requests.post(f"{serve}/api/{synced}/decisions", json=body).json()
+    assert reply["changed"] == 1 and "'loans' as 'loan'" in reply["notes"][0]

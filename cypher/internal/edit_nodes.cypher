@@ -1,4 +1,4 @@
 // Some of kgt's nodes, by identity.
 UNWIND $identities AS identity
 MATCH (n:Kgt {kgt: identity})
-RETURN identity, properties(n) AS properties
+RETURN identity, elementId(n) AS id, properties(n) AS properties

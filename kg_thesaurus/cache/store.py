@@ -85,6 +85,15 @@ class Cache:
             self._build(build).rename(old)
         scratch.rename(self._build(build))
 
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """Yield an empty, private folder for files that a sync needs only while it runs."""
+        shutil.rmtree(folder := folders.private(self.folder) / "scratch", ignore_errors=True)
+        try:
+            yield folders.private(folder)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
     def keep_builds(self, build: str) -> None:
         """Delete every other build."""
         self._delete("build-*", self._build(build))

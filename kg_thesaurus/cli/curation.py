@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 app = Typer()
 term = Typer(
-    help="Add, remove, rename or merge terms. It outlives every sync.", no_args_is_help=True
+    help="Add, remove, rename, merge or split terms. It outlives every sync.", no_args_is_help=True
 )
 Pair = Annotated[list[str] | None, Argument(metavar="[A B]", help="Two words.")]
 Terms = Annotated[list[str], Argument(metavar="TERM...", help="Put a phrase in quotes.")]
@@ -152,6 +152,12 @@ def merge(
 ) -> None:
     """Make one term a form of another, which takes over its decisions."""
     store(thesaurus, author, json, lambda source: source.merge_terms(word, into))
+
+
+@term.command()
+def split(terms: Terms, author: Author = None, thesaurus: Name = None, json: Json = False) -> None:
+    """Make merged terms words of their own again, with the decisions that they had."""
+    store(thesaurus, author, json, lambda source: source.split_term(*terms))
 
 
 def store(

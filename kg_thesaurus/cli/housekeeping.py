@@ -1,17 +1,17 @@
-"""kgt status, drop and db."""
+"""kgt status, sources, drop and db."""
 
 from __future__ import annotations
 
 import os
 from typing import Annotated
 
-from typer import Argument, Typer
+from typer import Argument, Option, Typer
 
 from kg_thesaurus import sync
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal
-from kg_thesaurus.cli.shared import Json, Name, Yes
+from kg_thesaurus.cli.shared import Json, Name, Yes, opened
 
 with deferred():
     from kg_thesaurus.graph import connection
@@ -48,16 +48,28 @@ def _brief_sources(header: stored.Header) -> list[str]:
 
 
 @app.command()
+def sources(thesaurus: Name = None, json: Json = False) -> None:
+    """What a thesaurus is made from. `kgt sync --drop SOURCE` takes one out."""
+    with opened(thesaurus) as source:
+        output.show(source.sources(), json)
+
+
+@app.command()
 def drop(
     name: Annotated[str | None, Argument(help="The thesaurus, as with --thesaurus.")] = None,
+    forget_decisions: Annotated[
+        bool, Option("--forget-decisions", help="Delete the editors' decisions too.")
+    ] = False,
     thesaurus: Name = None,
     yes: Yes = False,
 ) -> None:
-    """Remove a thesaurus. Whatever carries your own data or curation is kept, hidden."""
+    """Remove a thesaurus, with the documents that it keeps and its history for `kgt undo`.
 
+    Decisions and your own data stay, hidden, and come back with a sync under the same name.
+    """
     name = next(given for given in (name, thesaurus, "default") if given is not None)
-    kept = sync.drop(name, Terminal(yes=yes))
-    output.say(f"Dropped '{name}'." + f" {kept:,} nodes with your data are kept." * bool(kept))
+    kept = sync.drop(name, Terminal(yes=yes), forget_decisions=forget_decisions)
+    output.say(f"Dropped '{name}'." + (f" {kept:,} nodes with your data are kept." if kept else ""))
 
 
 @db.command()

@@ -118,6 +118,9 @@ def explain(
     for label, value in lines.items():
         if value is not None:
             output.say(f"{label}: {cell(value)}")
+    if why.examples:
+        apart = "No sentence counts for both. Each by itself:"
+        output.say(f"\n{'Together:' if why.examples[0].together else apart}")
     for example in why.examples:
         place = ", ".join(filter(None, (example.file, example.document)))
         output.say(f"\n  {example.sentence}\n    {place}")

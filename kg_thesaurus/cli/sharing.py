@@ -22,7 +22,14 @@ with deferred():
     from kg_thesaurus.views import map as maps
 
 app = Typer()
-Top = Annotated[int | None, Option(min=1, metavar="N", help="Only the best N terms, by termhood.")]
+Top = Annotated[
+    int | None,
+    Option(
+        min=1,
+        metavar="N",
+        help="Only the best N terms, by termhood. In SKOS and rules, N concepts.",
+    ),
+]
 Centre = Annotated[str | None, Argument(help="Default: the top communities.")]
 
 

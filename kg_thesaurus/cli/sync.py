@@ -23,6 +23,10 @@ Clear = Annotated[
     list[str] | None,
     Option(metavar="SETTING", help="Forget a setting, such as stop-words, clustering or all."),
 ]
+Drop = Annotated[
+    list[str] | None,
+    Option(metavar="SOURCE", help="Take out one of `kgt sources`, with its documents. Repeatable."),
+]
 Measure = Annotated[
     str | None, Option(help="Rank the lists by this measure; see `kgt similarity`. Default: score.")
 ]
@@ -41,21 +45,14 @@ def _file(help_: str) -> object:
     return Option(metavar="FILE", help=help_)
 
 
-def _target(
-    name: str | None,
-    replace: bool,
-    clustering: ClusterOptions,
-    measure: str | None,
-    clear: list[str] | None,
-) -> Target:
-    """A measure that is named replaces the remembered one, even if it is the default."""
-    forgotten = (*(clear or ()), *["measure"] * bool(measure))
-    return Target(name, replace, clustering, measure or "score", forgotten)
+def _clustering(weight: str | None, clusters: int | None, plain: bool) -> ClusterOptions:
+    return ClusterOptions(weight, clusters, plain or None)
 
 
 @app.callback()
 def again(
     context: Context,
+    drop: Drop = None,
     clear: Clear = None,
     replace: Replace = False,
     thesaurus: Name = None,
@@ -68,8 +65,8 @@ def again(
     """
     if context.invoked_subcommand is None:
         target = Target(thesaurus, replace, clear=tuple(clear or ()))
-        summarise(sync.again(target, Terminal(yes=yes)), json)
-    elif clear or replace or thesaurus is not None or yes or json:
+        summarise(sync.again(target, Terminal(yes=yes), drop=drop or ()), json)
+    elif drop or clear or replace or thesaurus is not None or yes or json:
         raise UsageError(f"Put the options after `{context.invoked_subcommand}`.")
 
 
@@ -81,7 +78,10 @@ def corpus(
             metavar="[PATH...]", help="Files, folders, or - for stdin. Default: as last time."
         ),
     ] = None,
-    add: Annotated[bool, Option("--add", help="Keep the earlier sources, and add these.")] = False,
+    add: Annotated[
+        bool, Option("--add", help="Keep the earlier sources, and store these documents.")
+    ] = False,
+    drop: Drop = None,
     cypher: Annotated[
         str | None, Option(metavar="QUERY", help="Read the documents that this finds in Neo4j.")
     ] = None,
@@ -148,17 +148,18 @@ def corpus(
     words = sync.WordSettings(
         min_count=min_count,
         language=language,
-        tokenised=tokenised,
-        phrases=phrases is not False,
-        context=context or "document",
+        tokenised=tokenised or None,
+        phrases=phrases,
+        context=context,
     )
-    clear = [*(clear or ()), *["phrases"] * bool(phrases), *["context"] * bool(context)]
     reading = sync.Reading(format_, encoding, text_column)
     lists = {name: path for name, path in files.items() if path}
     options = sync.CorpusOptions(
         words, reading, skip_unreadable, workers, scheduler, lists, encoder
     )
-    target = _target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure, clear)
+    target = Target(
+        thesaurus, replace, _clustering(weight, clusters, plain), measure, tuple(clear or ())
+    )
     given = [path if path == STDIN else Path(path) for path in checked_paths(paths or ())]
     summary = sync.corpus(
         given,
@@ -168,6 +169,7 @@ def corpus(
         add=add,
         cypher=cypher,
         link_documents=link_documents,
+        drop=drop or (),
     )
     summarise(summary, json)
 
@@ -194,7 +196,9 @@ def counts(
     Example: kgt sync counts examples/hit-counts.csv --plain
     """
 
-    target = _target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure, clear)
+    target = Target(
+        thesaurus, replace, _clustering(weight, clusters, plain), measure, tuple(clear or ())
+    )
     summary = sync.counts(file, target, Terminal(yes=yes), encoding=encoding, documents=documents)
     summarise(summary, json)
 
@@ -221,7 +225,9 @@ def search(
     ] = None,
     rate: Annotated[float | None, Option(help="Requests a second. Default: the engine's.")] = None,
     budget: Annotated[int | None, Option(min=0, help="Stop after this many requests.")] = None,
-    timeout: Annotated[float, Option(help="Seconds to wait for one reply.")] = 60,
+    timeout: Annotated[
+        float | None, Option(help="Seconds to wait for a reply. Default: 60.")
+    ] = None,
     refresh: Annotated[bool, Option("--refresh", help="Ask for every count again.")] = False,
     max_age: Annotated[
         float | None, Option(min=0, metavar="DAYS", help="Ask again for older counts.")
@@ -253,7 +259,7 @@ def search(
         field=field,
         language=language,
         count_path=count_path,
-        spice=tuple(spice or ()),
+        spice=tuple(spice) if spice else None,
         contact=contact,
         rate=rate,
         budget=budget,
@@ -261,7 +267,9 @@ def search(
         max_age=0 if refresh else max_age,
         documents=documents,
     )
-    target = _target(thesaurus, replace, ClusterOptions(weight, clusters, plain), measure, clear)
+    target = Target(
+        thesaurus, replace, _clustering(weight, clusters, plain), measure, tuple(clear or ())
+    )
     summarise(sync.search(words_file, source, target, Terminal(yes=yes), encoding=encoding), json)
 
 
@@ -291,9 +299,8 @@ def recluster(
     if sum(choice is not None for choice in (community, word, words)) > 1:
         raise UsageError("Give only one of --community, --word and --words.")
     scope = Scope(community, word, tuple(read_words(words)) if words else ())
-    target = _target(
-        thesaurus, False, ClusterOptions(weight, clusters, plain, linkage, density), None, clear
-    )
+    clustering = ClusterOptions(weight, clusters, plain or None, linkage, density)
+    target = Target(thesaurus, clustering=clustering, clear=tuple(clear or ()))
     summarise(sync.clusters(target, scope, Terminal()), json)
 
 

@@ -59,7 +59,7 @@ def concordance(
     thesaurus: Name = None,
     json: Json = False,
 ) -> None:
-    """A word in its contexts, with their documents."""
+    """A word, or any phrase as it is written, in its contexts, with their documents."""
     with opened(thesaurus) as source:
         lines = source.concordance(word, n, where=_conditions(where))
     if json or not lines:

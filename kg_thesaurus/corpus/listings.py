@@ -4,7 +4,6 @@ A document's text is named by a key, a hash of that text alone. So its analysis 
 its file, its place, its id and its fields.
 """
 
-import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,11 +14,11 @@ import msgpack
 
 from kg_thesaurus._runtime import folders
 from kg_thesaurus.errors import InputError
+from kg_thesaurus.sources.batches import KEY_BYTES, text_key
 from kg_thesaurus.sources.documents import Document, Reading, read_documents
 from kg_thesaurus.sources.inputs import InputFile
 
-KEY_BYTES = 16
-INDEX = "index.msgpack"
+INDEX = "listings.msgpack"
 Text = tuple[bytes, bytes]  # a key, and the text in UTF-8
 
 
@@ -27,7 +26,12 @@ class Listing(NamedTuple):
     """A file's documents, in order."""
 
     keys: bytes  # end to end
-    labels: bytes  # a line of JSON for each: its id, category and fields
+    labels: bytes  # a line of JSON for each: the fields of its Document, but for the text
+
+    def documents(self) -> Iterator[tuple[Document, bytes]]:
+        """Each document without its text, and the key of that."""
+        for place, label in enumerate(self.labels.splitlines()):
+            yield labelled("", label), self.keys[place * KEY_BYTES : (place + 1) * KEY_BYTES]
 
 
 @dataclass
@@ -67,7 +71,7 @@ class Listed:
             try:
                 for document in read_documents(file.path, reading):
                     text = document.text.encode(errors="surrogatepass")
-                    keys += (key := hashlib.sha1(text).digest()[:KEY_BYTES])
+                    keys += (key := text_key(text))
                     labels += f"{json.dumps(document[1:])}\n".encode()
                     if key not in known:
                         known.add(key)

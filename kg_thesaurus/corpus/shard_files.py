@@ -16,8 +16,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_thesaurus._runtime import folders
-from kg_thesaurus.corpus.listings import KEY_BYTES, Text
+from kg_thesaurus.corpus.listings import Text
 from kg_thesaurus.corpus.packing import text_batches
+from kg_thesaurus.sources.batches import KEY_BYTES
 from kg_thesaurus.text import detection
 from kg_thesaurus.text.definitions.finding import find_definitions
 from kg_thesaurus.text.numbering import Numbers, in_order

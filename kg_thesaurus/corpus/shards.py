@@ -17,11 +17,12 @@ from kg_thesaurus._runtime import folders
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.corpus import packing, shard_files
-from kg_thesaurus.corpus.listings import KEY_BYTES, Index, Listed, Listing
+from kg_thesaurus.corpus.listings import Index, Listed, Listing
 from kg_thesaurus.corpus.shard_files import KEY
 from kg_thesaurus.errors import InputError
+from kg_thesaurus.sources.batches import KEY_BYTES
 from kg_thesaurus.sources.documents import Reading
-from kg_thesaurus.sources.inputs import InputFile, enumeration
+from kg_thesaurus.sources.inputs import InputFile, enumeration, report_failures
 from kg_thesaurus.text import detection
 from kg_thesaurus.text.parts_of_speech import Segmentation
 
@@ -45,12 +46,7 @@ class Analysis:
         self, files: list[InputFile], progress: Progress, *, skip: bool
     ) -> list[InputFile]:
         """The files with text. One that failed stops the sync, unless the user said to `skip`."""
-        if failures := list(self.failures.values()):
-            causes = "\n".join(failures[:20] + ["..."] * (len(failures) > 20))
-            if not skip:
-                more = "\nAdd --skip-unreadable to go on without them." * (len(files) > 1)
-                raise InputError(f"{causes}\nNothing was changed.{more}")
-            progress.note(f"Skipped, so their words are not counted: ({len(failures):,})\n{causes}")
+        report_failures(list(self.failures.values()), progress, skip=skip, among=len(files))
         if empty := [file.name for file in files if file.digest in self.empty]:
             progress.note(f"Files with no text: {enumeration(empty)}")
         unusable = self.empty.union(self.failures)
@@ -172,6 +168,6 @@ def _judge(files: dict[str, InputFile], shelf: shard_files.Shelf, result: Analys
     for file in np.flatnonzero(characters[:, -1] < 0.8 * characters.sum(axis=1)):
         language = detection.UNSEGMENTED[characters[file, :-1].argmax()]
         result.failures[digests[file]] = (
-            f"{files[digests[file]].path}: it has text in {language}, which cannot be cut into "
+            f"{files[digests[file]].name}: it has text in {language}, which cannot be cut into "
             "words here. Put spaces between its words with a segmenter, and add --tokenised."
         )

@@ -14,7 +14,8 @@ import numpy as np
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.corpus import shard_files
 from kg_thesaurus.corpus.defined import Placed
-from kg_thesaurus.corpus.listings import KEY_BYTES, Index
+from kg_thesaurus.corpus.listings import Index
+from kg_thesaurus.sources.batches import KEY_BYTES
 from kg_thesaurus.sources.inputs import InputFile
 from kg_thesaurus.text.definitions.model import Definition, Kind
 from kg_thesaurus.text.numbering import Numbers, in_order
@@ -51,15 +52,20 @@ def starts_of(lengths: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
-def join(files: Sequence[InputFile], index: Index, folder: Path) -> Stream:
-    """Make the stream for the `files` that were analysed into `folder`."""
+def join(
+    files: Sequence[InputFile], index: Index, folder: Path, left_out: Sequence[int] = ()
+) -> Stream:
+    """Make the stream for the `files` that were analysed into `folder`.
+
+    `left_out` has places among the documents of all the files, end to end.
+    """
     stems = [folder / stem for stem in index.stems]
     numbers, shards, local = Numbers(), [], []
     for shard in map(shard_files.load_shard, stems):
         local.append(numbers.of(shard.types))
         shards.append(shard._replace(types=[]))
     types, places = in_order(list(numbers))
-    documents, rows, labels = _documents(files, index, shards)
+    documents, rows, labels = _documents(files, index, shards, left_out)
 
     sentence_to, token_to = starts_of(documents["sentences"]), starts_of(documents["tokens"])
     lengths = np.empty(sentence_to[-1], np.int32)
@@ -84,7 +90,10 @@ def _starts(shard: shard_files.Shard) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _documents(
-    files: Sequence[InputFile], index: Index, shards: list[shard_files.Shard]
+    files: Sequence[InputFile],
+    index: Index,
+    shards: list[shard_files.Shard],
+    left_out: Sequence[int],
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The documents with text in their final order, each one's row in its shard, and the labels."""
     listings = [index.listings[file.digest] for file in files]
@@ -103,7 +112,7 @@ def _documents(
     ends = np.flatnonzero(labels == ord("\n")) + 1
     documents["label"] = np.column_stack([np.append(0, ends[:-1]), ends])
     order = np.argsort(documents["hash"], kind="stable")
-    order = order[documents["sentences"][order] > 0]
+    order = order[(documents["sentences"][order] > 0) & ~np.isin(order, left_out)]
     return documents[order], (rows - firsts[documents["shard"]])[order], labels
 
 

@@ -47,7 +47,7 @@ def build_corpus(
     tokens, sentences, workers = stream.tokens, stream.sentences, workers or Workers()
     if not len(tokens):
         raise InputError("The files have no words.")
-    protected = {standard(term) for term in settings.protected}
+    protected = {standard(term) for term in settings.protected or ()}
     lexicon = Lexicon(
         stream.types,
         tokens,
@@ -57,7 +57,7 @@ def build_corpus(
         lemmas=not settings.tokenised,
         workers=workers,
     )
-    sought = settings.phrases and not settings.tokenised
+    sought = settings.phrases is not False and not settings.tokenised
     definitions = stream.definitions if sought and not settings.terms else ()
     forms = sorted({form for _, _, one in definitions for form in (one.short, one.long)})
     shapes = np.where(lexicon.type_pos == PartOfSpeech.NUMBER, 0, lexicon.entry + 1)

@@ -27,9 +27,10 @@ class WordLists:
         sought: Sequence[str] = (),
     ) -> None:
         self.lexicon = lexicon
-        variants = settings.variants
-        kept = [*settings.protected, *variants.values(), *settings.terms]
-        every = [*kept, *variants, *settings.stop_words, *pinned]
+        variants, terms = settings.variants or {}, settings.terms or ()
+        stop_words = settings.stop_words or ()
+        kept = [*(settings.protected or ()), *variants.values(), *terms]
+        every = [*kept, *variants, *stop_words, *pinned]
         texts = list(dict.fromkeys([*every, *sought]))
         lines = [" ".join(split_sentences(term, by_line=True)) for term in texts]
         key_of = cache(lexicon.key)
@@ -42,9 +43,9 @@ class WordLists:
         shortest_last = sorted(kept, key=lambda term: (len(term), term), reverse=True)
         self.texts = {key[term]: term for term in shortest_last if key[term] not in self.preferred}
         self.texts.update({key[term]: term for term in sorted(variants.values())})
-        self.stopped = {key[word] for word in settings.stop_words}
+        self.stopped = {key[word] for word in stop_words}
         self.variants = {variant: key[to] for variant, to in sorted(variants.items())}
-        term_keys = {self.preferred.get(key[term], key[term]) for term in settings.terms}
+        term_keys = {self.preferred.get(key[term], key[term]) for term in terms}
         self.terms = {k: self.texts[k] for k in sorted(term_keys, key=self.texts.__getitem__)}
         self.pinned = {key[word] for word in pinned}  # words however rare, but otherwise as found
         self.phrases = [p for term in every for p in self._patterns(term) if len(p) > 1]

@@ -1,12 +1,11 @@
 """Apply an editor's decisions to pairs, terms and communities, within one step."""
 
-import json
 import uuid
 from collections import defaultdict
 from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
 
+from kg_thesaurus.curation import merges
 from kg_thesaurus.curation.placing import Placed
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph.decisions import EQUIVALENCES, RELATED, Decision
@@ -29,15 +28,19 @@ def apply(step: Step, rows: Sequence[Placed], language: str, sheet: str | None =
             case "name":
                 _name(step, a, checked_word(entry.word2, "The name"))
             case "remove":
-                _note(step, _live(step, a), "removed", retired=True)
+                step.note(_live(step, a), "removed", retired=True)
             case "rename":
                 _rename(step, _live(step, a), tidy(entry.word2))
             case "merge":
-                _merge(step, _live(step, a), _live(step, b))
+                merges.merge(step, _live(step, a), _live(step, b))
+            case "split":
+                merges.split(step, a)
             case label:
                 _decide(step, _live(step, a), _live(step, b), label, sheet)
     changed = step.save()
-    if any(row.entry.decision not in ("accept", "reject", "clear", "name") for row in rows):
+    if any(
+        row.entry.decision not in ("accept", "related", "reject", "clear", "name") for row in rows
+    ):
         _check_hierarchy(step)
     return changed
 
@@ -91,8 +94,14 @@ def _decide(step: Step, a: str, b: str, label: str, sheet: str | None) -> None:
     new = decision_of(a, b, label)._replace(
         by=step.signature["by"], at=step.signature["at"], sheet=sheet
     )
+    if (
+        label == "accept"
+        and any(d.accepted for d in held)
+        and not any(d.denies(a, b, RELATED) for d in held)
+    ):
+        return
     same_way = new.relation not in ("abbreviation", "variant")
-    if any(d.label(a) == label and (same_way or d.a == a) for d in held):
+    if any(d.label(a) == new.label(a) and (same_way or d.a == a) for d in held):
         return
     if new.denies_one_relation and any(d.denies(new.a, new.b, new.relation) for d in held):
         return
@@ -103,26 +112,18 @@ def _decide(step: Step, a: str, b: str, label: str, sheet: str | None) -> None:
     held[new] = next(iter([held.pop(decision) for decision in replaced]), None)
 
 
-def _note(
-    step: Step, word: str, kind: str, details: dict[str, Any] | None = None, **changes: Any
-) -> None:
-    edit = edit_of(step.node(word)) | {kind: step.signature | (details or {})}
-    step.change(word, kgt_edit=json.dumps(edit, ensure_ascii=False, sort_keys=True), **changes)
-
-
 def _add(step: Step, word: str, text: str, language: str) -> None:
     node = step.node(word)
     if node and not node.get("retired"):
         if "added" not in edit_of(node):
-            _note(step, word, "added")  # it now stays however rare it becomes
+            step.note(word, "added")  # it now stays however rare it becomes
         return
-    kept = {kind: value for kind, value in edit_of(node).items() if kind != "removed"}
-    step.change(word, kgt_edit=json.dumps(kept), thesaurus=step.name, retired=None)
+    step.forget(word, "removed", thesaurus=step.name, retired=None)
     if "text" not in node:
         step.change(
             word, text=text, kgt_name=text, forms=[text], language=language_of(text, language)
         )
-    _note(step, word, "added", count=node.get("count", 0))
+    step.note(word, "added", count=node.get("count", 0))
 
 
 def _rename(step: Step, word: str, text: str) -> None:
@@ -134,37 +135,7 @@ def _rename(step: Step, word: str, text: str) -> None:
     olds = [*edit_of(node).get("renamed", {}).get("from", ()), node["text"]]
     forms = list(dict.fromkeys([text, *node["forms"]]))
     was = earlier_texts(node, text)
-    _note(step, word, "renamed", {"from": olds}, text=text, kgt_name=text, forms=forms, kgt_was=was)
-
-
-def _merge(step: Step, word: str, into: str) -> None:
-    """`into` takes over the word's forms, count and decisions. On a pair, its own decision wins."""
-    if word == into:
-        return
-    node, heir, key = step.node(word), step.node(into), into.split("/", 2)[2]
-    for pair, held in list(step.pairs.items()):
-        if word in pair:
-            other = pair[pair[0] == word]
-            if other != into and not step.pairs.get(moved := (min(into, other), max(into, other))):
-                step.pairs[moved] = {
-                    d._replace(a=into) if d.a == word else d._replace(b=into): element
-                    for d, element in held.items()
-                }
-            held.clear()
-    merged = [row["kgt"] for row in step.run("internal/edits", thesaurus=step.name)]
-    step.load(merged)
-    for identity, earlier in list(step.nodes.items()):
-        if earlier.get("kgt_into") == word.split("/", 2)[2]:
-            step.change(identity, kgt_into=key)
-    count = heir.get("count") and heir["count"] + (node.get("count") or 0)
-    _note(
-        step,
-        into,
-        "absorbed",
-        forms=list(dict.fromkeys(heir["forms"] + node["forms"])),
-        count=count,
-    )
-    _note(step, word, "merged", retired=True, kgt_into=key)
+    step.note(word, "renamed", {"from": olds}, text=text, kgt_name=text, forms=forms, kgt_was=was)
 
 
 def _name(step: Step, community: str, name: str) -> None:

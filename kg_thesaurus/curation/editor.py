@@ -62,7 +62,8 @@ class Editor:
     ) -> int:
         """Put two words at the top of each other's lists, as merely related or in a relation.
 
-        For `broader`, `other` is the broader; for `abbreviation`, it is the full form.
+        For `broader`, `other` is the broader; for `abbreviation`, it is the full form. Without a
+        relation, a pair keeps any that it has; `related` takes that away.
         """
         return self.decide([(word, other, label_of(True, relation or "synonym" * synonym))])
 
@@ -86,6 +87,10 @@ class Editor:
         """Make `term` a form of `into`, which takes over its decisions."""
         return self.decide([(term, into, "merge")])
 
+    def split_term(self, *terms: str) -> int:
+        """Make merged terms words of their own again, with the decisions that they had."""
+        return self.decide((term, "", "split") for term in terms)
+
     def name_community(self, community: str, name: str) -> int:
         """Name a community, given by its id or by a word in it. An empty name removes the name."""
         return self.decide([(community, name, "name")])
@@ -93,8 +98,8 @@ class Editor:
     def decide(self, decisions: Iterable[tuple[str, str, str | None]]) -> int:
         """Rows of (word, word, decision), spelt as in a review sheet. None is `clear`."""
         entries = [Entry(a, b or "", decision or "clear") for a, b, decision in decisions]
-        rows = self._placed(entries)
-        return self._edit(lambda step: deciding.apply(step, rows, self.header.language))
+        rows = self._placed(entries, self.progress)
+        return self._edit(lambda step: deciding.apply(step, rows, self.header.lemma_language))
 
     def review(
         self, path: str | Path, *, default: str | None = None, encoding: str | None = None
@@ -106,7 +111,7 @@ class Editor:
         if not (entries := reviews.read_decisions(Path(path), default, encoding)):
             raise InputError(f"{path}: no row has a decision.")
         self._migrate()
-        sheet = sheets.Sheet(self.database, self.header, Path(path), entries)
+        sheet = sheets.Sheet(self.database, self.header, Path(path), entries, self.progress)
         if sheet.stale:
             self.progress.note(
                 "\n".join(["Passed over, as decided since the export:", *sheet.stale])
@@ -120,7 +125,7 @@ class Editor:
             if read_decisions(self.database, self.name) != sheet.stored:
                 raise RefusedError("Another editor has just decided. Run the command again.")
             step.file = sheets.content_digest(Path(path))
-            return deciding.apply(step, sheet.rows, self.header.language, sheet.id)
+            return deciding.apply(step, sheet.rows, self.header.lemma_language, sheet.id)
 
         return self._edit(work)
 
@@ -129,7 +134,7 @@ class Editor:
 
         A pair that is decided already stays as it is.
         """
-        entries = vocabularies.read_vocabulary(Path(path), self.header.language, encoding)
+        entries = vocabularies.read_vocabulary(Path(path), self.header.lemma_language, encoding)
         terms = self._placed([entry for entry in entries if entry.decision == "add"])
         identities = {row.entry.word1: row.a for row in terms}
         pairs: dict[tuple[str, str], placing.Placed] = {}
@@ -147,7 +152,7 @@ class Editor:
                     kept.append(f"{entry.word1} / {entry.word2} ({labels[0]})")
             new = [row for pair, row in pairs.items() if pair not in step.pairs]
             rows = [row for row in (*terms, *new) if removed.isdisjoint(row[1:])]
-            return deciding.apply(step, rows, self.header.language), kept
+            return deciding.apply(step, rows, self.header.lemma_language), kept
 
         changed, kept = self._edit(work)
         if kept:
@@ -186,9 +191,11 @@ class Editor:
             )
         return found
 
-    def _placed(self, entries: Sequence[Entry]) -> list[placing.Placed]:
+    def _placed(
+        self, entries: Sequence[Entry], progress: Progress | None = None
+    ) -> list[placing.Placed]:
         self._migrate()
-        return placing.place(self.database, self.header, entries)
+        return placing.place(self.database, self.header, entries, progress)
 
     def _edit(self, work: Callable[[editing.Step], editing.Result]) -> editing.Result:
         return editing.edit(self.database, self.name, self.author, work, self.progress)
@@ -203,9 +210,10 @@ class Editor:
 
 def label_of(accepted: bool, relation: str | None) -> str:
     """How a sheet spells the acceptance or rejection of a relation."""
-    relation = (relation or RELATED).lower()
-    if relation not in (known := (*RELATIONS, "narrower")):
-        raise UsageError(f"A relation is one of {', '.join(known)}; not '{relation}'.")
-    if relation == RELATED:
+    if not relation:
         return "accept" if accepted else "reject"
-    return relation if accepted else f"not {relation}"
+    if (relation := relation.lower()) not in (known := (*RELATIONS, "narrower")):
+        raise UsageError(f"A relation is one of {', '.join(known)}; not '{relation}'.")
+    if accepted:
+        return relation
+    return "reject" if relation == RELATED else f"not {relation}"

@@ -5,12 +5,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.graph import owned, words
 from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.edits import TermEdits, edit_of
 from kg_thesaurus.graph.header import Header
+from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.lists import checked_word
-from kg_thesaurus.sources.reviews import DECISIONS, NEW_TEXT, ON_ONE_TERM, Entry
+from kg_thesaurus.sources.reviews import DECISIONS, NEW_TEXT, ON_ONE_TERM, ON_PAIRS, Entry
 from kg_thesaurus.terms.identity import free_key
 from kg_thesaurus.text import lookup
 from kg_thesaurus.text.normalise import fold, tidy
@@ -29,8 +32,13 @@ class Placed(NamedTuple):
     b: str | None
 
 
-def place(database: Database, header: Header, entries: Sequence[Entry]) -> list[Placed]:
-    """All of the entries, or an error that names every one that cannot be placed."""
+def place(
+    database: Database, header: Header, entries: Sequence[Entry], progress: Progress | None = None
+) -> list[Placed]:
+    """All of the entries, or an error that names every one that cannot be placed.
+
+    `progress` is told of each word that was given by another of its forms.
+    """
     for entry in entries:
         if entry.decision not in DECISIONS:
             raise UsageError(
@@ -48,6 +56,8 @@ def place(database: Database, header: Header, entries: Sequence[Entry]) -> list[
         raise InputError(
             "\n".join([f"Nothing was stored. Rows to mend: {len(faults):,}.", *faults])
         )
+    if progress and (taken := [f"'{a}' as '{b}'" for a, b in finder.by_other_forms.items()]):
+        progress.note(f"Taken as the terms that they are forms of: {enumeration(taken)}")
     return placed
 
 
@@ -58,6 +68,14 @@ class _Finder:
         given = {word for entry in entries for word in entry[:2] if word}
         self.texts = words.resolve(database, header, given)
         self.identities = words.identities(database, header.name, self.texts.values())
+        self.by_other_forms: dict[str, str] = {}  # the texts of words that were given otherwise
+        self.edits = TermEdits.read(database, header.name)
+        self.removed = {  # keys, by the texts that no live word has: NULL, beside null
+            node["text"]: key
+            for key, node in self.edits.nodes.items()
+            if "removed" in edit_of(node) and self.texts.get(node["text"]) != node["text"]
+        }
+        self.restored: set[str] = set()  # those of them that earlier rows add again
         self.new: dict[str, str] = {}  # identities by the folded texts that earlier rows give
         self.stored: dict[str, dict] = {}
         self.earlier: defaultdict[str, set[str]] = defaultdict(set)  # keys, by a former text
@@ -77,6 +95,8 @@ class _Finder:
         origin, decision = entry.origin, entry.decision
         if decision == "add":
             return Placed(entry, self._added(checked_word(entry.word1, "The term")), None)
+        if decision == "split":
+            return Placed(entry, self._merged(tidy(entry.word1)), None)
         if decision == "name":
             return Placed(entry, self._community(entry), None)
         a = self._word(entry, entry.word1, origin[:2] if origin else None)
@@ -98,6 +118,23 @@ class _Finder:
     def _known(self, word: str) -> str | None:
         return self.new.get(fold(word)) or self.identities.get(self.texts.get(word, ""))
 
+    def _found(self, word: str, *, on_pair: bool = False) -> str | None:
+        """Notes a word that stands for another. On a pair, a mere plural needs no mention."""
+        text = self.texts.get(word)
+        is_other = text not in (None, tidy(word)) and fold(word) not in self.new
+        if is_other and (not on_pair or tidy(word) in self.edits.respellings):
+            self.by_other_forms[word] = str(text)
+        return self._known(word)
+
+    def _merged(self, text: str) -> str:
+        merged = {key: node for key, node in self.edits.nodes.items() if node["into"]}
+        for same in (str, fold):
+            if keys := [key for key, node in merged.items() if same(node["text"]) == same(text)]:
+                return self.prefix + keys[0]
+        inside = [node["text"] for node in merged.values() if node["into"] == self.texts.get(text)]
+        hint = f" Name a term that was merged into it: {enumeration(inside)}" if inside else ""
+        raise InputError(f"'{text}' has not been merged into another term.{hint}")
+
     def _word(self, entry: Entry, cell: str, origin: Sequence[str] | None) -> str:
         if origin and (cell == origin[1] or _CONVERTED.fullmatch(cell)):
             key, cell = origin
@@ -118,7 +155,11 @@ class _Finder:
                 return self._live(min(keys), cell)
             if fold(self.texts.get(cell, "")) != fold(cell) and fold(cell) not in self.new:
                 raise InputError(f"'{cell}' is no longer a word of the thesaurus.")
-        if identity := self._known(cell):
+        if removed := self.removed.get(tidy(cell)):
+            if removed not in self.restored:
+                raise InputError(f"'{cell}' has been removed. `kgt term add` brings it back.")
+            return self.prefix + removed
+        if identity := self._found(cell, on_pair=entry.decision in ON_PAIRS):
             return identity
         unknown = words.unknown(self.database, self.header, cell) if self.alone else None
         raise InputError(str(unknown or f"'{cell}' is not in the thesaurus.")) from unknown
@@ -132,10 +173,19 @@ class _Finder:
     def _added(self, text: str) -> str:
         if not text:
             raise InputError("The term is empty.")
-        if identity := self._known(text):
+        if key := self.removed.get(text):
+            self.restored.add(key)
+            if text not in self.texts:
+                self.new.setdefault(fold(text), self.prefix + key)
+            return self.prefix + key
+        if identity := self._found(text):
             return identity
         if (key := self.retired.get(fold(text))) is None:
-            own = lookup.keys_of([text], self.header.language)[0] if self.header.has_text else ""
+            own = (
+                lookup.keys_of([text], self.header.lemma_language)[0]
+                if self.header.has_text
+                else ""
+            )
             key = free_key(own or fold(text), self.stored.__contains__)
             self.stored[key] = {"text": text}
         return self.new.setdefault(fold(text), self.prefix + key)

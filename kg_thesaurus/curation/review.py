@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.cache.store import digest
 from kg_thesaurus.curation.placing import Placed, place
 from kg_thesaurus.graph.connection import Database
@@ -22,7 +23,12 @@ class Sheet:
     """
 
     def __init__(
-        self, database: Database, header: Header, path: Path, entries: Sequence[reviews.Entry]
+        self,
+        database: Database,
+        header: Header,
+        path: Path,
+        entries: Sequence[reviews.Entry],
+        progress: Progress | None = None,
     ) -> None:
         self.id = digest(str(path.resolve()))
         self.rows: list[Placed] = []
@@ -34,11 +40,13 @@ class Sheet:
         in_force = prevailing(stored)
         held = {(word, d.pair, d.label(word)) for d in stored for word in d.pair}
         saved = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat(timespec="seconds")
-        for row in place(database, header, entries):
+        for row in place(database, header, entries, progress):
             entry, pair = row.entry, (min(row.a, row.b or ""), max(row.a, row.b or ""))
             current = in_force.get(pair)
             label = current.label(row.a) if current else ""
-            if (row.a, pair, entry.decision) in held or (entry.decision, label) == ("clear", ""):
+            is_accepted = entry.decision == "accept" and current and current.accepted
+            idle = (entry.decision, label) in (("clear", ""), ("related", "accept"))
+            if is_accepted or idle or (row.a, pair, entry.decision) in held:
                 continue
             own = current is not None and current.sheet == self.id
             if entry.origin and entry.origin.decision == entry.decision and not own:

@@ -51,7 +51,7 @@ class Languages(NamedTuple):
 
 def languages_of(source: Snapshot) -> Languages:
     """The thesaurus's language, and whether it has more than a stray word of Japanese."""
-    main = source.header.language.partition("-")[0].lower()
+    main = source.header.lemma_language.partition("-")[0].lower()
     japanese = sum(word.language.partition("-")[0] == "ja" for word in source.words.values())
     return Languages(main, main == "ja" or japanese >= LEAST_JAPANESE * len(source.words))
 

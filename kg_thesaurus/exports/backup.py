@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict, replace
 from typing import Any
 
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph import owned, taxonomy
 from kg_thesaurus.graph.fields import DECISION
+from kg_thesaurus.graph.kept import KeptDocuments
 from kg_thesaurus.graph.snapshot import Snapshot
 from kg_thesaurus.relations.settling import rekeyed
 
@@ -22,7 +25,10 @@ def lines(source: Snapshot, _: ExportOptions) -> Iterator[str]:
 def _rows(source: Snapshot) -> Iterator[tuple[str, Any]]:
     database, name = source.database, source.header.name
     nodes = owned.Nodes(database, name, owned.WORD)
-    yield "thesaurus", vars(source.header)
+    with closing(KeptDocuments(database, source.header)) as kept:
+        sources = kept.import_format2(source.header.sources)
+        yield "thesaurus", vars(replace(source.header, sources=sources, ledger=kept.ledger.key))
+        yield from _documents(kept)
     for word, items in source.lists(curated=False):
         edges = [item[:DECISION] for item in items]
         yield "word", {**_own(nodes.stored[word.key]), "key": word.key, "edges": edges}
@@ -40,6 +46,18 @@ def _rows(source: Snapshot) -> Iterator[tuple[str, Any]]:
     for key, node in sorted(owned.Nodes(database, name, owned.NAME).live().items()):
         yield "name", {"key": key, **{field: node[field] for field in owned.NAME.properties}}
     yield "end", None
+
+
+def _documents(kept: KeptDocuments) -> Iterator[tuple[str, Any]]:
+    if not kept.ledger.key:
+        return
+    kept.check_whole()
+    yield "ledger", kept.ledger.to_json()
+    named = {batch.key for batch in kept.ledger.batches}
+    documents = [d for _, d in sorted(kept.documents.items()) if not named.isdisjoint(d.batches)]
+    for document, line in zip(documents, kept.lines(documents), strict=True):
+        batches = sorted(named.intersection(document.batches))
+        yield "document", {**asdict(document), "batches": batches, "record": line.decode()}
 
 
 def _own(node: dict[str, Any]) -> dict[str, Any]:

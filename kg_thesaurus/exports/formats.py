@@ -13,11 +13,13 @@ from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import fewer_collections
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.exports import backup, graphml, overwriting, querqy, sheets, skos, synonyms
+from kg_thesaurus.exports.concepts import broader_of, concepts_of
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import choose_header
 from kg_thesaurus.graph.snapshot import Snapshot, snapshot
 from kg_thesaurus.lookups.terms import best_terms
+from kg_thesaurus.relations.hierarchy import ancestors
 
 FORMATS: dict[str, Callable[[Snapshot, ExportOptions], Iterator[str]]] = {
     "skos": skos.turtle,
@@ -29,6 +31,7 @@ FORMATS: dict[str, Callable[[Snapshot, ExportOptions], Iterator[str]]] = {
     "review": sheets.review_csv,
     "backup": backup.lines,
 }
+_OF_CONCEPTS = ("skos", "solr", "opensearch", "querqy")
 
 
 def export(
@@ -52,7 +55,7 @@ def export(
     def write(stream: IO[bytes], suffix: str) -> None:
         with fewer_collections(), snapshot(database, name, progress) as source:
             if options.top or options.pos:
-                source.keep(_chosen(source, options))
+                source.keep(_chosen(source, options, format_))
             if suffix == ".xlsx":
                 sheets.workbook(source, options, format_, stream)
                 return
@@ -75,12 +78,27 @@ def export(
         header = choose_header(database, name)
         overwriting.check_not_a_source(header, target)
         overwriting.check_no_open_decisions(database, header, target)
-        with folders.replacing(target.resolve()) as scratch, scratch.open("wb") as stream:
+        folders.remove_abandoned(path := target.resolve())
+        mode = 0o600 if format_ == "backup" else 0o666  # a backup may hold whole documents
+        with folders.replacing(path, mode) as scratch, scratch.open("wb") as stream:
             write(stream, target.suffix.lower())
 
 
-def _chosen(source: Snapshot, options: ExportOptions) -> set[str]:
-    return {t.word for t in best_terms(source.database, source.header, options.top, options.pos)}
+def _chosen(source: Snapshot, options: ExportOptions, format_: str) -> set[str]:
+    """The words that --top and --pos leave. In SKOS and rules, they choose whole concepts."""
+    if format_ not in _OF_CONCEPTS:
+        best = best_terms(source.database, source.header, options.top, options.pos)
+        return {term.word for term in best}
+    concepts, ranked = (
+        concepts_of(source),
+        best_terms(source.database, source.header, None, options.pos),
+    )
+    preferred = dict.fromkeys(concepts[t.word][0] for t in ranked if t.word in concepts)
+    chosen = list(preferred)[: options.top]
+    if format_ == "skos":
+        parents = broader_of(source, concepts)
+        chosen += [above for text in chosen for above in ancestors(parents, text)]
+    return {term for text in chosen for term in concepts[text]}
 
 
 def _is_stream(path: Path) -> bool:

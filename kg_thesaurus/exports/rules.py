@@ -11,9 +11,11 @@ from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.exports.analysers import STOP_WORDS, Languages, languages_of, spelled_out
 from kg_thesaurus.exports.concepts import concepts_of
 from kg_thesaurus.exports.options import ExportOptions
+from kg_thesaurus.graph.edits import TermEdits
 from kg_thesaurus.graph.fields import DECISION, SCORE, WORD, Entry
 from kg_thesaurus.graph.snapshot import Snapshot, Word
 from kg_thesaurus.sources.inputs import enumeration
+from kg_thesaurus.text.spellings import is_split, spellings
 
 with deferred():
     import wordfreq
@@ -42,12 +44,18 @@ def search_rules(
     unequal = _partners([*opposites, *(d.pair for d in decisions if d.denies(*d.pair, "synonym"))])
     opposed = _partners((concepts[a][0], concepts[b][0]) for a, b in opposites)
     is_ambiguous = _ambiguity(source, concepts, languages)
+    is_another_term = _collisions(concepts, languages)
+    spelt = {
+        text: spellings([text, *word.forms], word.language, word.pos)
+        for text, word in source.words.items()
+    }
+    earlier_names = TermEdits.read(source.database, source.header.name).respellings
     unfit: set[str] = set()
     ambiguous: set[str] = set()
 
     @cache
     def takes(text: str) -> bool:
-        return usable(text) and _survives(text, languages)
+        return usable(text) and _survives(text, languages) and not is_another_term(text)
 
     @cache
     def fits(text: str) -> bool:
@@ -57,6 +65,11 @@ def search_rules(
             unfit.add(text)
         return text not in ambiguous and text not in unfit
 
+    def is_needless(term: str, typed: str, word: str) -> bool:
+        """Added to documents, back-ground would let a search for ground find every background."""
+        is_name = earlier_names.get(typed) == term or term in earlier_names
+        return term == typed or (term in spelt[word] and not is_name and is_split(term, typed))
+
     least = LEAST_CORPUS_SCORE if source.header.is_whole_corpus else 0
     lists: Iterable[tuple[Word, list[Entry]]] = (
         source.lists(values=False) if options.n else ((word, []) for word in source.words.values())
@@ -64,17 +77,22 @@ def search_rules(
     for word, items in lists:
         text, concept = word.text, concepts[word.text]
         added = {
-            other: EQUIVALENT_WEIGHT
+            spelling: EQUIVALENT_WEIGHT
             for other in concept
-            if other != text and other not in unequal.get(text, ()) and fits(other)
+            if other not in unequal.get(text, ()) and (len(concept) > 1 or len(spelt[text]) > 1)
+            for spelling in spelt[other]
+            if (spelling == other or spelling not in source.words) and fits(spelling)
         }
         if items:
             left_out = {*concept, *barred.get(text, ())}
             left_out.update(*(concepts[other] for other in opposed.get(concept[0], ())))
             related = [item for item in items if item[WORD] not in left_out and fits(item[WORD])]
             added |= {item[WORD]: _weight(item) for item in options.cut(related, least=least)}
-        if added and fits(text):
-            yield from (Rule(form, added) for form in _forms(word, source) if takes(form))
+        for spelling, forms in spelt[text].items() if added else ():
+            others = {term: added[term] for term in added if not is_needless(term, spelling, text)}
+            if others and fits(spelling):
+                typed = _typed_forms(word, forms, source)
+                yield from (Rule(form, others) for form in typed if takes(form))
     for terms, what in (
         (unfit, "terms that the engine cannot take"),
         (ambiguous, "abbreviations that the engine would take for other words"),
@@ -95,15 +113,15 @@ def _weight(item: Entry) -> float:
     return ACCEPTED_WEIGHT if item[DECISION] else max(0.001, round(SCORE_WEIGHT * item[SCORE], 3))
 
 
-def _forms(word: Word, source: Snapshot) -> list[str]:
-    """The term, its forms in the corpus and its regular plural, for engines that match as typed."""
-    forms, text = sorted(word.forms), word.text
+def _typed_forms(word: Word, forms: list[str], source: Snapshot) -> list[str]:
+    """One spelling's forms and its regular plural, for engines that match rules as typed."""
+    forms, text = sorted(forms), forms[0]
     if word.language.startswith("en") and re.search("[A-Za-z][A-RT-Za-rt-z]$|ss$", text):
         ending = "es" if re.search("(ss|x|z|ch|sh)$", text) else "s"
         forms.append(re.sub("(?<=[^aeiou])y$", "ie", text) + ending)
-    distinct = {text.lower(): text}
-    for form in forms:
-        if form not in source.words:
+    distinct: dict[str, str] = {}
+    for form in (text, *forms):
+        if form == word.text or form not in source.words:
             distinct.setdefault(form.lower(), form)
     return list(distinct.values())
 
@@ -112,16 +130,39 @@ def _survives(term: str, languages: Languages) -> bool:
     """Whether the analysers leave enough of a term to tell it by.
 
     One term without a token stops a whole file from loading; old Unicode is the safe side. Without
-    its stop word, `vitamin A` would be any vitamin. Without a dictionary, one kanji is found inside
-    longer words.
+    a dictionary, one kanji is found inside longer words. Stop words are dropped, so `vitamin A`
+    would be any vitamin, `not-a-number` a number, and `hepatitis A virus` any hepatitis virus.
     """
     if not any(ucd_3_2_0.category(c) in ("Lu", "Ll", "Lo", "Nd") and c not in "〆〼" for c in term):
         return False
     if re.fullmatch("[\u3040-\u9fff]", term):
         return languages.japanese
-    words = re.findall(r"[^\W_]+(?:[.'’][^\W_]+)*", spelled_out(term).lower())
-    ends = words[-1:] if len(words) > 2 else words
-    return not languages.english or STOP_WORDS.isdisjoint(ends)
+    words = _words(term)
+    dropped = [word for word in words if word.lower() in STOP_WORDS]
+    if not (languages.english and dropped):
+        return True
+    return not (
+        len(words) - len(dropped) < 2
+        or words[-1] in dropped
+        or any(word.isupper() or word.lower() in ("no", "not") for word in dropped)
+    )
+
+
+def _words(term: str) -> list[str]:
+    return re.findall(r"[^\W_]+(?:[.'’][^\W_]+)*", spelled_out(term))
+
+
+def _collisions(concepts: dict[str, list[str]], languages: Languages) -> Callable[[str], bool]:
+    """A test for terms that become another concept's without their stop words: in-house staff."""
+    known = {text.lower(): concept for text, concept in concepts.items()}
+
+    def is_another_term(term: str) -> bool:
+        words = _words(term.lower())
+        left = [word for word in words if word not in STOP_WORDS]
+        other = known.get(" ".join(left)) if languages.english and left != words else None
+        return other is not None and other is not known.get(term.lower(), other)
+
+    return is_another_term
 
 
 def _ambiguity(

@@ -1,31 +1,36 @@
 """From the rows of a backup, in any format so far, to what a sync stores."""
 
+import json
 import math
+from collections import Counter
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from kg_thesaurus.graph import communities
 from kg_thesaurus.graph.draft import EDGE, Draft, Lists
-from kg_thesaurus.graph.header import Header, checked, fields_of
+from kg_thesaurus.graph.header import Header, checked, fields_of, header_of
 from kg_thesaurus.graph.migrations import upgraded_header
 from kg_thesaurus.graph.owned import WORD
+from kg_thesaurus.sources.batches import KeptDocument, Ledger
+from kg_thesaurus.sources.documents import Document
 from kg_thesaurus.text.normalise import language_of
 
 
-def header_of(stored: dict[str, Any]) -> Header:
+def saved_header(stored: dict[str, Any]) -> Header:
     """The header. A damaged one is refused, since every later command would read it."""
     blank = checked(Header(stored["name"], format=stored["format"]))
     if any(type(stored[key]) is not type(getattr(blank, key)) for key in fields_of(blank.format)):
         raise TypeError
     if not math.isfinite(stored["modularity"]):
         raise ValueError
-    header = Header(**stored)
+    header = header_of(stored)
     return upgraded_header(header) if header.format == 1 else header
 
 
-def draft_of(words: list[dict[str, Any]]) -> Draft:
+def draft_of(words: list[dict[str, Any]], lemma_language: str) -> Draft:
     """The words and their lists."""
     numbers = {word["text"]: number for number, word in enumerate(words)}
     edges = [edge for word in words for edge in word["edges"]]
@@ -34,7 +39,7 @@ def draft_of(words: list[dict[str, Any]]) -> Draft:
         np.array([numbers[edge[0]] for edge in edges], np.int64),
         np.array([tuple(values) for _, *values in edges], EDGE),
     )
-    return Draft([word["key"] for word in words], list(map(word_of, words)), lists)
+    return Draft([word["key"] for word in words], list(map(word_of, words)), lists, lemma_language)
 
 
 def word_of(row: dict[str, Any]) -> dict[str, Any]:
@@ -45,6 +50,21 @@ def word_of(row: dict[str, Any]) -> dict[str, Any]:
     return usual | {
         name: row[name] for name in WORD.properties if name in row and name != "community"
     }
+
+
+def documents_of(
+    ledgers: list[str], rows: list[dict[str, Any]]
+) -> tuple[Ledger, list[tuple[KeptDocument, bytes]]]:
+    """The ledger, and each kept document with its line. ValueError if any is missing."""
+    ledger, documents = Ledger.from_json(ledgers[0]) if ledgers else Ledger(), []
+    for row in rows:
+        line = str.encode(row.pop("record"))
+        Document(*json.loads(line))
+        documents.append((replace(KeptDocument(**row), size=len(line)), line))
+    sizes = Counter(key for document, _ in documents for key in document.batches)
+    if any(sizes[batch.key] != batch.size for batch in ledger.batches):
+        raise ValueError
+    return ledger, documents
 
 
 def tree_of(rows: list[dict[str, Any]], keys: dict[str, str]) -> list[communities.Community]:

@@ -152,6 +152,7 @@ def write_tree(
             "thesaurus": name,
             "id": community.id,
             "label": old["label"] if old.get("size") == len(community.members) else community.label,
+            "kgt_label": None,
             "name": given and given["name"],
             "kgt_named": given and given["kgt"].rpartition("/")[2],
             "level": community.level,

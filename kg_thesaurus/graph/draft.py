@@ -51,7 +51,7 @@ class Draft:
     keys: list[str]  # what a word keeps when its spelling changes
     words: list[dict[str, Any]]  # the properties of each Word node, such as `text` and `forms`
     lists: Lists
-    language: str = "en"  # the tag under which the words were analysed
+    language: str = "en"  # the tag under which the words that are not Japanese were analysed
     example: str = ""  # a word worth looking up
     relations: Sequence[Link] = ()  # between keys
 

@@ -11,10 +11,10 @@ import neo4j
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
-from kg_thesaurus.graph import queries
+from kg_thesaurus.graph import labels, owned, queries
 from kg_thesaurus.graph.connection import Database, Row, quiet
 from kg_thesaurus.graph.decisions import EQUIVALENCES, Decision
-from kg_thesaurus.graph.edits import is_hidden
+from kg_thesaurus.graph.edits import edit_of, is_hidden, stored_edit
 from kg_thesaurus.graph.header import SYNCING, parse_header
 
 Result = TypeVar("Result")
@@ -34,6 +34,7 @@ class Step:
         self._before: dict[str, Row] = {}  # the earlier values of the properties that changed
         self._stored: dict[Pair, Held] = {}
         self._loaded: set[str] = set()
+        self._elements: dict[str, str] = {}  # Neo4j's ids, by identity
 
     def run(self, query: str, /, **parameters: Any) -> list[Row]:
         """Run a query of cypher/ by its name, inside this step."""
@@ -48,6 +49,7 @@ class Step:
         self.nodes.update({identity: {} for identity in new})
         rows = self.run("internal/edit_nodes", identities=new)
         self.nodes.update((row["identity"], row["properties"]) for row in rows)
+        self._elements.update((row["identity"], row["id"]) for row in rows)
         known = set(self._stored)
         for row in self.run("internal/edit_decisions", identities=new, thesaurus=self.name):
             element, decision = row.pop("id"), Decision.stored(*row.values())
@@ -70,6 +72,16 @@ class Step:
             if "kgt" in node and node.get(name) != value:
                 before.setdefault(name, node.get(name))
             node[name] = value
+
+    def note(self, word: str, kind: str, details: Row | None = None, **properties: Any) -> None:
+        """Record a decision on a term, such as `removed`, and set the properties that follow."""
+        edit = edit_of(self.node(word)) | {kind: self.signature | (details or {})}
+        self.change(word, kgt_edit=stored_edit(edit), **properties)
+
+    def forget(self, word: str, kind: str, **properties: Any) -> None:
+        """Take away one kind of decision on a term, and set the properties that follow."""
+        edit = {other: note for other, note in edit_of(self.node(word)).items() if other != kind}
+        self.change(word, kgt_edit=stored_edit(edit), **properties)
 
     def save(self) -> int:
         """Write the changes and the journal's entry. Returns how many pairs and nodes changed."""
@@ -109,7 +121,7 @@ class Step:
             ):
                 raise RefusedError(
                     f"{later['by']} changed the same words at {later['at']}, so this step cannot "
-                    "be undone. Make a new decision instead."
+                    "be undone. Make a new decision instead; `kgt term split` takes back a merge."
                 )
         self.run("internal/journal_undo", step=entry["kgt"], pairs=sorted(pairs))
         self.load([*nodes, *_ends(pairs)])
@@ -121,6 +133,7 @@ class Step:
                 self.change(identity, retired=None, count=0)
         self._write_nodes()
         self.run("internal/names_show", thesaurus=self.name)
+        self._delete_retired(nodes)
         return len(pairs) + _shown(nodes)
 
     def hierarchy(self) -> list[Row]:
@@ -139,6 +152,21 @@ class Step:
             header = f"{self.name}/thesaurus/"
             rows.append([header, {"words": self.node(header)["words"] + gained}])
         self.run("internal/edit_set", rows=rows)
+        shown_otherwise = [
+            identity
+            for identity, before in self._before.items()
+            if self.nodes[identity].get("community") and before.keys() & {"text", "retired"}
+        ]
+        if shown_otherwise:
+            communities = self.run("internal/edit_communities", identities=shown_otherwise)
+            self.run("internal/edit_set", rows=list(map(labels.as_edited, communities)))
+
+    def _delete_retired(self, identities: Iterable[str]) -> None:
+        """Delete the words and names that an undone step made, unless anything holds on to them."""
+        retired = [identity for identity in identities if self.nodes[identity].get("retired")]
+        for kind in (owned.WORD, owned.NAME):
+            if ids := [self._elements[i] for i in retired if i.split("/")[1] == kind.name]:
+                self.run("internal/nodes_delete", ids=ids, own=f"{self.name}/", **kind.own)
 
 
 def edit(

@@ -20,6 +20,11 @@ def edit_of(node: Mapping[str, Any]) -> dict[str, Any]:
     return json.loads(node.get("kgt_edit") or "{}")
 
 
+def stored_edit(edit: Mapping[str, Any]) -> str | None:
+    """The value of `kgt_edit` for these decisions."""
+    return json.dumps(edit, ensure_ascii=False, sort_keys=True) if edit else None
+
+
 def is_hidden(node: Mapping[str, Any]) -> bool:
     """Whether an editor has removed this word, or merged it into another."""
     return not {"removed", "merged"}.isdisjoint(edit_of(node))

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,13 +11,11 @@ from kg_thesaurus.errors import InputError, KgtError, UsageError
 from kg_thesaurus.graph import lease
 from kg_thesaurus.graph.connection import Database
 
-FORMAT = 2
-_SINCE = {
-    "language": 2,
-    "pending": 2,
-    "remembered": 2,
-    "encoder": 2,
-}  # the format in which a field first appears
+FORMAT = 3
+_SINCE = {  # the format in which a field first appears
+    **dict.fromkeys(("language", "pending", "remembered", "encoder"), 2),
+    **dict.fromkeys(("lemma_language", "ledger"), 3),
+}
 _IN_JSON = ("settings", "remembered")
 DEFAULT_NAME = "default"
 READY, SYNCING, INTERRUPTED = "ready", "syncing", "interrupted"
@@ -31,7 +31,9 @@ class Header:
     sources: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
     remembered: dict[str, Any] = field(default_factory=dict)  # the choices that carry over
-    language: str = "en"  # the tag under which words are analysed, in a sync and in a lookup
+    ledger: str = ""  # the key of the list of batches of documents that the graph keeps, if any
+    language: str = "en"  # of most of the text
+    lemma_language: str = "en"  # under which a sync or a lookup analyses words that aren't Japanese
     encoder: str = ""  # the pretrained one that its lists were ranked with, if any
     build: str = ""  # the last one that was written whole: a digest of the input and the settings
     pending: str = ""  # the build that a sync is writing, or was when it died
@@ -118,7 +120,20 @@ def parse_header(row: dict[str, Any]) -> Header:
     values = {key: stored[key] for key in fields_of(stored["format"]) if key in stored}
     if values["status"] == SYNCING and not lease.is_held(row["lease"], row["now"]):
         values["status"] = INTERRUPTED
-    return Header(**{k: json.loads(v) if k in _IN_JSON else v for k, v in values.items()})
+    return header_of({k: json.loads(v) if k in _IN_JSON else v for k, v in values.items()})
+
+
+def header_of(values: dict[str, Any]) -> Header:
+    """A header from the fields that its format has. Before format 3, it had one language."""
+    return Header(**{"lemma_language": values.get("language", "en"), **values})
+
+
+def main_language(words: Iterable[Mapping[str, Any]], lemma_language: str) -> str:
+    """`ja` if most uses of these words are Japanese, and otherwise the language of the rest."""
+    uses: Counter[bool] = Counter()
+    for word in words:
+        uses[word.get("language") == "ja"] += word.get("count") or 1
+    return "ja" if uses[True] > uses[False] else lemma_language
 
 
 def checked(header: Header) -> Header:

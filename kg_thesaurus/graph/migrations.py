@@ -5,12 +5,15 @@ So a migration that is killed leaves a readable thesaurus, and the next one fini
 """
 
 import json
+from contextlib import closing
 from dataclasses import replace
 
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.decisions import read_decisions
-from kg_thesaurus.graph.header import FORMAT, Header
+from kg_thesaurus.graph.header import FORMAT, Header, main_language
+from kg_thesaurus.graph.kept import KeptDocuments
 from kg_thesaurus.graph.lease import Writer
+from kg_thesaurus.relations.quotations import requoted
 from kg_thesaurus.text.normalise import language_of
 
 # Names that format 1 left to the user. A property of theirs gets the prefix user_.
@@ -76,7 +79,25 @@ def upgraded_header(header: Header) -> Header:
     for source in header.sources if header.kind == "search" else ():
         if (engine := source.partition(" "))[2].startswith("http"):
             remembered |= {"engine": engine[0], "url": engine[2]}
-    return replace(header, language=settings.get("language", "en"), remembered=remembered)
+    language = settings.get("language", "en")
+    return replace(header, language=language, lemma_language=language, remembered=remembered)
 
 
-_STEPS = {1: _from_format_1}
+def _from_format_2(writer: Writer, header: Header) -> Header:
+    """Kept documents move into Neo4j, and reasons lose the rest of their sentences."""
+    for name in ("ledger", "lemma_language"):
+        writer.repeat("internal/migrate_property", kind="thesaurus", name=name)
+    changed = [
+        [row["id"], reason]
+        for row in writer.database.read("internal/migrate_reasons", thesaurus=writer.name)
+        if (reason := requoted(row["reason"], row["first"], row["second"])) != row["reason"]
+    ]
+    owned.write_rows(writer, "internal/migrate_requote", changed, at_once=1)
+    words = owned.Nodes(writer.database, writer.name, owned.WORD).live().values()
+    with closing(KeptDocuments(writer.database, header)) as kept:
+        sources = kept.import_format2(header.sources)
+        language = main_language(words, header.lemma_language)
+        return replace(header, sources=sources, ledger=kept.save(writer), language=language)
+
+
+_STEPS = {1: _from_format_1, 2: _from_format_2}

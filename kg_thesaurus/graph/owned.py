@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.graph import queries
 from kg_thesaurus.graph.connection import Database, Row
-from kg_thesaurus.graph.header import Header
+from kg_thesaurus.graph.header import Header, fields_of
 from kg_thesaurus.graph.lease import Step, Writer
 
 BATCH = 5000
@@ -27,6 +27,11 @@ class NodeKind(NamedTuple):
     label: str
     properties: Sequence[str]  # any other is the user's
 
+    @property
+    def own(self) -> Row:
+        """The labels and keys that such a node has if the user has added none."""
+        return {"labels": [self.label, "Kgt"], "keys": [*self.properties, "kgt", "retired"]}
+
 
 TERM_PROPERTIES = ("pos", "termhood", "documents")  # only a corpus gives these
 THESAURUS = NodeKind("thesaurus", "Thesaurus", tuple(Header.__dataclass_fields__))
@@ -41,7 +46,9 @@ WORD = NodeKind(
     ),
 )
 COMMUNITY = NodeKind(
-    "community", "Community", ("thesaurus", "id", "label", "level", "size", "name", "kgt_named")
+    "community",
+    "Community",
+    ("thesaurus", "id", "label", "level", "size", "name", "kgt_named", "kgt_label"),
 )
 # A name is kept with the words that it was given to, since a community may dissolve.
 NAME = NodeKind("name", "Kgt", ("name", "members", "by", "at"))
@@ -114,12 +121,9 @@ class Nodes:
     def sweep(self, writer: Writer) -> int:
         """Delete the retired nodes that carry nothing of the user's. Gives the number kept."""
         retired = [self.ids[key] for key, node in self.stored.items() if "retired" in node]
-        own = {
-            "labels": [self.kind.label, "Kgt"],
-            "keys": [*self.kind.properties, "kgt", "retired"],
-        }
         deleted = (
-            writer.write("internal/nodes_delete", ids=ids, **own) for ids in batches(retired)
+            writer.write("internal/nodes_delete", ids=ids, **self.kind.own)
+            for ids in batches(retired)
         )
         return len(retired) - sum(rows[0]["deleted"] for rows in deleted)
 
@@ -168,5 +172,7 @@ def removals(links: list[str], properties: Sequence[str]) -> list[Step]:
 
 
 def save_header(writer: Writer, header: Header) -> None:
-    """Create or update the Thesaurus node."""
-    Nodes(writer.database, writer.name, THESAURUS).put(writer, {"": header.properties()})
+    """Create or update the Thesaurus node, with the fields that its format has."""
+    values = header.properties()
+    own = {name: values[name] for name in fields_of(header.format)}
+    Nodes(writer.database, writer.name, THESAURUS).put(writer, {"": own})

@@ -19,6 +19,7 @@ from kg_thesaurus.graph.fields import DECISION, WORD, Entry, Related
 from kg_thesaurus.graph.header import READY, Header, choose_header
 from kg_thesaurus.graph.lists import with_decisions
 from kg_thesaurus.graph.relations import Relation, read_suggestions, standing
+from kg_thesaurus.relations.quotations import with_short_quotations
 from kg_thesaurus.relations.settling import Link
 
 PAGE_EDGES, PAGE_WORDS = 20_000, 20_000
@@ -52,6 +53,7 @@ class Snapshot:
         self._texts: dict[str, str] = {}  # by element id
         self._whole = True
         self.words = {w.text: w for w in sorted(self._read_words(), key=attrgetter("text"))}
+        self._forms = {text: word.forms for text, word in self.words.items()}
 
     def _read_words(self) -> Iterator[Word]:
         start, end = self.prefix, self.prefix[:-1] + "0"  # 0 follows /
@@ -68,7 +70,10 @@ class Snapshot:
     @cached_property
     def suggestions(self) -> tuple[list[Link], list[Decision]]:
         """The sync's typed relations and the editor's decisions, between the words' texts."""
-        return read_suggestions(self.database, self.header.name)
+        links, decisions = read_suggestions(self.database, self.header.name)
+        if self.header.format < 3:
+            links = with_short_quotations(links, self._forms)
+        return links, decisions
 
     @cached_property
     def _standing(self) -> list[Relation]:

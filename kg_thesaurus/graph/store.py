@@ -50,8 +50,11 @@ def sweep_words(writer: Writer, words: Nodes, progress: Progress) -> int:
         return words.sweep(writer) - sum(map(is_hidden, words.stored.values()))
 
 
-def drop(writer: Writer, progress: Progress) -> int:
-    """Remove all that kgt wrote. Gives the number of nodes kept for what the user attached."""
+def drop(writer: Writer, progress: Progress, *, forget_decisions: bool) -> int:
+    """Remove all that a sync wrote. Gives the number of nodes kept for what the user attached.
+
+    Decided words and the names of communities wait, hidden, for a sync under the same name.
+    """
 
     def retired(kind: owned.NodeKind) -> Nodes:
         nodes = Nodes(writer.database, writer.name, kind)
@@ -59,9 +62,13 @@ def drop(writer: Writer, progress: Progress) -> int:
         return nodes
 
     writer.repeat("internal/journal_drop")
-    writer.repeat("internal/edits_drop")
+    kinds = [owned.COMMUNITY, owned.CONCEPT, owned.UNDO, owned.THESAURUS]
+    if forget_decisions:
+        writer.repeat("internal/edits_drop")
+        writer.repeat("internal/decisions_drop")
+        kinds.insert(0, owned.NAME)
     kept = sweep_words(writer, retired(owned.WORD), progress)
-    for kind in (owned.COMMUNITY, owned.CONCEPT, owned.NAME, owned.UNDO, owned.THESAURUS):
+    for kind in kinds:
         nodes = retired(kind)
         _unlink(writer, nodes.ids.values(), "PART_OF", "BROADER")
         kept += nodes.sweep(writer)

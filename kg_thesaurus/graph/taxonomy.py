@@ -56,7 +56,9 @@ def link_words(
         texts = resolve(writer.database, header, labels)
         live = words.live()
         ids = {word["text"]: words.ids[key] for key, word in live.items()}
-        spoken = {word["text"]: word.get("language") or header.language for word in live.values()}
+        spoken = {
+            word["text"]: word.get("language") or header.lemma_language for word in live.values()
+        }
         pairs = {
             (ids[texts[label]], nodes.ids[key])
             for key, concept in concepts.items()

@@ -26,11 +26,11 @@ def texts_by_key(database: Database, name: str, keys: Iterable[str]) -> dict[str
 
 
 def resolve(
-    database: Database, header: Header, words: Iterable[str], *, dictionaries: bool = True
+    database: Database, header: Header, words: Iterable[str], *, endings: bool = True
 ) -> dict[str, str]:
     """From each known word, in any of its forms, to its text in the thesaurus.
 
-    Without `dictionaries`, only stored spellings are tried, and no lemmatiser is loaded.
+    With `endings`, a Japanese word may end in auxiliaries and particles, as 結婚したい does.
     """
     name = header.name
     cleaned = {word: tidy(word) for word in words}
@@ -50,12 +50,12 @@ def resolve(
     found.update((word, stored[text]) for word, text in rest.items() if text in stored)
     if unknown := [word for word in rest if word not in found]:
         by_key({word: fold(word) for word in unknown})
-    if dictionaries and header.has_text:
-        for tag in dict.fromkeys([header.language, *sorted(set(tags) - {"ja"})]):
+    if header.has_text:
+        for tag in dict.fromkeys([header.lemma_language, *sorted(set(tags) - {"ja"})]):
             if unknown := [word for word in rest if word not in found]:
                 by_key(dict(zip(unknown, lookup.keys_of(unknown, tag), strict=True)))
-        if unknown := [w for w in rest if w not in found and language_of(w) == "ja"]:
-            keys = lookup.keys_of(unknown, header.language, stems=True)
+        if endings and (unknown := [w for w in rest if w not in found and language_of(w) == "ja"]):
+            keys = lookup.keys_of(unknown, header.lemma_language, stems=True)
             by_key(dict(zip(unknown, keys, strict=True)))
     return found
 

@@ -98,7 +98,7 @@ class Backing:
 
     @cached_property
     def _spotter(self) -> Spotter:
-        return Spotter(self.corpus().vocabulary.forms, self.header.language)
+        return Spotter(self.corpus().vocabulary.forms, self.header.lemma_language)
 
     def whole_corpus(self) -> Corpus:
         """The text, for a job that needs its whole vocabulary."""

@@ -97,10 +97,11 @@ class Collection:
         Otherwise each name is expanded as a query is. One by itself is then searched for, and
         several are the starts from which the categories learn.
         """
-        source, words = self.source, [self._words_of(name) for name in names]
+        source = self.source
         with source.progress.stage("Scoring documents"), compiled.announced(source.progress):
             if measure is None and len(names) == 1:
-                return self._searched(self._expanded(names[0]))[:, None]
+                return self._searched(names[0])[:, None]
+            words = [self._words_of(name) for name in names]
             if not self._counts.nnz:
                 return np.zeros((self._counts.shape[0], len(names)))
             if measure:
@@ -120,14 +121,20 @@ class Collection:
         return sparse.csr_array(self.source.evidence.documents_of.T)[self._order]
 
     def _expanded(self, name: str) -> list[tuple[str, float]]:
-        terms = self.expander.expand(parse(name.replace(".", " ")))
+        terms = self.expander.expand(parse(self.expander.in_usual_spelling(name).replace(".", " ")))
         return [(item.term, item.weight) for item in terms] or [(name, 1.0)]
 
-    def _searched(self, terms: Sequence[tuple[str, float]]) -> np.ndarray:
+    def _searched(self, query: str) -> np.ndarray:
+        """Any word of the documents can be found, however rare. Only a mistyped one is an error."""
+        source, terms = self.source, self._expanded(query)
         if self._texts:
-            return Index.of_texts(self._texts, self.source.header.language).search(terms)
-        assert self.expander.engine is not None
-        return self.expander.engine.index.search(terms)[self._order]
+            scores = Index.of_texts(self._texts, source.header.lemma_language).search(terms)
+        else:
+            assert self.expander.engine is not None
+            scores = self.expander.engine.index.search(terms)[self._order]
+        if not (scores.any() or source.encode([query]).nnz):
+            stored_words.require(source.database, source.header, [query])
+        return scores
 
     def _words_of(self, name: str) -> list[int]:
         source = self.source

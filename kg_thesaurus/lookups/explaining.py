@@ -21,6 +21,7 @@ class Example:
     sentence: str
     file: str
     document: str  # its id or line, in a file of many
+    together: bool  # whether it counts for the pair; if not, it shows the use of one word
 
 
 @dataclass(frozen=True)
@@ -87,18 +88,23 @@ def _contexts(backing: Backing, a: int, b: int) -> list[str]:
 
 
 def _examples(backing: Backing, a: int, b: int, most: int) -> list[Example]:
-    """Sentences with both words or, failing that, with each."""
+    """Sentences that count for the pair or, failing those, one for each word.
+
+    In a whole corpus, a word inside a longer term or in repeated text does not count.
+    """
     if not (corpus := backing.build.corpus):
         return []
-    rows = [a, b] if backing.evidence.rows is None else backing.evidence.rows[[a, b]]
-    holding = [corpus.sentences_with(row) for row in rows]
+    evidence = backing.evidence
+    rows = [a, b] if evidence.rows is None else evidence.rows[[a, b]]
+    counted = corpus.sentences_with if evidence.group else evidence.sentences_with
+    holding = [counted(row) for row in rows]
 
     def best(sentences: np.ndarray, n: int) -> np.ndarray:
         lengths = corpus.sentences[sentences + 1] - corpus.sentences[sentences]
         return sentences[np.argsort(abs(lengths - EXAMPLE_TOKENS), kind="stable")[:n]]
 
-    chosen = best(np.intersect1d(holding[0], holding[1]), most)
-    if not len(chosen):
+    chosen = best(np.intersect1d(holding[0], holding[1]), most if a != b else 0)
+    if not (together := bool(len(chosen))):
         chosen = np.concatenate([best(sentences, min(most, 1)) for sentences in holding])
     quoted = corpus.quote(np.unique(chosen))
-    return [Example(sentence, file, document.id) for sentence, file, document in quoted]
+    return [Example(sentence, file, document.id, together) for sentence, file, document in quoted]

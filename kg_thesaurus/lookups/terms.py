@@ -80,7 +80,7 @@ class Annotator:
         [found] = database.read("internal/forms", thesaurus=header.name, tagged=header.format > 1)
         self._terms = [row[:3] for row in found["words"]]
         spellings = ([text, *forms] for text, _, _, forms in found["words"])
-        self.spotter = spotting.Spotter(spellings, header.language)
+        self.spotter = spotting.Spotter(spellings, header.lemma_language)
 
     def annotate(self, text: str, *, nested: bool = False) -> list[Annotation]:
         """The longest terms in a text or, if `nested`, also those inside them."""

@@ -5,14 +5,13 @@ import numpy as np
 from kg_thesaurus.relations import abbreviations
 from kg_thesaurus.relations.broader import finder as broader
 from kg_thesaurus.relations.material import Material
+from kg_thesaurus.relations.quotations import with_quotation
 from kg_thesaurus.relations.settling import Link
 from kg_thesaurus.relations.synonyms import finder as synonyms
 
-QUOTE_CHARACTERS = 240
-
 
 def find_relations(material: Material) -> list[Link]:
-    """Every suggestion, between the words' texts, with its sentence in its reason."""
+    """Every suggestion, between the words' texts, with the words that show it in its reason."""
     corpus = material.corpus
     finders = (broader.find, synonyms.find, abbreviations.find)  # the slowest starts first
     found = [
@@ -23,21 +22,11 @@ def find_relations(material: Material) -> list[Link]:
     quoted = sorted({each.sentence for each in found if each.sentence >= 0})
     quotes = corpus.quote(np.array(quoted, np.int64))
     sentences = {number: text for number, (text, _, _) in zip(quoted, quotes, strict=True)}
-    texts, links = corpus.vocabulary.texts, []
+    texts, forms, links = corpus.vocabulary.texts, corpus.vocabulary.forms, []
     for a, b, relation, confidence, sure, reason, sentence in found:
         if sentence >= 0:
-            reason = f"{reason}: “{_around(sentences[sentence], texts[a])}”"
+            reason = with_quotation(reason, sentences[sentence], forms[a], forms[b])
         links.append(
             Link(texts[a], texts[b], relation, round(float(confidence), 3), bool(sure), reason)
         )
     return links
-
-
-def _around(sentence: str, word: str) -> str:
-    """The part of a long sentence that has the word."""
-    if len(sentence) <= QUOTE_CHARACTERS:
-        return sentence
-    middle = max(0, sentence.lower().find(word.lower()))
-    start = max(0, min(middle - QUOTE_CHARACTERS // 2, len(sentence) - QUOTE_CHARACTERS))
-    end = start + QUOTE_CHARACTERS
-    return "…" * (start > 0) + sentence[start:end] + "…" * (end < len(sentence))

@@ -66,7 +66,9 @@ class Catalogue:
 
         return await to_thread.run_sync(attempt, limiter=opened.lanes[lane] if lane else None)
 
-    async def edit(self, name: str, author: str | None, work: Callable[[Thesaurus], int]) -> int:
+    async def edit(
+        self, name: str, author: str | None, work: Callable[[Thesaurus], Result]
+    ) -> Result:
         """Run one step of curation in an author's name."""
         opened = await self._opened(name, 0)
         editor = Thesaurus(self.database, opened.source.header, Progress(), author or self.author)

@@ -21,15 +21,17 @@ async def decisions(request: Request, thesaurus: Name) -> list[Decided]:
     return await catalogue(request).read(thesaurus, lambda t: t.decisions())
 
 
-@router.post("/decisions", dependencies=[Depends(_writable)])
+@router.post("/decisions", dependencies=[Depends(_writable)], response_model_exclude_defaults=True)
 async def decide(request: Request, thesaurus: Name, body: Decisions) -> Changed:
     """Store decisions on pairs, terms and communities, as one step."""
     rows = [(row.word1, row.word2 or "", row.decision) for row in body.decisions]
     author = tidy(body.author or "")
-    return Changed(await catalogue(request).edit(thesaurus, author, lambda t: t.decide(rows)))
+    return await catalogue(request).edit(
+        thesaurus, author, lambda t: Changed(t.decide(rows), t.progress.notes)
+    )
 
 
-@router.post("/undo", dependencies=[Depends(_writable)])
+@router.post("/undo", dependencies=[Depends(_writable)], response_model_exclude_defaults=True)
 async def undo(request: Request, thesaurus: Name, body: Signed | None = None) -> Changed:
     """Take back an author's last step."""
     author = tidy(body.author or "") if body else None

@@ -1,6 +1,6 @@
 """The parameters and bodies that the API takes, and the answers that only it gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from fastapi import Path, Query
@@ -66,9 +66,10 @@ class Decisions(Signed):
 
 @dataclass(frozen=True)
 class Changed:
-    """How many pairs, terms and names a step changed."""
+    """How many pairs, terms and names a step changed, and which words it took for others."""
 
     changed: int
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

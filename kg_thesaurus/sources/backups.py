@@ -13,7 +13,7 @@ def read_backup(path: Path) -> dict[str, list[Any]]:
     rows = defaultdict(list)
     files.check_size(path, whole=False)
     with files.open_text(path, "utf-8") as text:
-        for kind, value in map(json.loads, filter(str.strip, files.lines(text, path))):
+        for kind, value in map(json.loads, filter(str.strip, text)):
             rows[kind].append(value)
     if not rows["end"] or any(
         row["type"] not in ("ACCEPTED", "REJECTED") for row in rows["decision"]

@@ -50,6 +50,7 @@ class Document(NamedTuple):
     id: str = ""  # within its file
     category: str = ""
     fields: dict[str, str | list[str]] | None = None  # its other short values, such as a year
+    has_id: bool = False  # whether `id` is the record's own, and not just its place in the file
 
 
 @dataclass(frozen=True)
@@ -117,14 +118,18 @@ def read_documents(path: Path, reading: Reading) -> Iterator[Document]:
 
 def write_spool(path: Path, documents: Iterable[Document]) -> None:
     """Save documents, so that `read_documents` gives them back whatever the Reading."""
-    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as spool:
-        for number, document in enumerate(documents, 1):
-            if len(document.text) > limits.DOCUMENT_CHARACTERS:
-                raise InputError(
-                    f"Document {document.id or number} has over {limits.DOCUMENT_CHARACTERS:,} "
-                    "characters, the limit for one. Split it."
-                )
-            spool.write(json.dumps(document, ensure_ascii=False) + "\n")
+    with path.open("wb") as spool:
+        spool.writelines(map(spool_line, documents))
+
+
+def spool_line(document: Document) -> bytes:
+    """A document as a line of JSON in valid UTF-8, even if its text is not valid Unicode."""
+    if len(document.text) > limits.DOCUMENT_CHARACTERS:
+        raise InputError(
+            f"Document {document.id} has over {limits.DOCUMENT_CHARACTERS:,} characters, the "
+            "limit for one. Split it."
+        )
+    return f"{json.dumps(document, ensure_ascii=False)}\n".encode(errors="backslashreplace")
 
 
 def _spooled(path: Path) -> Iterator[Document]:
@@ -187,7 +192,8 @@ def _table(path: Path, reading: Reading) -> Iterator[Document]:
             *parts, id_, category = (row.pop(role) for role in columns)
             others = {name.removeprefix(tables.OTHER): value for name, value in row.items()}
             fields = _fields(others, tuple(chosen[1:]))
-            yield Document("\n\n".join(filter(None, parts)), id_ or str(line), category, fields)
+            text = "\n\n".join(filter(None, parts))
+            yield Document(text, id_ or str(line), category, fields, has_id=bool(id_))
     except tables.MissingColumnsError as error:
         raise InputError(f"{error} Choose one with --text-column.") from error
 
@@ -219,7 +225,8 @@ def from_records(
             id_, category = ("" if own.get(key) is None else str(own[key]) for key in keys)
             text_key = nested.find_key(tuple(own), nested.TEXT_KEYS) or ""
             fields = _fields(own, tuple(inner or text_key for inner in paths))
-            yield Document("\n\n".join(filter(None, parts)), id_ or str(line), category, fields)
+            text = "\n\n".join(filter(None, parts))
+            yield Document(text, id_ or str(line), category, fields, has_id=bool(id_))
     if unseen and first:
         raise _no_text(str(place), min(unseen) or "text", first)
 

@@ -47,6 +47,7 @@ def open_inputs(
     lists: Collection[str] = (),
     *,
     alone: bool = True,
+    may_be_empty: bool = False,
 ) -> Iterator[list[InputFile]]:
     """Every readable file under `paths`. Pipes, such as `-`, are kept for the block.
 
@@ -65,7 +66,7 @@ def open_inputs(
             names[_spool(pipe, Path(tempfile.mkdtemp(dir=scratch)))] = PIPED
         if passed:
             progress.note(f"Passed over, hidden or of no known format: {enumeration(passed)}")
-        if not names:
+        if not (names or may_be_empty):
             raise InputError(
                 f"There are no documents in {', '.join(map(str, paths))}. "
                 f"In folders, kgt reads these, also compressed: .{' .'.join(FORMATS)}"
@@ -103,6 +104,17 @@ def note_encodings(names: Mapping[Path, str], progress: Progress) -> None:
                 others.append(f"{name} ({encoding})")
     if others:
         progress.note(f"Not UTF-8: {enumeration(others)}. If one is misread, add --encoding.")
+
+
+def report_failures(causes: Sequence[str], progress: Progress, *, skip: bool, among: int) -> None:
+    """Stop because some of so many files cannot be read or, with `skip`, only name them."""
+    if not causes:
+        return
+    shown = "\n".join([*causes[:20], "..."] if len(causes) > 20 else causes)
+    if not skip:
+        more = "\nAdd --skip-unreadable to go on without them." if among > 1 else ""
+        raise InputError(f"{shown}\nNothing was changed.{more}")
+    progress.note(f"Skipped, so their words are not counted: ({len(causes):,})\n{shown}")
 
 
 def enumeration(items: Iterable[object], most: int = 20) -> str:

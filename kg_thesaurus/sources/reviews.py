@@ -10,8 +10,9 @@ from kg_thesaurus.sources import pairs, tables
 from kg_thesaurus.text.normalise import fold
 
 TYPED = ("synonym", "abbreviation", "variant", "broader", "narrower", "opposite")
-ON_PAIRS = ("accept", "reject", *TYPED, *(f"not {relation}" for relation in TYPED), "clear")
-ON_ONE_TERM = ("add", "remove")
+# `accept` leaves a pair's typed relation as it is, and `related` takes that away.
+ON_PAIRS = ("accept", "related", "reject", *TYPED, *(f"not {kind}" for kind in TYPED), "clear")
+ON_ONE_TERM = ("add", "remove", "split")
 NEW_TEXT = ("rename", "name")  # word2 is not a word of the thesaurus yet
 DECISIONS = (*ON_PAIRS, *ON_ONE_TERM, *NEW_TEXT, "merge")
 _SPELLINGS = {
@@ -19,7 +20,6 @@ _SPELLINGS = {
     **dict.fromkeys(("accepted", "yes", "y", "ok", "true", "○", "〇", "採用"), "accept"),
     **dict.fromkeys(("rejected", "no", "n", "ng", "false", "×", "却下"), "reject"),
     **dict.fromkeys(("synonyms", "同義", "同義語"), "synonym"),
-    "related": "accept",
     "antonym": "opposite",
     "略語": "abbreviation",
     "対義語": "opposite",
@@ -89,8 +89,14 @@ def read_decisions(path: Path, default: str | None, encoding: str | None = None)
             faults.append(f"line {line} has {a!r}, {b!r}, {row['decision']!r}")
             continue
         origin = _origin(row["ref"])
-        if relation in TYPED and decision in ("accept", "reject"):
-            decision = relation if decision == "accept" else f"not {relation}"
+        if relation and decision in ("accept", "reject"):
+            if (relation := _SPELLINGS.get(relation, "")) in TYPED:
+                decision = relation if decision == "accept" else f"not {relation}"
+            elif relation != "related":
+                known = ", ".join(("related", *TYPED))
+                faults.append(f"line {line} has the relation {row['relation']!r}, none of: {known}")
+        elif decision == "accept" and origin and origin.decision in TYPED:
+            decision = "related"  # the editor wrote it over the relation
         entries.append(Entry(a, b, decision, line, origin, bool(origin or row["score"])))
     if faults:
         raise InputError(

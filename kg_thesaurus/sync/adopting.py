@@ -25,7 +25,7 @@ def adopt(
 ) -> tuple[Draft, dict[str, str]]:
     """The draft under stored keys, and the stored key for each of its own.
 
-    Renamed, merged and removed words are treated as the editor said. A live word that is in
+    Renamed, merged and removed words are treated as the editor said. A word that is in
     `decided` stays, with a count of 0, even if the draft lacks it; only a stop word leaves.
     """
     draft, absorbed = _respelt(draft, edits.respellings)
@@ -42,12 +42,13 @@ def adopt(
     homes = [-1 if is_hidden(stored.get(key, {})) else i for i, key in enumerate(keys)]
     draft = _regrouped(replace(draft, keys=keys, words=words), homes)
 
-    stopped, present = set(map(fold, stop_words)), set(draft.keys)
+    stopped, present, taken = set(map(fold, stop_words)), set(draft.keys), set(draft.texts)
     missing = [
         key
         for key in sorted(decided)
         if key not in present
-        and "retired" not in stored[key]
+        and not is_hidden(stored[key])
+        and ("retired" not in stored[key] or stored[key]["text"] not in taken)
         and stopped.isdisjoint(map(fold, stored[key]["forms"]))
     ]
     kept = ("text", "language", "forms", "pos", "termhood")

@@ -8,8 +8,8 @@ from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.options import ClusterOptions, Scope, Target
-from kg_thesaurus.sources import inputs
-from kg_thesaurus.sources.kept import is_kept
+from kg_thesaurus.sources import format2_documents, inputs
+from kg_thesaurus.sources.batches import Ledger, described
 from kg_thesaurus.sync.summary import Summary
 
 with deferred():
@@ -86,7 +86,7 @@ def dependencies(
         text = model.Corpus.load(sync.cache.open(sync.header.build))
         if paths := inputs.checked_paths(paths):
             triples = parsed.from_treebanks(
-                [Path(path) for path in paths], progress, sync.header.language
+                [Path(path) for path in paths], progress, sync.header.lemma_language
             )
         else:
             triples = parsed.from_sample(text, sentences, progress)
@@ -96,18 +96,32 @@ def dependencies(
         return sync.report()
 
 
-def drop(name: str, progress: Progress | None = None, *, connection: graph.Server = None) -> int:
-    """Remove a thesaurus. Gives the number of nodes kept, hidden, for what the user attached."""
+def drop(
+    name: str,
+    progress: Progress | None = None,
+    *,
+    connection: graph.Server = None,
+    forget_decisions: bool = False,
+) -> int:
+    """Remove a thesaurus. Gives the number of nodes kept, hidden, for what the user attached.
 
+    Its decisions come back with the next sync under this name, unless they are to be forgotten.
+    """
     progress = progress or Progress(yes=True)
     with run.begin(Target(name, connection=connection), progress, existing=True) as sync:
-        copy = " and kgt's copy of the documents that have no file"
-        lost = f"{sync.header.words:,} words{copy * any(map(is_kept, sync.header.sources))}"
-        progress.confirm(f"Drop '{name}', with its {lost}?")
+        lost = [f"its {sync.header.words:,} words", "its history for `kgt undo`"]
+        if forget_decisions:
+            lost.append("all its decisions")
+        absent = filter(format2_documents.is_source, sync.header.sources)
+        if sources := [*described(sync.kept.ledger.batches), *absent]:
+            lost.append(f"the documents that it keeps from {inputs.enumeration(sources, 100)}")
+        progress.confirm(f"Drop '{name}', with {', '.join(lost[:-1])} and {lost[-1]}?")
+        sync.kept.ledger = Ledger()
         sync.start_writing(build="")
         sync.cache.clear()
-        sync.kept.keep_only([])
-        return store.drop(sync.writer, progress)
+        format2_documents.delete(sync.cache.folder.name)
+        sync.kept.sweep(sync.writer)
+        return store.drop(sync.writer, progress, forget_decisions=forget_decisions)
 
 
 def _require_lists(sync: run.Run) -> None:

@@ -11,9 +11,10 @@ from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.options import Target
 from kg_thesaurus.relations.settling import Link
+from kg_thesaurus.sources import format2_documents
 from kg_thesaurus.sources.backups import read_backup
+from kg_thesaurus.sources.batches import KeptDocument, Ledger, described
 from kg_thesaurus.sources.inputs import enumeration
-from kg_thesaurus.sources.kept import is_kept
 from kg_thesaurus.sources.taxonomies import Concept
 from kg_thesaurus.sync.summary import Summary
 
@@ -29,7 +30,8 @@ with deferred():
         taxonomy,
     )
     from kg_thesaurus.graph import draft as drafts
-    from kg_thesaurus.sync import linking, run
+    from kg_thesaurus.relations import quotations
+    from kg_thesaurus.sync import guards, linking, run
 
 
 def restore(
@@ -37,17 +39,24 @@ def restore(
 ) -> Summary:
     """Load a backup. Without a name in `target`, the thesaurus gets the name that it had.
 
-    Decisions that are stored already stay in force, and those that the backup lacks are named.
+    Decisions and added documents that are stored already stay, and those that the backup lacks
+    are named.
     """
     target, progress = target or Target(), progress or Progress()
     with progress.stage("Reading the backup"):
         try:
             rows = read_backup(Path(path))
-            saved, draft = backups.header_of(rows["thesaurus"][0]), backups.draft_of(rows["word"])
+            saved = backups.saved_header(rows["thesaurus"][0])
+            draft = backups.draft_of(rows["word"], saved.lemma_language)
+            ledger, documents = backups.documents_of(rows["ledger"], rows.pop("document", []))
             tree = backups.tree_of(
                 rows["community"], dict(zip(draft.texts, draft.keys, strict=True))
             )
-            draft = replace(draft, relations=[Link(*row) for row in rows["relation"]])
+            links = [Link(*row) for row in rows["relation"]]
+            if saved.format < 3:
+                forms = {key: w["forms"] for key, w in zip(draft.keys, draft.words, strict=True)}
+                links = quotations.with_short_quotations(links, forms)
+            draft = replace(draft, relations=links)
             concepts = {
                 c["key"]: Concept(c["labels"], c["parents"], c.get("languages", ()))
                 for c in rows["concept"]
@@ -63,7 +72,9 @@ def restore(
     with run.begin(replace(target, name=name), progress) as sync:
         if sync.stored and sync.stored.build not in ("", saved.build) and not target.replace:
             raise RefusedError(f"'{sync.name}' exists. Add --replace, or choose another name.")
-        sync.declare(saved.kind, saved.sources, saved.settings)
+        sources = _restore_documents(sync, saved, ledger, documents)
+        absent = list(filter(format2_documents.is_source, sync.header.sources))
+        sync.declare(saved.kind, sources, saved.settings, absent)
         adopted = sync.adopt(draft, same_keys=True)
         _keep_stored_edits(
             sync, adopted, {**retired, **dict(zip(draft.keys, draft.words, strict=True))}
@@ -91,25 +102,56 @@ def restore(
             progress.note("A backup does not hold MENTIONS. `kgt sync` brings them up to date.")
         elif sync.stored:
             linking.unlink(sync)
-        sync.header = replace(saved, name=sync.name, format=header.FORMAT, **sizes)
+        saved = replace(saved, name=sync.name, sources=sources, language=sync.header.language)
+        sync.header = replace(saved, format=header.FORMAT, **sizes)
         summary = sync.finish()
-        _claim_documents(sync)
+        sync.kept.sweep(sync.writer)
         return summary
 
 
-def _claim_documents(sync: run.Run) -> None:
-    """A backup only names the kept documents. Copy them, if this machine has them.
+def _restore_documents(
+    sync: run.Run, saved: header.Header, ledger: Ledger, documents: list[tuple[KeptDocument, bytes]]
+) -> list[str]:
+    """Put the backup's batches before those that were added since. Gives the sources of both.
 
-    Any that were added since the backup stay until the next sync.
+    Other stored batches are those of another corpus, and go if the user agrees.
     """
-    for source in filter(is_kept, sync.header.sources):
-        try:
-            sync.kept.batches(source)
-        except RefusedError:
-            sync.progress.note(
-                "A backup does not hold the documents that were piped in or came from a program. "
-                "To sync it here, copy the folder `documents` from the first machine's KGT_HOME."
-            )
+    kept, progress = sync.kept, sync.progress
+    stored_sources = kept.import_format2(sync.header.sources)
+    stored, kept.ledger = kept.ledger, ledger
+    for document, line in documents:
+        kept.hold(document, line)
+    sources = kept.import_format2(saved.sources)
+    restored = {batch.key for batch in ledger.batches}
+    others = [batch for batch in stored.batches if batch.key not in restored]
+    absent = set(filter(format2_documents.is_source, sources))
+    if absent and any(not batch.path for batch in others):  # they are the ones that it names
+        sources, later = [source for source in sources if source not in absent], others
+    else:
+        later = [batch for batch in others if batch.added and saved.has_text]
+    guards.confirm_loss([batch for batch in others if batch not in later], progress)
+    for batch in later:
+        if batch.name in {own.name for own in ledger.batches}:
+            origin = batch.path or batch.name.rstrip(" 0123456789")
+            batch = batch._replace(name=ledger.free_name(origin, is_path=bool(batch.path)))
+        ledger.batches.append(batch)
+    if saved.has_text:
+        ledger.paths |= stored.paths
+        sources = (
+            sources if absent else [*sources, *filter(format2_documents.is_source, stored_sources)]
+        )
+    if later:
+        names = enumeration(described(ledger.batches[-len(later) :]), 100)
+        progress.note(
+            f"Kept, though the backup lacks them, the documents from: {names}. `kgt sync` counts "
+            "them, and `kgt sync --drop SOURCE` deletes them."
+        )
+    if any(map(format2_documents.is_source, sources)):
+        progress.note(
+            "kgt 0.3 kept documents of this thesaurus in the folder `documents` under KGT_HOME. "
+            "Before a sync, copy that folder from the machine that has it."
+        )
+    return sorted({*sources, *ledger.sources})
 
 
 def _keep_stored_edits(sync: run.Run, adopted: drafts.Draft, saved: dict[str, Any]) -> None:

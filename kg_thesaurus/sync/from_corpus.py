@@ -21,8 +21,18 @@ with deferred():
     from kg_thesaurus._runtime import compiled
     from kg_thesaurus.cache import build as builds
     from kg_thesaurus.corpus import shards, stream, vocabulary
+    from kg_thesaurus.graph import edits as term_edits
     from kg_thesaurus.graph import header
-    from kg_thesaurus.sync import communities, gathering, guards, linking, ranking, relating, run
+    from kg_thesaurus.sync import (
+        communities,
+        gathering,
+        guards,
+        linking,
+        ranking,
+        relating,
+        replacements,
+        run,
+    )
 
 
 @dataclass(frozen=True)
@@ -48,33 +58,46 @@ def corpus(
     add: bool = False,
     cypher: str | None = None,
     link_documents: bool | None = None,
+    drop: inputs.Paths = (),
 ) -> Summary:
     """Build a thesaurus from files, folders or `-`, or from texts, records or a data frame.
 
     `cypher` is a query for documents that are in the graph, and `link_documents` keeps MENTIONS
     from their nodes to the words. With `add`, or with nothing to read, it has the last sync's
-    sources too. A setting left at its default is also as it last was.
+    sources too, but for those in `drop`. A setting that is not given is also as it last was.
     """
     options, progress = options or CorpusOptions(), progress or Progress()
     if cypher is not None and not cypher.strip():
         raise UsageError("The query is empty. Try: MATCH (d:Article) RETURN d")
-    request = gathering.Request(*in_memory.paths_or_documents(paths), cypher, add, link_documents)
-    existing = not (request.paths or request.documents or cypher)
-    with run.begin(target or Target(), progress, existing=existing) as sync, ExitStack() as stack:
+    dropped = [drop] if isinstance(drop, str | Path) else list(drop)
+    given = in_memory.paths_or_documents(paths)
+    request = gathering.Request(*given, cypher, add, link_documents, dropped)
+    existing = bool(dropped) or not request.names_sources
+    with run.begin(target or Target(), progress, existing=existing) as sync:
+        sync.drops_sources = bool(dropped)
+        summary = _sync(sync, request, options)
+        sync.kept.sweep(sync.writer)
+        return summary
+
+
+def _sync(sync: run.Run, request: gathering.Request, options: CorpusOptions) -> Summary:
+    progress = sync.progress
+    with ExitStack() as stack:
         sources = gathering.Sources(sync, request, options.reading)
         memory, reading = sync.memory, sources.reading
         words = memory.words(options.words, options.lists, progress)
-        memory.forget(["skip_unreadable"])  # only `kgt sync` by itself repeats that
-        memory.value("skip_unreadable", options.skip_unreadable, False)
-        guards.check_group(len(words.terms))
+        memory.value("skip_unreadable", options.skip_unreadable, False)  # for `kgt sync` alone
+        guards.check_group(len(words.terms or ()))
         lists = replace(sync.header, remembered=memory.values).list_files
-        gathered = stack.enter_context(sources.opened(lists))
-        files = gathered.files
+        gathered = stack.enter_context(
+            sources.opened(lists, skip_unreadable=options.skip_unreadable)
+        )
+        files = [*gathered.followed, *gathered.kept]
         settings = words.summary() | {name: value for name, value in vars(reading).items() if value}
         encoder = relating.chosen_encoder(sync, options.encoder)
         settings |= {"encoder": encoder} if encoder != DEFAULT_ENCODER else {}
         sync.declare("corpus", gathered.sources, settings, gathered.covered)
-        if sync.is_current(_build_id(sync, files)):
+        if sync.is_current(_build_id(sync, files, encoder)):
             return _unchanged(sync, gathered)
 
         with open_workers(options.workers, options.scheduler) as workers:
@@ -89,12 +112,15 @@ def corpus(
                 names = {file.path: file.name for file in files if file.path.suffix != SPOOL}
                 names |= {Path(path): path for path in lists}
                 inputs.note_encodings(names, progress)
-            if sync.is_current(build_id := _build_id(sync, files)):
+            if sync.is_current(build_id := _build_id(sync, files, encoder)):
                 return _unchanged(sync, gathered)
 
+            spools = set(gathered.kept)
+            followed = [analysis.shards.listings[f.digest] for f in with_text if f not in spools]
+            replaced = replacements.replaced(followed, sync.kept, gathered.new, progress)
             with sync.cache.filling(build_id) as folder, compiled.announced(progress):
                 with progress.stage("Finding words and terms"):
-                    text = stream.join(with_text, analysis.shards, shelf)
+                    text = stream.join(with_text, analysis.shards, shelf, replaced)
                     vocabulary.build_corpus(text, *_curated(sync, words), workers=workers).save(
                         folder
                     )
@@ -120,10 +146,10 @@ def _rank_and_store(
     """Make and write the lists. The relations are found meanwhile, as writing is mostly waiting."""
     assert build.corpus is not None
     encoded = relating.encode_words(sync, build.corpus, encoder, workers)
-    measure = sync.target.measure
-    draft = ranking.from_corpus(build, words.context, measure, workers, sync.progress, encoded)
+    context = words.context or "document"
+    draft = ranking.from_corpus(build, context, sync.measure, workers, sync.progress, encoded)
     linking.check_budgets(sync, nodes, build.folder, len(draft.lists.targets))
-    adopted = sync.adopt(draft, words.stop_words)
+    adopted = sync.adopt(draft, words.stop_words or ())
     with workers.beside(lambda: relating.find_relations(build, draft, encoded, workers)) as links:
         sync.store(build_id, adopted, sync.clustered(adopted), links=links)
 
@@ -140,20 +166,25 @@ def _unchanged(sync: run.Run, gathered: gathering.Gathered) -> Summary:
 
 def _curated(sync: run.Run, words: WordSettings) -> tuple[WordSettings, list[str]]:
     """The settings with the editor's terms in them, and the words to keep however rare."""
-    edits, live = sync.curation.edits, sync.words.live() if sync.curation.words else {}
-    decided = [live[key]["text"] for key in sorted(sync.curation.words & live.keys())]
+    edits, nodes = (
+        sync.curation.edits,
+        [sync.words.stored[key] for key in sorted(sync.curation.words)],
+    )
+    decided = [node["text"] for node in nodes if not term_edits.is_hidden(node)]
     added = [text for text in edits.texts("added") if text not in edits.respellings]
-    variants = {old: edits.respellings.get(new, new) for old, new in words.variants.items()}
+    given = words.variants or {}
+    variants = {old: edits.respellings.get(new, new) for old, new in given.items()}
     return replace(
         words,
-        protected=[*words.protected, *added],
+        protected=[*(words.protected or ()), *added],
         terms=words.terms and [*words.terms, *added],
         variants=variants | edits.respellings,
     ), decided
 
 
-def _build_id(sync: run.Run, files: Sequence[inputs.InputFile]) -> str:
-    return sync.build_id([(file.name, file.digest) for file in files])
+def _build_id(sync: run.Run, files: Sequence[inputs.InputFile], encoder: str) -> str:
+    texts = [(file.name, file.digest) for file in files]
+    return sync.build_id(texts, relating.encoder_version(encoder))
 
 
 def _load_later_stages() -> None:

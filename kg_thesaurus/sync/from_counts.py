@@ -9,6 +9,7 @@ from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.options import Target
 from kg_thesaurus.sources import inputs
+from kg_thesaurus.sources.batches import Ledger
 from kg_thesaurus.sources.lists import read_words
 from kg_thesaurus.sources.search.settings import Search
 from kg_thesaurus.sync.remembering import ENGINE
@@ -69,17 +70,19 @@ def search(
 def _from_table(sync: run.Run, table: count_tables.CountTable) -> Summary:
     sync.header = replace(sync.header, encoder="")
     guards.note_lookalikes(table.words, sync.progress)
+    guards.confirm_loss(sync.kept.ledger.batches, sync.progress)
+    sync.kept.ledger = Ledger()
     build = sync.build_id(table.digest())
     if sync.is_current(build):
         return sync.recluster()
 
     with sync.cache.filling(build) as folder, sync.progress.stage("Computing χ²"):
-        draft = ranking.from_table(table, sync.target.measure, builds.Build(folder))
+        draft = ranking.from_table(table, sync.measure, builds.Build(folder))
     draft = sync.adopt(draft)
     sync.store(build, draft, sync.clustered(draft))
     if sync.stored:
         linking.unlink(sync)
     summary = sync.finish()
     sync.cache.keep_shards(None)
-    sync.kept.keep_only([])
+    sync.kept.sweep(sync.writer)
     return summary

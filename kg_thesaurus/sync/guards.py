@@ -11,6 +11,7 @@ from kg_thesaurus.cache.store import digest
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.options import ClusterOptions
+from kg_thesaurus.sources.batches import Batch, described
 from kg_thesaurus.sources.inputs import enumeration
 
 _WAYS_ON = "Nothing was changed. Add --replace to replace it, or --thesaurus NAME to keep both."
@@ -26,13 +27,25 @@ def check_sources(stored: Header | None, kind: str, sources: Sequence[str]) -> N
     """Sources may be added, but each earlier one must still be among them."""
     if stored is None or not stored.sources:
         return
-    lost = lost_sources(stored, sources)
-    if lost or kind != stored.kind:
-        adding = " To keep the earlier sources, use --add." * (kind == stored.kind == "corpus")
-        raise RefusedError(
-            f"'{stored.name}' was made by `sync {stored.kind}` from sources that this sync "
-            f"lacks: {enumeration(lost or stored.sources, 5)}. {_WAYS_ON}{adding}"
-        )
+    if (lost := lost_sources(stored, sources)) or kind != stored.kind:
+        raise lacking(stored, kind, lost or stored.sources)
+
+
+def lacking(stored: Header, kind: str, lost: Sequence[str]) -> RefusedError:
+    """The refusal of a sync that leaves out earlier sources."""
+    ways = " To keep the earlier sources, use --add; to go without one, --drop SOURCE."
+    return RefusedError(
+        f"'{stored.name}' was made by `sync {stored.kind}` from sources that this sync lacks: "
+        f"{enumeration(dict.fromkeys(lost), 5)}. {_WAYS_ON}"
+        + (ways if kind == stored.kind == "corpus" else "")
+    )
+
+
+def confirm_loss(batches: Sequence[Batch], progress: Progress) -> None:
+    """Ask before deleting kept documents, of which Neo4j may have the only copy."""
+    if batches:
+        sources = enumeration(described(batches), 100)
+        progress.confirm(f"This deletes the documents that are kept from these sources: {sources}.")
 
 
 def check_words(name: str, stored: Collection[str], kept: Collection[str]) -> None:

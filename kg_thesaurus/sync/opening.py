@@ -102,7 +102,10 @@ def _meanwhile(
     interrupted = False
     try:
         yield wait
-    except KeyboardInterrupt:  # the next command adopts a server that is still starting
+    except (
+        KeyboardInterrupt,
+        SystemExit,
+    ):  # the next command adopts a server that is still starting
         interrupted = not result.done()
         raise
     finally:

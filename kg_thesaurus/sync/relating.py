@@ -18,7 +18,7 @@ with deferred():
 
     from kg_thesaurus.cache import build as builds
     from kg_thesaurus.corpus import model
-    from kg_thesaurus.encoders import models, vectors
+    from kg_thesaurus.encoders import model_files, models, vectors
     from kg_thesaurus.graph import draft as drafts
     from kg_thesaurus.measures import pairs
     from kg_thesaurus.relations import finding, material, settling
@@ -41,6 +41,12 @@ def chosen_encoder(sync: run.Run, given: str | None) -> str:
             else given
         )
     return sync.memory.value("encoder", given or None) or DEFAULT_ENCODER
+
+
+def encoder_version(name: str) -> str | None:
+    """A digest of a folder's model, so that one that is trained again gives a new build."""
+    files = model_files.in_folder(Path(name)) if Path(name).is_absolute() else None
+    return files.digest if files else None
 
 
 def encode_words(

@@ -1,7 +1,7 @@
 """The choices that carry over from one sync of a thesaurus to the next, until they are changed."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields, replace
+from dataclasses import MISSING, Field, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -28,7 +28,7 @@ _GROUPS = {"all": NAMES, "clustering": CLUSTERING, "protect": ("protected",)}
 
 
 class Memory:
-    """Settings by the names of their fields. One that is at its default is not among them.
+    """Settings by the names of their fields. One that has its usual value is not among them.
 
     A word list that came from a file also has that file's path, under `NAME_file`.
     """
@@ -49,20 +49,22 @@ class Memory:
             self.values.pop(name, None)
             self.values.pop(f"{name}_file", None)
 
-    def value(self, name: str, given: Any, default: Any = None) -> Any:
-        """`given`, which is remembered; or, if that is the default, the remembered value."""
-        if given != default and given not in ([], (), {}):
+    def value(self, name: str, given: Any, usual: Any = None) -> Any:
+        """`given`, which is remembered; or, if that is None, the remembered value or the usual."""
+        if given is None:
+            self.carried.update({name} & self.values.keys())
+        elif given in (usual, [], (), {}, set()):
+            self.forget([name])
+        else:
             self.values[name] = list(given) if isinstance(given, tuple | set) else given
-        elif name in self.values:
-            self.carried.add(name)
-        return self.values.get(name, default)
+        return self.values.get(name, usual)
 
     def options(self, given: Options, names: Iterable[str] | None = None) -> Options:
         """The same for the fields of a dataclass: all of them, or those in `names`."""
         chosen = (field for field in fields(given) if names is None or field.name in names)
         return replace(
             given,
-            **{f.name: self.value(f.name, getattr(given, f.name), _default(f)) for f in chosen},
+            **{f.name: self.value(f.name, getattr(given, f.name), _usual(f)) for f in chosen},
         )
 
     def words(
@@ -72,7 +74,7 @@ class Memory:
         if unknown := files.keys() - set(WORD_LISTS):
             raise UsageError(f"The word lists are {', '.join(WORD_LISTS)}, not {unknown.pop()}.")
         for name in WORD_LISTS:
-            if getattr(given, name):
+            if getattr(given, name) is not None:
                 self.forget([name])
             elif path := files.get(name) or self.values.get(f"{name}_file"):
                 if name in files or Path(path).is_file():
@@ -92,5 +94,5 @@ class Memory:
         return words
 
 
-def _default(field: Any) -> Any:
-    return field.default_factory() if callable(field.default_factory) else field.default
+def _usual(field: Field[Any]) -> Any:
+    return field.metadata.get("usual", None if field.default is MISSING else field.default)

@@ -7,7 +7,7 @@ from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.options import Target
-from kg_thesaurus.sources.inputs import PIPED
+from kg_thesaurus.sources.inputs import PIPED, Paths
 from kg_thesaurus.sources.search.settings import Search
 from kg_thesaurus.sync.from_corpus import CorpusOptions, corpus
 from kg_thesaurus.sync.from_counts import counts, search
@@ -18,15 +18,19 @@ with deferred():
     from kg_thesaurus.sync import run
 
 
-def again(target: Target | None = None, progress: Progress | None = None) -> Summary:
-    """Repeat the last sync, with its sources and settings, less any that `target` clears."""
+def again(
+    target: Target | None = None, progress: Progress | None = None, *, drop: Paths = ()
+) -> Summary:
+    """Repeat the last sync, less the settings that `target` clears and the sources in `drop`."""
     target, progress = target or Target(), progress or Progress()
     with run.begin(target, Progress(), existing=True) as sync:
         kind, remembered = sync.header.kind, sync.memory.values
         paths, target = sync.earlier_sources(kind), replace(target, name=sync.name)
     if kind == "corpus":
         options = CorpusOptions(skip_unreadable=remembered.get("skip_unreadable", False))
-        return corpus((), options, target, progress)
+        return corpus((), options, target, progress, drop=drop)
+    if drop:
+        raise UsageError(f"'{target.name}' has one source. To remove it all, use `kgt drop`.")
     if any(path.startswith(PIPED) for path in paths):
         raise UsageError(f"'{target.name}' was read from standard input. Pipe it in again.")
     if kind == "counts":

@@ -9,7 +9,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -29,10 +29,11 @@ from kg_thesaurus.graph.header import (
     SYNCING,
     Header,
     find_header,
+    main_language,
 )
+from kg_thesaurus.graph.kept import KeptDocuments
 from kg_thesaurus.options import ClusterOptions, Scope, Target
 from kg_thesaurus.sources.inputs import enumeration
-from kg_thesaurus.sources.kept import Kept
 from kg_thesaurus.sync import guards
 from kg_thesaurus.sync.opening import Opening, opened
 from kg_thesaurus.sync.remembering import READING, Memory
@@ -69,6 +70,7 @@ class Run:
     def __init__(self, opening: Opening, target: Target, progress: Progress) -> None:
         self._opening, self.target, self.progress = opening, target, progress
         self.name = opening.name
+        self.measure = "score"  # what ranks the lists, until `recall_target` has chosen
         self.stored: Header | None = None
         if opening.new_server:
             self.curation = Curation([], TermEdits({}))
@@ -80,7 +82,8 @@ class Run:
         if self.stored:  # 0.2.0 named the folder by the server's address as it was written
             address = f"{urlsplit(self.database.uri).netloc}/{self.database.name or ''}"
             self.cache.take_over(Cache(address, self.name))
-        self.kept = Kept(self.cache.folder.name)
+        self.kept = KeptDocuments(None if opening.new_server else self.database, self.header)
+        self.drops_sources = False  # if so, the user expects many words to leave
         self.stored_keys: dict[str, str] = {}  # by the keys of the draft that was adopted
         self.summary = Summary(self.name, "", seconds=progress.seconds)
         self._started = time.perf_counter()
@@ -106,11 +109,6 @@ class Run:
         """The stored communities."""
         return stored_tree.StoredTree(self.database, self.name, self.words)
 
-    def stored_sources(self) -> list[str]:
-        """The sources that the stored header names at this moment."""
-        stored = find_header(self.database, self.name) if "writer" in self.__dict__ else None
-        return stored.sources if stored else []
-
     def earlier_sources(self, kind: str) -> list[str]:
         """What the last sync read, apart from a search engine. It must have been of this kind."""
         if self.header.kind != kind:
@@ -130,11 +128,8 @@ class Run:
 
     def recall_target(self) -> None:
         """Complete the measure and the clustering options with the remembered ones."""
-        self.target = replace(
-            self.target,
-            measure=self.memory.value("measure", self.target.measure, "score"),
-            clustering=self.memory.options(self.target.clustering),
-        )
+        self.measure = self.memory.value("measure", self.target.measure, "score")
+        self.target = replace(self.target, clustering=self.memory.options(self.target.clustering))
         if names := sorted(self.memory.carried):
             self.progress.note(
                 f"As in the last sync: {', '.join(names).replace('_', '-')}. --clear NAME "
@@ -159,8 +154,8 @@ class Run:
         if not self.target.replace:
             guards.check_sources(self.stored, kind, [*sources, *covered])
         self.recall_target()
-        if self.target.measure != "score":
-            settings = {**settings, "measure": self.target.measure}
+        if self.measure != "score":
+            settings = {**settings, "measure": self.measure}
         guards.note_settings(self.stored, settings, self.progress)
         self.header = replace(self.header, kind=kind, sources=sorted(sources), settings=settings)
 
@@ -180,8 +175,11 @@ class Run:
         return same and self.header.status == READY and not self.target.replace
 
     def update(self, **changes: Any) -> None:
-        """Change fields of the header, and store it."""
-        self.header = replace(self.header, **changes)
+        """Change fields of the header, and store it, which commits any new documents."""
+        if self.kept.ledger.key and not self.kept.is_saved:
+            with self.progress.stage("Keeping the documents"):
+                self.kept.save(self.writer)
+        self.header = replace(self.header, **changes, ledger=self.kept.ledger.key)
         owned.save_header(self.writer, self.header)
 
     def start_writing(self, **changes: Any) -> bool:
@@ -211,7 +209,7 @@ class Run:
             return adopted
 
         adopted = fitted()
-        if not self.target.replace:
+        if not (self.target.replace or self.drops_sources):
             guards.check_words(self.name, self.words.live(), adopted.keys)
         guards.check_edges(edges := len(adopted.lists.targets), self.progress)
         before, after = self.header.edges + self.header.words, edges + len(adopted.keys)
@@ -265,7 +263,13 @@ class Run:
                 draft = adopting.with_relations(draft, links.result(), self.stored_keys)
         self.write_relations(draft.relations, first=first, weigh=False)
         self.summary.kept = store.sweep_words(writer, words, progress)
-        self.header = replace(self.header, build=build, pending="", language=draft.language)
+        self.header = replace(
+            self.header,
+            build=build,
+            pending="",
+            language=main_language(draft.words, draft.language),
+            lemma_language=draft.language,
+        )
         if self.header.taxonomy:
             taxonomy.link_words(writer, self.header, words, progress)
             self.write_relations(draft.relations, weigh=weigh)
@@ -281,7 +285,7 @@ class Run:
             scope is None
             and guards.clustering_id(options, self.decisions) == self.header.clustering
         ):
-            if self.header != self.stored:  # a setting that changes no result
+            if self.header != self.stored or not self.kept.is_saved:  # which changes no result
                 self.update()
             return self.report()
         if scope not in (None, Scope()) and not self.header.communities:
@@ -364,6 +368,8 @@ def begin(target: Target, progress: Progress, *, existing: bool = False) -> Iter
     With `existing`, the thesaurus must be there, and a target without a name means the only one.
     """
     with fewer_collections(), opened(target, progress, existing=existing) as opening:
-        yield (run := Run(opening, target, progress))
+        run = Run(opening, target, progress)
+        with closing(run.kept):
+            yield run
         if run.header.communities or not run.header.build:  # whole, or dropped
             last_tree.keep_copy(run.writer, {})

@@ -22,6 +22,12 @@ def _stemmer(tag: str) -> "Stemmer.Stemmer | None":
         return None
 
 
+def stem_of(word: str, language: str) -> str:
+    """A folded word's stem, or the word itself if the language has no stemmer."""
+    stemmer = _stemmer(language)
+    return stemmer.stemWord(word) if stemmer else word
+
+
 def stems_of(token: str, language: str) -> list[tuple[str, str]]:
     """Pairs of a stem and a word to search for it by, which is empty if there is none.
 
@@ -35,11 +41,11 @@ def stems_of(token: str, language: str) -> list[tuple[str, str]]:
         pairs = [written[i : i + 2] for i in range(len(written) - 1)] if len(written) > 2 else []
         return [(key, written * is_noun), *((pair, "") for pair in pairs if pos <= LAST_CONTENT)]
     tag, _, written = token.rpartition(TAG_END)
-    own, stemmer = languages.get(tag or language), _stemmer(tag or language)
+    own = languages.get(tag or language)
     parts = [] if written in own.cues.clitics else _PART.findall(fold(written))
     is_acronym = len(written) > 1 and written.isupper()
     return [
-        (stemmer.stemWord(part) if stemmer else part, part * (len(part) > 2 and part.isalpha()))
+        (stem_of(part, tag or language), part * (len(part) > 2 and part.isalpha()))
         for part in parts
         if is_acronym or not own.is_function_word(part)
     ]

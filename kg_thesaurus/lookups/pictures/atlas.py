@@ -104,7 +104,7 @@ class Atlas:
         nodes, size = layout.place({w: self._counts.get(w) for w in words}, links, groups, centre)
         title = f"{centre} · {self._header.name}" if centre else self._header.name
         japanese = 2 * sum(language_of(word) == "ja" for word in words) > len(words)
-        language = "ja" if japanese else self._header.language
+        language = "ja" if japanese else self._header.lemma_language
         svg = drawing.draw(nodes, links, groups, centre, size, title, language)
         return Picture(centre, nodes, links, groups, language, svg)
 

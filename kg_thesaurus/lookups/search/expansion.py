@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.graph import words as stored_words
@@ -18,6 +20,7 @@ from kg_thesaurus.graph.relations import read_suggestions, standing
 from kg_thesaurus.lookups.search.syntax import TypedQuery, is_identifier
 from kg_thesaurus.text import languages, lookup
 from kg_thesaurus.text.normalise import fold
+from kg_thesaurus.text.spellings import spellings
 
 with deferred():
     from kg_thesaurus.lookups.search import engine as engines
@@ -55,11 +58,12 @@ class Expander:
     def expand(self, query: TypedQuery, n: int | None = None) -> list[Expansion]:
         """The typed words, then the additions from the heaviest. `n` caps those for each word."""
         typed = [Expansion(word, 1.0, word) for word in query.wanted]
-        if not query.prose or n == 0:
+        if not query.prose or n == 0 or (query.has_syntax and self._may_vanish(query)):
             return typed
         terms = self._terms(query.prose)
         equivalents, barred = self._stated(terms)
         barred += [*query.excluded, *self.unwanted]
+        equivalents += self._variants(terms)
         lists = read_lists(self.database, self.header.name, list(terms))
         decided = (
             Expansion(item.word, DECIDED, terms[word], "decided")
@@ -77,7 +81,8 @@ class Expander:
             learnt = list(self._feedback(query.prose, equivalents, terms, lists, barred))
         else:
             learnt = list(_fitting(terms, lists))
-        seen = {fold(word) for word in (*barred, *terms, *query.wanted)}
+        seen = {fold(word) for word in (*barred, *terms.values(), *query.wanted)}
+        seen |= set(map(fold, terms)) - {fold(item.term) for item in equivalents}
         added: dict[str, Expansion] = {}
         for item in (*stated, *learnt):
             if fold(item.term) not in seen or item.origin == "feedback":
@@ -85,12 +90,50 @@ class Expander:
         heaviest = sorted(added.values(), key=lambda item: -item.weight)
         return typed + heaviest[: n and n * max(len(terms), len(query.wanted))]
 
+    def in_usual_spelling(self, query: str) -> str:
+        """The query with each term spelt as the thesaurus spells it: color for colour."""
+        terms = self._terms(query)
+        for word, typed, others in self._other_spellings(terms):
+            if word in others:
+                whole = rf"(?<![A-Za-z]){re.escape(typed)}(?![A-Za-z])"
+                query = word.join(re.split(whole, query))
+        return query
+
+    def _may_vanish(self, query: TypedQuery) -> bool:
+        """Whether an engine may drop every typed word, so that additions alone would match."""
+        is_function_word = languages.get(self.header.lemma_language).is_function_word
+        return all(map(is_function_word, re.findall(r"\w+", fold(query.prose))))
+
+    def _other_spellings(self, terms: Mapping[str, str]) -> Iterator[tuple[str, str, list[str]]]:
+        """Each term, how it was typed, and its spellings apart from that one."""
+        name = self.header.name
+        for row in self.database.read("internal/word_forms", thesaurus=name, words=list(terms)):
+            word, typed = row["word"], terms[row["word"]]
+            language = row["language"] or self.header.lemma_language
+            found = spellings([word, *row["forms"], typed], language, row["pos"])
+            yield word, typed, [first for first, forms in found.items() if typed not in forms]
+
+    def _variants(self, terms: Mapping[str, str]) -> Iterator[Expansion]:
+        """The terms' other spellings and earlier names.
+
+        An engine scores a rare word highly, so a rare spelling is weighted down to match.
+        """
+        for _, typed, others in self._other_spellings(terms):
+            for other in filterfalse(self._is_ordinary, others):
+                weight = _equivalent_weight(typed, other)
+                if self.engine:
+                    usual, rare = self.engine.index.rarity([typed, other])
+                    weight = min(weight, EQUIVALENT * usual / rare) if usual and rare else weight
+                yield Expansion(other, max(LIGHTEST, round(weight, 3)), typed, "variant")
+
     def _terms(self, prose: str) -> dict[str, str]:
         """The longest terms in a query: how each was typed, by its text in the thesaurus."""
         text, spans = lookup.spans(prose)
-        language = languages.get(self.header.language)
+        language = languages.get(self.header.lemma_language)
         written = [text[span.start : span.end] for span in spans]
-        keys = lookup.keys_of(written, self.header.language) if self.header.has_text else written
+        keys = (
+            lookup.keys_of(written, self.header.lemma_language) if self.header.has_text else written
+        )
         runs = {
             (i, j): (text[spans[i].start : spans[j].end], "".join(keys[i : j + 1]))
             for i in range(len(spans))
@@ -129,9 +172,7 @@ class Expander:
             word, other = relation.word1, relation.word2
             word, other = (word, other) if word in terms else (other, word)
             if relation.relation in EQUIVALENCES and relation.sure and not self._is_ordinary(other):
-                weight = round(
-                    EQUIVALENT / len(other.split()) * min(len(word.split()), len(other.split())), 3
-                )
+                weight = round(_equivalent_weight(word, other), 3)
                 found.append(Expansion(other, weight, terms[word], relation.relation))
             elif (
                 relation.relation == "opposite"
@@ -143,7 +184,7 @@ class Expander:
 
     def _is_ordinary(self, word: str) -> bool:
         """Whether an engine that folds case would take this acronym for an everyday word."""
-        language = languages.get(self.header.language)
+        language = languages.get(self.header.lemma_language)
         return word.isupper() and (
             language.is_function_word(fold(word)) or language.is_common_word(fold(word))
         )
@@ -175,7 +216,7 @@ class Expander:
         # The best documents of a word or two are full of their examples and their authors' names.
         # Only the lists can tell those from the subject.
         strict = bool(listed) and len(typed) < 3
-        is_function_word = languages.get(self.header.language).is_function_word
+        is_function_word = languages.get(self.header.lemma_language).is_function_word
         for stem, value in self.engine.feedback(prose, stems).items():
             word = index.words[stem]
             is_listed = word in listed and stem not in typed
@@ -187,6 +228,11 @@ class Expander:
             if fits and weight >= LIGHTEST / 2 and not is_function_word(word):
                 source, origin = (listed[word], "related") if is_listed else (prose, "feedback")
                 yield Expansion(word, max(weight, LIGHTEST), source, origin)
+
+
+def _equivalent_weight(word: str, other: str) -> float:
+    """An engine adds up the scores of a phrase's words, so a longer equivalent weighs less."""
+    return EQUIVALENT * min(1, len(word.split()) / len(other.split()))
 
 
 def _fitting(terms: Mapping[str, str], lists: Mapping[str, list[Related]]) -> Iterator[Expansion]:

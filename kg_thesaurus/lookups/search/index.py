@@ -90,6 +90,11 @@ class Index:
             Counter(self.numbers[stem] for stem in own if stem in self.numbers) for own in stems
         ]
 
+    def rarity(self, texts: Sequence[str]) -> list[float]:
+        """For each text, the sum of the inverse document frequencies of its stems."""
+        holding = (self.frequencies[list(stems)] for stems in self.analyse(texts))
+        return [float(_idf(own, self.weights.shape[0]).sum()) for own in holding]
+
     def scores(self, query: Mapping[int, float]) -> np.ndarray:
         """Each document's score for weighted stems."""
         return np.array(list(query.values()), np.float32) @ self.postings[list(query)]
@@ -111,6 +116,10 @@ def best_of(scores: np.ndarray, n: int) -> np.ndarray:
     if len(some) > n:
         some = some[scores[some] >= np.partition(scores[some], -n)[-n]]
     return some[np.argsort(-scores[some], kind="stable")[:n]]
+
+
+def _idf(holding: np.ndarray, documents: int) -> np.ndarray:
+    return np.log1p((documents - holding + 0.5) / (holding + 0.5))
 
 
 def _counts(
@@ -153,7 +162,7 @@ def _weighted(
     stems, words, of_tokens = _stemmed(numbers, uses, language)
     weights = sparse.vstack([counts @ of_tokens[own] for own, counts in blocks], format="csr")
     lengths, holding = weights.sum(axis=1), np.bincount(weights.indices, minlength=len(stems))
-    idf = np.log1p((len(lengths) - holding + 0.5) / (holding + 0.5))
+    idf = _idf(holding, len(lengths))
     damping = np.repeat(
         K1 * (1 - B + B * lengths / max(lengths.mean(), 1)), np.diff(weights.indptr)
     )

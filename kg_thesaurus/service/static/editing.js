@@ -24,9 +24,9 @@ export async function undo() {
 
 /** Stores a decision, and then shows the page of `term`, or this page afresh. */
 async function apply(word1, word2, decision, term) {
-  const { changed } = await store(word1, word2, decision);
-  if (changed) notify(t("saved"), button(t("undo"), undo));
-  else notify(t("unchanged"));
+  const { changed, notes = [] } = await store(word1, word2, decision);
+  if (changed) notify([t("saved"), ...notes].join(" "), button(t("undo"), undo));
+  else notify([t("unchanged"), ...notes].join(" "));
   if (term && address("term", { word: term }) !== location.hash) go("term", { word: term });
   else refresh();
 }
@@ -56,7 +56,7 @@ export function removeTerm(word) {
     t("remove"));
 }
 
-const KINDS = ["broader", "narrower", "synonym", "opposite", "abbreviation", "variant", "accept"];
+const KINDS = ["broader", "narrower", "synonym", "opposite", "abbreviation", "variant", "related"];
 
 export function relate(word, text = "") {
   const kinds = KINDS.map((kind) => [kind, t(`role.${kind}`)]);

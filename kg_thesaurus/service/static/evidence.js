@@ -25,6 +25,7 @@ function explained(why) {
     [t(`both.${why.unit}`), why.count, 0], [t("expected"), why.expected, 1],
     ["χ²", why.chi2, 1], [t("similarity"), why.similarity, 2], [t("score"), why.score, 2],
   ].filter(([, value]) => value != null);
+  const together = why.examples.some((example) => example.together);
   return [
     h("dl.figures", {}, figures.map(([label, value, digits]) =>
       h("div", {}, h("dt", {}, label), h("dd", {}, number(value, digits))))),
@@ -32,11 +33,12 @@ function explained(why) {
       h("h3", {}, t("contexts")),
       h("ul.contexts", {}, why.contexts.map((context) => h("li", {}, context))),
     ],
-    h("h3", {}, t("together")),
-    why.examples.length
-      ? h("ul.quotes", {}, why.examples.map((example) =>
-        h("li", {}, marked(example.sentence, [why.word1, why.word2]), source(example))))
-      : empty(t("notTogether")),
+    !together && empty(t("notTogether")),
+    why.examples.length > 0 && [
+      h("h3", {}, t(together ? "together" : "apart")),
+      h("ul.quotes", {}, why.examples.map((example) =>
+        h("li", {}, marked(example.sentence, [why.word1, why.word2]), source(example)))),
+    ],
   ];
 }
 

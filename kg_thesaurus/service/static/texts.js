@@ -118,7 +118,7 @@ export const TEXTS = {
   "role.short": ["Abbreviation", "略語"],
   "role.variant": ["Preferred spelling", "優先表記"],
   "role.spelling": ["Other spelling", "異表記"],
-  "role.accept": ["Related", "関連語"],
+  "role.related": ["Related", "関連語"],
 
   // Evidence
   whyOf: ["Why “{0}”?", "「{0}」の根拠"],
@@ -131,7 +131,10 @@ export const TEXTS = {
   score: ["Score", "スコア"],
   contexts: ["Shared contexts, with _ for either word", "共通の文脈（_ が語の位置）"],
   together: ["Together in the text", "共起の用例"],
-  notTogether: ["There is no sentence with both.", "両方を含む文はありません。"],
+  apart: ["Each by itself", "それぞれの用例"],
+  notTogether: [
+    "No sentence has both as terms of their own.", "両方を独立した語として含む文はありません。",
+  ],
   "claim.broader": ["{0} is narrower than {1}", "{0} は {1} の下位語"],
   "claim.synonym": ["{0} means the same as {1}", "{0} は {1} の同義語"],
   "claim.opposite": ["{0} is the opposite of {1}", "{0} は {1} の対義語"],

@@ -15,7 +15,7 @@ import urllib3
 from kg_thesaurus import __version__
 from kg_thesaurus.errors import EngineError
 from kg_thesaurus.sources.search.credentials import credentials_for
-from kg_thesaurus.sources.search.settings import Search
+from kg_thesaurus.sources.search.settings import TIMEOUT, Search
 
 ATTEMPTS = 6
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 300  # seconds
@@ -78,7 +78,7 @@ class Client:
         self._next = time.monotonic() + (1 / self.rate if self.rate else 0)
         self._asked_pause = 0
         self.sent += 1
-        timeout, body = self.search.timeout, bytearray()
+        timeout, body = self.search.timeout or TIMEOUT, bytearray()
         start, follow = time.monotonic(), not (self.key or self.user)
         try:
             with self.session.request(

@@ -140,7 +140,7 @@ class QueryEngine:
 
     def preparations(self, words: int) -> int:
         """Solr is asked for its default field, and how it analyses each term."""
-        asked = words + len(self.search.spice) + (not self.search.field)
+        asked = words + len(self.search.required) + (not self.search.field)
         return asked if self.search.engine == "solr" else 0
 
     def singles(self, words: Sequence[str]) -> Plan:
@@ -159,7 +159,7 @@ class QueryEngine:
 
     def query(self, *words: str) -> str:
         """The query for documents that hold all these words, and the search's `spice`."""
-        terms = dict.fromkeys([*words, *self.search.spice])
+        terms = dict.fromkeys([*words, *self.search.required])
         self._clauses |= {term: self._clause(term) for term in terms if term not in self._clauses}
         query = self.dialect.joiner.join(self._clauses[term] for term in terms)
         if len(query) > self.dialect.longest:

@@ -98,7 +98,9 @@ class MatrixEngine:
         body = {
             "size": 0,
             "track_total_hits": True,
-            "query": {"bool": {"filter": list(map(self.phrase, [*required, *self.search.spice]))}},
+            "query": {
+                "bool": {"filter": list(map(self.phrase, [*required, *self.search.required]))}
+            },
             "aggs": {
                 "n": {
                     aggregation: {"filters": {f"w{i}": self.phrase(w) for i, w in enumerate(words)}}

@@ -6,7 +6,9 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from kg_thesaurus.errors import UsageError
+from kg_thesaurus.options import usually
 
+TIMEOUT = 60
 ENGINES = ("opensearch", "elasticsearch", "solr", "mediawiki", "wikipedia", "pubmed", "json")
 _PUBMED = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/esearch.fcgi"
 _WIKIMEDIA = re.compile(
@@ -24,11 +26,11 @@ class Search:
     field: str | None = None
     language: str = "en"  # of Wikipedia
     count_path: str | None = None  # for json, such as search_information.total_results
-    spice: tuple[str, ...] = ()  # added to every query
+    spice: tuple[str, ...] | None = usually(())  # added to every query
     contact: str | None = None
     rate: float | None = None  # requests a second
     budget: int | None = None  # requests in this run
-    timeout: float = 60
+    timeout: float | None = usually(TIMEOUT)  # seconds to wait for one reply
     max_age: float | None = None  # in days; 0 renews every count
     documents: float | None = None  # N, where the engine does not tell
 
@@ -37,7 +39,7 @@ class Search:
             raise UsageError(f"The engine may be {', '.join(ENGINES)}, not '{self.engine}'.")
         if not re.fullmatch(r"[a-z-]{2,20}", self.language):
             raise UsageError(f"'{self.language}' is not the language code of a Wikipedia.")
-        if (self.rate is not None and self.rate <= 0) or self.timeout <= 0:
+        if any(value is not None and value <= 0 for value in (self.rate, self.timeout)):
             raise UsageError("The rate and the timeout must be above 0.")
         parts = urlsplit(self.address)
         if parts.scheme not in ("http", "https") or not parts.hostname:
@@ -58,6 +60,11 @@ class Search:
         return (self.url or usual.get(self.engine, "")).rstrip("/")
 
     @property
+    def required(self) -> tuple[str, ...]:
+        """The words that every query holds besides its own."""
+        return tuple(self.spice or ())
+
+    @property
     def is_cluster(self) -> bool:
         """Whether the engine is OpenSearch or Elasticsearch."""
         return self.engine in ("opensearch", "elasticsearch")
@@ -76,5 +83,5 @@ class Search:
     @property
     def question(self) -> dict[str, Any]:
         """The settings, besides the source, that change a count."""
-        given = {"field": self.field, "count_path": self.count_path, "spice": sorted(self.spice)}
+        given = {"field": self.field, "count_path": self.count_path, "spice": sorted(self.required)}
         return {name: value for name, value in given.items() if value}

@@ -9,13 +9,14 @@ import { address } from "../routes.js";
 import { state } from "../state.js";
 
 const ON_TERMS = ["add", "remove", "rename", "merge", "name"];
+const REVERSALS = { remove: "add", merge: "split" };
 
 function row({ word1, word2, decision, by, at }) {
   const words = decision === "name"
     ? [word1 ? h("a", { href: address("group", { id: word1 }) }, t("group")) : t("group"), word2]
     : [termLink(word1), word2 && termLink(word2)];
-  const reverse = decision === "remove"
-    ? button(t("restore"), () => decide(word1, "", "add"), "small")
+  const reverse = REVERSALS[decision]
+    ? button(t("restore"), () => decide(word1, "", REVERSALS[decision]), "small")
     : !ON_TERMS.includes(decision) &&
       button(t("clear"), () => decide(word1, word2, "clear"), "small");
   return [words[0], t(`decision.${decision}`), words[1], by, time(at), state.writable && reverse];
