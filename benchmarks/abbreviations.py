@@ -11,8 +11,8 @@ from collections.abc import Iterator
 
 from common import DATA, Row, report
 
-from kg_thesaurus.text.definitions.finding import find_definitions
-from kg_thesaurus.text.definitions.model import Kind
+from kg_thesaurus.text.abbreviations.finder import find_definitions
+from kg_thesaurus.text.abbreviations.model import Kind
 from kg_thesaurus.text.normalise import fold
 from kg_thesaurus.text.sentences import split_sentences
 

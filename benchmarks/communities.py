@@ -30,7 +30,7 @@ from kg_thesaurus.clustering.refinement import within
 from kg_thesaurus.graph.communities import Paths, Tree
 from kg_thesaurus.graph.draft import Draft
 from kg_thesaurus.options import ClusterOptions
-from kg_thesaurus.sync import communities, ranking
+from kg_thesaurus.sync import communities, ranked_lists
 
 UPDATES = 20
 
@@ -47,7 +47,7 @@ def drafts(name: str) -> Iterator[Draft]:
                 folder, size = Path(scratch), round(len(lines) / 1.01 ** (UPDATES - step))
                 (folder / "text.jsonl").write_bytes(b"".join(lines[:size]))
                 analysed(folder / "text.jsonl", folder / "shards").save(folder)
-                made = ranking.from_corpus(
+                made = ranked_lists.from_corpus(
                     Build(folder), "document", "score", Workers(), Progress()
                 )
                 saved.write_bytes(pickle.dumps(made))

@@ -19,9 +19,9 @@ from materials import material_of
 
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.measures import cooccurrence, registry, selection
-from kg_thesaurus.relations.material import Material
+from kg_thesaurus.relations.inputs import RelationInputs
 from kg_thesaurus.sources.taxonomies import read_taxonomy
-from kg_thesaurus.sync import ranking
+from kg_thesaurus.sync import ranked_lists
 
 SAMPLE = 4000
 # Model-labelled, for Simple English Wikipedia. The rules were chosen on the first line of each.
@@ -35,10 +35,10 @@ molecule
 parliament lung symphony dinosaur telescope cheese submarine vaccine"""
 
 
-def lists(material: Material, *, encoder: bool) -> np.ndarray:
+def lists(material: RelationInputs, *, encoder: bool) -> np.ndarray:
     """Each word's best ten by `score`."""
     evidence, workers = material.evidence, Workers()
-    wanted = ranking.candidates(evidence, material.vectors if encoder else None, workers)
+    wanted = ranked_lists.candidates(evidence, material.vectors if encoder else None, workers)
     others, both = cooccurrence.partners(evidence.corpus, evidence.sums, 0, wanted, 2)
     return selection.rank(evidence, others, both, 2, registry.measure("score"), workers).others[
         :, :10
@@ -69,7 +69,7 @@ def wordnet_groups(numbers: dict[str, int]) -> dict[int, list[set[int]]]:
     return groups
 
 
-def precision_rows(material: Material) -> list[Row]:
+def precision_rows(material: RelationInputs) -> list[Row]:
     words = material.corpus.vocabulary
     groups = wordnet_groups({text.lower(): n for n, text in reversed(list(enumerate(words.texts)))})
     chosen = np.random.default_rng(0).permutation(
@@ -102,8 +102,8 @@ def precision_rows(material: Material) -> list[Row]:
     return [row | {"times": row["kgt"] / row["encoder alone"]} for row in rows]
 
 
-def sense_rows(material: Material) -> list[Row]:
-    found, _ = ranking.find_senses(material.corpus, material.evidence, Workers())
+def sense_rows(material: RelationInputs) -> list[Row]:
+    found, _ = ranked_lists.find_senses(material.corpus, material.evidence, Workers())
     numbers = {
         text.lower(): n for n, text in reversed(list(enumerate(material.corpus.vocabulary.texts)))
     }

@@ -88,15 +88,15 @@ class Collection:
 
     def word2vec(self) -> Callable[[str], dict[str, float]]:
         """The ten words nearest to the query's mean vector, at a fifth of their cosine."""
-        corpus, backing = self.engine.corpus, self.source.backing()
+        corpus, view = self.engine.corpus, self.source.corpus_view()
         vectors = peers.train(corpus, "skip-gram")
 
         def nearest(text: str) -> dict[str, float]:
-            words = backing.encode([text]).indices
+            words = view.encode([text]).indices
             cosines = vectors @ vectors[words].sum(axis=0)
             cosines[words] = 0
             return {
-                backing.texts[i]: float(0.2 * cosines[i] / len(words)) for i in best_of(cosines, 10)
+                view.texts[i]: float(0.2 * cosines[i] / len(words)) for i in best_of(cosines, 10)
             }
 
         return nearest

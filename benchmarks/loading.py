@@ -16,7 +16,7 @@ def main() -> None:
         for name in ("en_bbc", "en_20newsgroups"):
             summary = kgt("sync", "corpus", corpus(name), "-t", f"load-{name}").rows[0]
             with Thesaurus.open(summary["thesaurus"]) as source:
-                texts = source.backing().texts
+                texts = source.corpus_view().texts
                 values = ("score", "chi2", "count", "similarity", "sense")
                 edges = [
                     {

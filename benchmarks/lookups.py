@@ -120,7 +120,7 @@ def samples_of(source: Thesaurus, folder: Path) -> list[Sample]:
     chance = random.Random(0)
     lists = source.related_many((term.word for term in source.terms(3000)), 1)
     words = chance.sample([word for word, items in lists.items() if items], QUERIES)
-    text, found = source.backing().corpus(), []
+    text, found = source.corpus_view().corpus(), []
     documents = list(text.read(chance.sample(range(len(text.documents)), QUERIES)))
     category = documents[0].category
     where = {"category": category} if category else {"file": Path(text.files[0]).name}
@@ -190,7 +190,7 @@ def commands(source: Thesaurus, port: int, folder: Path, only: str) -> list[Row]
         source.accept(samples[0].word, samples[0].far)
         rows.append({"job": "undo", "command": command("undo")})
     if re.search(only, "index"):
-        for path in source.backing().build.folder.glob("search*"):
+        for path in source.corpus_view().build.folder.glob("search*"):
             path.unlink()
         rows.append({"job": "expand, making its index", "command": command("expand", "first use")})
     if re.search(only, "evaluate") and source.header.language == "en":

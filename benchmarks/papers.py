@@ -118,12 +118,12 @@ def dependency_contexts() -> None:
         ("ja_kyoto_wiki", "ja_wlsp_paragraphs"),
     ):
         with Thesaurus.open(name) as source:
-            wanted, backing = read_gold(gold(standard)), source.backing()
+            wanted, view = read_gold(gold(standard)), source.corpus_view()
             groups = partners(wanted, resolve(source.database, source.header, wanted.words))
-            lists = source.related_many(groups.keys() & backing.numbers.keys(), 99)
+            lists = source.related_many(groups.keys() & view.numbers.keys(), 99)
             edges = [(word, item) for word, items in lists.items() for item in items]
-            a, b = np.array([(backing.numbers[w], backing.numbers[r.word]) for w, r in edges]).T
-            lin = np.nan_to_num(backing.values("lin-triples", a, b))
+            a, b = np.array([(view.numbers[w], view.numbers[r.word]) for w, r in edges]).T
+            lin = np.nan_to_num(view.values("lin-triples", a, b))
         scores = np.array([item.score for _, item in edges])
         hits = np.array([any(item.word in group for group in groups[w]) for w, item in edges])
         row = {"corpus": name}
@@ -141,7 +141,7 @@ def speed() -> None:
     for name in MEASURES:
         with Thesaurus.open("en_simplewiki") as source:
             pairs = np.random.default_rng(0).integers(source.header.words, size=(2, 100_000))
-            values, seconds = timed(lambda n=name, p=pairs, s=source: s.backing().values(n, *p))
+            values, seconds = timed(lambda n=name, p=pairs, s=source: s.corpus_view().values(n, *p))
         rows.append({"measure": name, "seconds": seconds, "scored": int((~np.isnan(values)).sum())})
     report("100,000 pairs on en_simplewiki", rows)
 

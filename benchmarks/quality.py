@@ -1,7 +1,7 @@
 """Lists, pair scores, communities and senses against gensim, Leiden and Chinese Whispers.
 
-It uses the whole testing side of `measures/tuning.py`. Words that the thesaurus lacks are misses
-for every method.
+It uses the whole testing side of `measures/data_split.py`. Words that the thesaurus lacks are
+misses for every method.
 """
 
 import random
@@ -20,7 +20,7 @@ from kg_thesaurus.evaluation.own_gold import partners
 from kg_thesaurus.evaluation.scores import score_clustering, spearman
 from kg_thesaurus.graph.lists import Related
 from kg_thesaurus.graph.words import resolve
-from kg_thesaurus.measures.tuning import TESTING
+from kg_thesaurus.measures.data_split import TESTING
 from kg_thesaurus.sources.gold import Gold, read_gold
 from kg_thesaurus.sources.taxonomies import read_taxonomy
 
@@ -60,7 +60,7 @@ def taxonomy_row(source: Thesaurus, name: str, vectors: Vectors) -> Row:
 
 
 def precision_row(source: Thesaurus, name: str, groups: Groups, vectors: Vectors) -> Row:
-    numbers, texts = source.backing().numbers, source.backing().texts
+    numbers, texts = source.corpus_view().numbers, source.corpus_view().texts
     present = sorted(groups.keys() & numbers.keys())
 
     def precision(lists: Iterable[tuple[str, list[str]]]) -> float:
@@ -84,14 +84,14 @@ def precision_row(source: Thesaurus, name: str, groups: Groups, vectors: Vectors
 
 def pairs_row(source: Thesaurus, name: str, vectors: Vectors) -> list[Row]:
     standard, known = load(source, name)
-    backing = source.backing()
+    view = source.corpus_view()
     rows = standard.scored
-    a, b = np.array([[backing.numbers.get(known.get(w), -1) for w in row[:2]] for row in rows]).T
+    a, b = np.array([[view.numbers.get(known.get(w), -1) for w in row[:2]] for row in rows]).T
     have, wanted = (a >= 0) & (b >= 0), np.array([row[2] for row in rows])
     scores = {
         model: (matrix[a[have]] * matrix[b[have]]).sum(1) for model, matrix in vectors.items()
     }
-    scores |= {by: backing.values(by, a[have], b[have]) for by in ("similarity", "score")}
+    scores |= {by: view.values(by, a[have], b[have]) for by in ("similarity", "score")}
     row, covered = (
         {"gold": name, "pairs": len(rows), "coverage": have.mean()},
         {"gold": "  covered only"},
@@ -104,7 +104,7 @@ def pairs_row(source: Thesaurus, name: str, vectors: Vectors) -> list[Row]:
 
 
 def communities_rows(source: Thesaurus, lists: Lists) -> list[Row]:
-    numbers = source.backing().numbers
+    numbers = source.corpus_view().numbers
     edges = np.array(
         [(numbers[w], numbers[r.word], r.score) for w, rs in lists.items() for r in rs]
     )
@@ -192,7 +192,7 @@ def main() -> None:
             data = TESTING[language]
             kgt("sync", "corpus", *map(corpus, data.corpora), "-t", language)
             with Thesaurus.open(language) as source:
-                text = source.backing().whole_corpus()
+                text = source.corpus_view().whole_corpus()
                 lists = source.related_many(text.vocabulary.texts, 1000)
                 report(f"Communities, {language}", communities_rows(source, lists))
                 for name in data.senses:

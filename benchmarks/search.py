@@ -13,7 +13,7 @@ import requests
 from common import ROOT, corpus, kgt, report, server, timed
 
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.sources.search.fetching import fetch_counts
+from kg_thesaurus.sources.search.hit_counts import fetch_counts
 from kg_thesaurus.sources.search.settings import Search
 
 sys.path.insert(0, str(ROOT / "scripts"))

@@ -24,7 +24,7 @@ from materials import material_of
 from sklearn.metrics import average_precision_score
 
 from kg_thesaurus.measures.rows import dots
-from kg_thesaurus.relations.material import Material, Suggestion
+from kg_thesaurus.relations.inputs import RelationInputs, Suggestion
 from kg_thesaurus.relations.synonyms.features import candidates
 from kg_thesaurus.relations.synonyms.finder import find
 from kg_thesaurus.relations.synonyms.model import chances
@@ -45,14 +45,14 @@ def hpo_groups() -> list[set[str]]:
     return list(groups.values())
 
 
-def names(material: Material, words: set[str]) -> list[str]:
+def names(material: RelationInputs, words: set[str]) -> list[str]:
     """Each word as the gold writes it, or empty."""
     vocabulary = material.corpus.vocabulary
     ways = zip(vocabulary.texts, vocabulary.keys, strict=True)
     return [next((way for way in map(plain, each) if way in words), "") for each in ways]
 
 
-def ranking(name: str, material: Material, groups: list[set[str]]) -> Row:
+def ranking(name: str, material: RelationInputs, groups: list[set[str]]) -> Row:
     known, right = names(material, set().union(*groups)), within(groups)
     parts = Parts(material.corpus.vocabulary)
     found = candidates(material, parts, np.zeros(0, np.int64))

@@ -6,9 +6,8 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Any, Self, TypeVar
+from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.cache.store import Cache
 from kg_thesaurus.curation.editor import Editor
@@ -20,22 +19,21 @@ from kg_thesaurus.graph.connection import Database, Server
 from kg_thesaurus.graph.edits import TermEdits
 from kg_thesaurus.graph.header import INTERRUPTED, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
-from kg_thesaurus.graph.relations import TYPES, Relation, read_suggestions, standing
+from kg_thesaurus.graph.relations import TYPES, read_suggestions, standing
+from kg_thesaurus.lookups import chains, completions
+from kg_thesaurus.lookups import sources as stored_sources
+from kg_thesaurus.lookups import terms as stored_terms
 from kg_thesaurus.lookups.pictures.model import Picture
+from kg_thesaurus.relations.relation import Relation
+from kg_thesaurus.sources import documents
 from kg_thesaurus.sources.inputs import Paths
 from kg_thesaurus.text.normalise import tidy
 
-with deferred():
-    from kg_thesaurus.exports import formats
-    from kg_thesaurus.lookups import backing as backings
-    from kg_thesaurus.lookups import chains, classifying, completing, explaining, scoring, subsets
+if TYPE_CHECKING:
+    from kg_thesaurus.lookups import classification, explanations, pair_scores, subsets
     from kg_thesaurus.lookups import concordance as concordances
-    from kg_thesaurus.lookups import sources as stored_sources
-    from kg_thesaurus.lookups import terms as stored_terms
-    from kg_thesaurus.lookups.pictures import atlas
-    from kg_thesaurus.lookups.search import engine as engines
-    from kg_thesaurus.lookups.search import expansion, rendering, syntax
-    from kg_thesaurus.sources import documents
+    from kg_thesaurus.lookups import corpus_view as corpus_view
+    from kg_thesaurus.lookups.search import expansion
 
 
 STORED_MEASURES = ("score", "chi2", "similarity")
@@ -85,7 +83,7 @@ class Thesaurus(Editor):
         self, database: Database, header: Header, progress: Progress, author: str | None = None
     ) -> None:
         super().__init__(database, header, progress, author)
-        self._backing: backings.Backing | None = None
+        self._view: corpus_view.CorpusView | None = None
         self._kept: dict[str, tuple[object, Any]] = {}  # each with the state that it was made in
 
     @classmethod
@@ -138,11 +136,11 @@ class Thesaurus(Editor):
         """A word's forms, counts, part of speech, termhood and community."""
         return stored_terms.entry(self.database, self.header, self.resolve(word)[0])
 
-    def complete(self, prefix: str, n: int = 10) -> list[completing.Completion]:
+    def complete(self, prefix: str, n: int = 10) -> list[completions.Completion]:
         """Up to `n` words that have a form, or a later part, that begins so, in any case."""
         _check_number(n, "words")
         completer = self._current(
-            "completer", lambda header, _: completing.Completer(self.database, header)
+            "completer", lambda header, _: completions.Completer(self.database, header)
         )
         return completer.complete(prefix, n)
 
@@ -156,13 +154,15 @@ class Thesaurus(Editor):
         alpha: float = 2.0,
     ) -> list[Related]:
         """The `n` best related words, by any measure, in all senses or in one."""
+        from kg_thesaurus.lookups import pair_scores
+
         _check_number(n, "words")
         if by not in STORED_MEASURES:
             # Only the words of a stored list have a sense.
             own = (
                 None if sense is None else [r.word for r in self.related(word, 2**31, sense=sense)]
             )
-            found = scoring.related(self.backing(alpha), self.resolve(word)[0], n, by, own)
+            found = pair_scores.related(self.corpus_view(alpha), self.resolve(word)[0], n, by, own)
             return [replace(item, sense=sense) for item in found]
         items = self._lists([word]).get(word)
         if items is None:
@@ -194,18 +194,22 @@ class Thesaurus(Editor):
         `where` limits the view to some documents, as in {"year": "2020"}. With `compare`, a field,
         it gives the `n` most distinctive terms for each of that field's values.
         """
+        from kg_thesaurus.lookups import subsets
+
         _check_number(n, "terms")
         header = choose_header(self.database, self.name)
         found = stored_terms.best_terms(self.database, header, None if where or compare else n, pos)
         if compare:
-            return subsets.compared(self.backing(), found, n, compare, where)
-        return subsets.terms_where(self.backing(), found, n, where) if where else found
+            return subsets.compared(self.corpus_view(), found, n, compare, where)
+        return subsets.terms_where(self.corpus_view(), found, n, where) if where else found
 
     def concordance(
         self, word: str, n: int = 20, *, where: subsets.Where | None = None
     ) -> list[concordances.Line]:
         """Up to `n` sentences that use a word, also inside a longer term, or any phrase."""
-        return concordances.concordance(self.backing(), word, n, where)
+        from kg_thesaurus.lookups import concordance as concordances
+
+        return concordances.concordance(self.corpus_view(), word, n, where)
 
     def annotate(self, text: str, *, nested: bool = False) -> list[stored_terms.Annotation]:
         """The terms in any text, with their offsets: the longest or, if `nested`, all."""
@@ -249,6 +253,8 @@ class Thesaurus(Editor):
 
     def graph(self, word: str | None = None, n: int = 40) -> Picture:
         """A picture of `n` words around a word or, without one, of every top community."""
+        from kg_thesaurus.lookups.pictures import atlas
+
         if not 1 <= n <= MOST_DRAWN:
             raise UsageError(f"A picture has from 1 to {MOST_DRAWN} words, not {n}.")
         pictures = atlas.Atlas(self.database, self.header)
@@ -268,39 +274,51 @@ class Thesaurus(Editor):
 
     def similarity(
         self, word: str, other: str, measure: str | None = None, *, alpha: float = 2.0
-    ) -> list[scoring.Similarity]:
+    ) -> list[pair_scores.Similarity]:
         """Any pair's value by one measure, by `all`, or by the three that edges carry."""
-        word, other = self.resolve(word, other)
-        return scoring.similarity(self.backing(alpha), word, other, measure)
+        from kg_thesaurus.lookups import pair_scores
 
-    def explain(self, word: str, other: str, examples: int = 3) -> explaining.Explanation:
-        """Why two words are related: counts, shared contexts, and up to `examples` sentences."""
         word, other = self.resolve(word, other)
-        return explaining.explain(self.backing(), word, other, examples)
+        return pair_scores.similarity(self.corpus_view(alpha), word, other, measure)
+
+    def explain(self, word: str, other: str, examples: int = 3) -> explanations.Explanation:
+        """Why two words are related: counts, shared contexts, and up to `examples` sentences."""
+        from kg_thesaurus.lookups import explanations
+
+        word, other = self.resolve(word, other)
+        return explanations.explain(self.corpus_view(), word, other, examples)
 
     def expand(self, query: str, n: int | None = None) -> list[expansion.Expansion]:
         """The query's words, then weighted terms to add: at most `n` for each word, if given."""
+        from kg_thesaurus.lookups.search import syntax
+
         return self.expander().expand(syntax.parse(query), n)
 
     def lucene_query(self, query: str, n: int | None = None) -> str:
         """The expanded query in Lucene's syntax."""
+        from kg_thesaurus.lookups.search import engine_queries, syntax
+
         typed = syntax.parse(query)
-        return rendering.as_lucene(typed, self.expander().expand(typed, n))
+        return engine_queries.as_lucene(typed, self.expander().expand(typed, n))
 
     def opensearch_query(
         self, query: str, field: str = "text", n: int | None = None
     ) -> dict[str, Any]:
         """The expanded query as the body of a search in OpenSearch or Elasticsearch."""
+        from kg_thesaurus.lookups.search import engine_queries, syntax
+
         typed = syntax.parse(query)
-        return rendering.as_opensearch(typed, self.expander().expand(typed, n), field)
+        return engine_queries.as_opensearch(typed, self.expander().expand(typed, n), field)
 
     def expander(self) -> expansion.Expander:
         """What expands queries by the thesaurus as it is stored now."""
+        from kg_thesaurus.lookups.search import engine as engines
+        from kg_thesaurus.lookups.search import expansion
 
         def make(header: Header, edits: TermEdits) -> expansion.Expander:
             engine = None
             if header.has_text and Cache(self.database.identity, self.name).has(header.build):
-                engine = engines.Engine(self.backing())
+                engine = engines.CorpusSearch(self.corpus_view())
             elif header.has_text:
                 self.progress.note(
                     "This machine has no copy of the text, so queries are expanded from "
@@ -317,14 +335,16 @@ class Thesaurus(Editor):
         *,
         measure: str | None = None,
         reading: documents.Reading | None = None,
-    ) -> list[classifying.ScoredDocument]:
+    ) -> list[classification.ScoredDocument]:
         """The best category of each document in `paths`, or in the corpus.
 
         With a `measure`, by the paper's method.
         """
-        return classifying.Collection(self.backing(), self.expander(), paths, reading).classify(
-            categories, measure
-        )
+        from kg_thesaurus.lookups import classification
+
+        return classification.Collection(
+            self.corpus_view(), self.expander(), paths, reading
+        ).classify(categories, measure)
 
     def retrieve(
         self,
@@ -334,14 +354,16 @@ class Thesaurus(Editor):
         *,
         measure: str | None = None,
         reading: documents.Reading | None = None,
-    ) -> list[classifying.ScoredDocument]:
+    ) -> list[classification.ScoredDocument]:
         """The best documents for a category. The other arguments are as for `classify`."""
+        from kg_thesaurus.lookups import classification
 
-        collection = classifying.Collection(self.backing(), self.expander(), paths, reading)
+        collection = classification.Collection(self.corpus_view(), self.expander(), paths, reading)
         return collection.retrieve(category, n, measure)
 
     def export(self, format_: str, target: str | Path | IO[bytes], **options: Any) -> None:
         """Write the thesaurus in a format. `options` are the fields of ExportOptions."""
+        from kg_thesaurus.exports import formats
 
         place = Path(target) if isinstance(target, str) else target
         formats.export(
@@ -388,11 +410,13 @@ class Thesaurus(Editor):
     def _state(self) -> tuple[Header, TermEdits]:
         return choose_header(self.database, self.name), TermEdits.read(self.database, self.name)
 
-    def backing(self, alpha: float = 2.0) -> backings.Backing:
+    def corpus_view(self, alpha: float = 2.0) -> corpus_view.CorpusView:
         """The counts behind the build that is stored now, which may be newer than `header`."""
+        from kg_thesaurus.lookups import corpus_view as corpus_view
+
         state = *self._state(), alpha
-        if not (old := self._backing) or (old.header, old.edits, old.alpha) != state:
-            self._backing = old = backings.Backing(self.database, *state, self.progress)
+        if not (old := self._view) or (old.header, old.edits, old.alpha) != state:
+            self._view = old = corpus_view.CorpusView(self.database, *state, self.progress)
         return old
 
 

@@ -4,7 +4,7 @@
     python scripts/fit_ranking.py --encoder
     python scripts/fit_ranking.py --corpus TEXT --gold GROUPS.tsv PAIRS.tsv --output weights.json
 
-By default it reads the tuning side of `measures/tuning.py` and replaces the shipped weights. It
+By default it reads the tuning side of `measures/data_split.py` and replaces the shipped weights. It
 refuses the testing side. Each corpus's features are
 computed once. A coordinate search from the shipped weights then raises the geometric mean of the
 figures: discounted precision at 10 for groups of words, and Spearman's ρ for scored pairs.
@@ -23,12 +23,12 @@ from materials import material_of
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.evaluation.own_gold import partners
 from kg_thesaurus.evaluation.scores import spearman
-from kg_thesaurus.measures import cooccurrence, tuning
+from kg_thesaurus.measures import cooccurrence, data_split
 from kg_thesaurus.measures.evidence import Evidence
 from kg_thesaurus.measures.space import Cooccurrence
 from kg_thesaurus.measures.weights import FILES, Features, Weights, shipped_weights
 from kg_thesaurus.sources.gold import read_gold
-from kg_thesaurus.sync import ranking
+from kg_thesaurus.sync import ranked_lists
 from kg_thesaurus.text.lookup import by_form
 from kg_thesaurus.text.normalise import fold
 
@@ -93,7 +93,7 @@ def tasks_of(corpus: Path, golds: Sequence[Path], *, encoder: bool) -> Iterator[
     """A task for each gold set that the corpus covers."""
     material = material_of(corpus, encoder=encoder)
     evidence, words = material.evidence, material.corpus.vocabulary
-    wanted = ranking.candidates(evidence, material.vectors if encoder else None, Workers())
+    wanted = ranked_lists.candidates(evidence, material.vectors if encoder else None, Workers())
     candidates, counts = cooccurrence.partners(
         evidence.corpus, evidence.sums, 0, wanted, LEAST_COUNT
     )
@@ -164,7 +164,7 @@ def tuning_files(only_english: bool) -> dict[Path, list[Path]]:
         DATA / "corpora" / f"{corpus}.jsonl.gz": [
             DATA / "gold" / f"{name}.tsv" for name in (*data.groups, *data.pairs)
         ]
-        for language, data in tuning.TUNING.items()
+        for language, data in data_split.TUNING.items()
         if language == "en" or not only_english
         for corpus in data.corpora
     }
@@ -182,7 +182,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     if bool(options.corpus) != bool(options.gold):
         parser.error("Give --corpus and --gold together, or neither.")
-    if kept := tuning.names(tuning.TESTING) & set(map(stem, options.corpus + options.gold)):
+    if kept := data_split.names(data_split.TESTING) & set(map(stem, options.corpus + options.gold)):
         parser.error(f"These are kept for testing: {', '.join(sorted(kept))}.")
     files = dict.fromkeys(options.corpus, options.gold) or tuning_files(options.encoder)
     output = options.output or ROOT / "kg_thesaurus" / "measures" / FILES[options.encoder]

@@ -25,7 +25,7 @@ from fit_termhood import DATA, ROOT
 from materials import material_of
 from sklearn.linear_model import LogisticRegression
 
-from kg_thesaurus.relations.material import Material
+from kg_thesaurus.relations.inputs import RelationInputs
 from kg_thesaurus.relations.synonyms.features import candidates
 from kg_thesaurus.relations.synonyms.model import WEIGHTS_FILE
 from kg_thesaurus.relations.synonyms.pairs import Parts, decode
@@ -106,7 +106,7 @@ def japanese_gold() -> Gold:
     return Gold(set().union(*groups), synonyms, labelled(name, "antonym"), unclear, set())
 
 
-def with_nearest(material: Material) -> Material:
+def with_nearest(material: RelationInputs) -> RelationInputs:
     """The material with the encoder's nearest words in each list."""
     vectors, nearest = material.vectors, []
     if not vectors.shape[1]:
@@ -129,7 +129,7 @@ def with_nearest(material: Material) -> Material:
     )
 
 
-def examples(material: Material, gold: Gold) -> dict[str, np.ndarray]:
+def examples(material: RelationInputs, gold: Gold) -> dict[str, np.ndarray]:
     """The features of the candidates that the gold can label, and their `label`."""
     vocabulary = material.corpus.vocabulary
     found = candidates(material, Parts(vocabulary), np.zeros(0, np.int64))

@@ -16,10 +16,10 @@ from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.encoders import models
 from kg_thesaurus.encoders.vectors import cached_vectors
 from kg_thesaurus.options import DEFAULT_ENCODER
-from kg_thesaurus.relations.material import Material
+from kg_thesaurus.relations.inputs import RelationInputs
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.inputs import open_inputs
-from kg_thesaurus.sync import ranking
+from kg_thesaurus.sync import ranked_lists
 
 # Delete this folder after a change to how words are found or ranked.
 FOLDER = Path(os.environ.get("KGT_MATERIALS", folders.downloads() / "materials"))
@@ -33,12 +33,14 @@ def analysed(path: Path, folder: Path, min_count: int | None = None) -> Corpus:
     return vocabulary.build_corpus(text, WordSettings(min_count))
 
 
-def material_of(path: Path, *, encoder: bool = True) -> Material:
+def material_of(path: Path, *, encoder: bool = True) -> RelationInputs:
     """Analyse and rank a file or folder, once. The encoder is for English text."""
     folder = folders.private(FOLDER / digest(str(path.resolve())))
     if not (folder / "lists.npz").exists():
         analysed(path, folder / "shards").save(folder)
-        lists = ranking.from_corpus(Build(folder), "document", "score", Workers(), Progress()).lists
+        lists = ranked_lists.from_corpus(
+            Build(folder), "document", "score", Workers(), Progress()
+        ).lists
         np.savez(
             folder / "lists",
             a=lists.sources,
@@ -50,6 +52,6 @@ def material_of(path: Path, *, encoder: bool = True) -> Material:
     if encoder:
         model = models.load(DEFAULT_ENCODER, Progress())
         vectors = cached_vectors(model, build.texts, FOLDER / "vectors.sqlite")
-    return Material(
+    return RelationInputs(
         build.corpus, build.evidence(), **np.load(folder / "lists.npz"), vectors=vectors
     )

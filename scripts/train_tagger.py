@@ -1,4 +1,4 @@
-"""Train the weights of kg_thesaurus.text.tagging, and report their held-out accuracy.
+"""Train the weights of kg_thesaurus.text.tagger, and report their held-out accuracy.
 
 The data is read from KGT_DATA or ../shared/data. spaCy's en_core_web_sm tags the silver data; an
 optional argument names a JSON file in which to keep that between runs.
@@ -16,14 +16,10 @@ from pathlib import Path
 import numba
 import numpy as np
 
-from kg_thesaurus._runtime.imports import deferred
-from kg_thesaurus.text import tagging
+from kg_thesaurus.text import tagger
 from kg_thesaurus.text.english import dictionary_lemma
-from kg_thesaurus.text.tagging import FEATURES, FINITE, LEXICAL, ROWS, STATES, WIDTH, WINDOW
+from kg_thesaurus.text.tagger import FEATURES, FINITE, LEXICAL, ROWS, STATES, WIDTH, WINDOW
 from kg_thesaurus.text.tokens import TOKEN
-
-with deferred():
-    import spacy
 
 DATA = Path(os.environ.get("KGT_DATA") or Path(__file__).parents[2] / "shared" / "data")
 SILVER = {"en_scifact": 1000, "en_cisi": 900}  # documents
@@ -111,6 +107,8 @@ def treebank(data: Path) -> tuple[list[Sentence], list[Sentence]]:
 
 def silver(data: Path) -> Iterator[list[Word]]:
     """Sentences of scientific abstracts, as spaCy parses them."""
+    import spacy
+
     nlp = spacy.load("en_core_web_sm", exclude=["ner", "lemmatizer"])
     for name, size in SILVER.items():
         with gzip.open(data / "retrieval" / name / "docs.jsonl.gz", "rt", encoding="utf-8") as rows:
@@ -214,7 +212,7 @@ def _fit(
 def train(sentences: list[Sentence]) -> None:
     """Fit the weights, round them to bytes and save them."""
     written, tokens, starts, states = arrays(sentences)
-    hashes = tagging.features(written, np.ones(len(written), bool))
+    hashes = tagger.features(written, np.ones(len(written), bool))
     counts = np.bincount(hashes[tokens, 0], minlength=ROWS)[hashes[:, 0]]
     weights, past = _fit(hashes, tokens, starts, states, 0.05 + 1 / (2 + counts))
     scale = min(1.0, 127 / np.abs(weights).max())
@@ -224,7 +222,7 @@ def train(sentences: list[Sentence]) -> None:
     side = WIDTH + 1
     history = past[:-side].reshape(2, side, side, WIDTH) + past[-side:]
     np.savez_compressed(
-        tagging.WEIGHTS,
+        tagger.WEIGHTS,
         used=np.packbits(used),
         weights=np.insert(weights[used], 0, 0, axis=0),
         history=np.rint(history * scale).astype(np.int16),
@@ -235,7 +233,7 @@ def accuracy(sentences: list[Sentence]) -> float:
     """The share of tokens that get the right `Tag`."""
     written, tokens, starts, states = arrays(sentences)
     expected = np.array(list(STATES.values()))[states]
-    return float(np.mean(tagging.tag(written, tokens, starts) == expected))
+    return float(np.mean(tagger.tag(written, tokens, starts) == expected))
 
 
 def main() -> None:

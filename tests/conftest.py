@@ -130,10 +130,10 @@ def synced(name, corpus):
 @pytest.fixture(scope="session")
 def serve(database):
     """The URL of a service with every thesaurus of the run."""
-    from kg_thesaurus.service import access, app, running
+    from kg_thesaurus.service import access, app, http_server
 
     service = app.create(database, access.Access(), "editor")
-    with running.Listener("127.0.0.1", 0) as listener, listener.serving(service) as url:
+    with http_server.Listener("127.0.0.1", 0) as listener, listener.serving(service) as url:
         yield url
 
 

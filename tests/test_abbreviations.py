@@ -9,10 +9,10 @@ from kg_thesaurus.corpus import shards, stream, vocabulary
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.relations import abbreviations
-from kg_thesaurus.relations.material import Material
+from kg_thesaurus.relations.inputs import RelationInputs
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.inputs import open_inputs
-from kg_thesaurus.text.definitions.finding import find_definitions
+from kg_thesaurus.text.abbreviations.finder import find_definitions
 from kg_thesaurus.text.sentences import split_sentences
 
 
@@ -72,7 +72,7 @@ def corpus_of(folder, texts, **settings):
 
 def suggested(corpus):
     none, texts = np.zeros(0, int), corpus.vocabulary.texts
-    found = abbreviations.find(Material(corpus, None, none, none, none, none))
+    found = abbreviations.find(RelationInputs(corpus, None, none, none, none, none))
     return {(texts[one.a], texts[one.b]): one for one in found}
 
 

@@ -9,21 +9,21 @@ import pytest
 from kg_thesaurus.relations.broader import finder as broader
 from kg_thesaurus.relations.broader import heads as broader_heads
 from kg_thesaurus.relations.broader import hearst
-from kg_thesaurus.relations.material import Material
+from kg_thesaurus.relations.inputs import RelationInputs
 
 
 @pytest.fixture
 def material(tmp_path: Path, monkeypatch: pytest.MonkeyPatch):
     monkeypatch.setattr(materials, "FOLDER", tmp_path / "materials")
 
-    def make(text: str) -> Material:
+    def make(text: str) -> RelationInputs:
         (tmp_path / "text.txt").write_text(text, encoding="utf-8")
         return materials.material_of(tmp_path / "text.txt", encoder=False)
 
     return make
 
 
-def named(material: Material, a, b) -> set[tuple[str, str]]:
+def named(material: RelationInputs, a, b) -> set[tuple[str, str]]:
     keys = material.corpus.vocabulary.keys
     return {(keys[low], keys[high]) for low, high in zip(a, b, strict=True)}
 

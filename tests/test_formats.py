@@ -11,7 +11,7 @@ from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.sources.documents import Reading, read_documents
 from kg_thesaurus.sources.inputs import open_inputs
 from kg_thesaurus.sources.markup import html_text, markdown_text, without_readings
-from kg_thesaurus.sync.remembering import Memory
+from kg_thesaurus.sync.saved_settings import SavedSettings
 from kg_thesaurus.text.sentences import split_sentences
 
 
@@ -33,10 +33,10 @@ def test_several_text_columns():
 
 @pytest.mark.parametrize("columns", ["AB", ("TI", "AB")])
 def test_text_columns_are_remembered(columns):
-    memory = Memory({}, ())
+    memory = SavedSettings({}, ())
     given = memory.options(Reading(text_column=columns))
-    assert Memory(json.loads(json.dumps(memory.values)), ()).options(Reading()) == given
-    assert Memory({"text_column": "AB"}, ()).options(Reading()).text_columns == ["AB"]
+    assert SavedSettings(json.loads(json.dumps(memory.values)), ()).options(Reading()) == given
+    assert SavedSettings({"text_column": "AB"}, ()).options(Reading()).text_columns == ["AB"]
 
 
 def test_a_text_file_with_columns():

@@ -145,11 +145,9 @@ def test_the_driver_is_spared_pandas_and_arrow():
     pytest.importorskip("pyarrow")
     code = """
 import sys
-from kg_thesaurus._runtime.sparing import light_driver
-import kg_thesaurus.cli.main
-with light_driver():
-    import neo4j
-    assert not {"pandas", "pyarrow"} & sys.modules.keys()
-    import pyarrow
+from kg_thesaurus.cli import main
+main._import_driver()
+assert "neo4j" in sys.modules and not {"pandas", "pyarrow"} & sys.modules.keys()
+import pyarrow
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -8,7 +8,7 @@ import pytest
 from helpers import INPUTS
 
 from kg_thesaurus import Thesaurus
-from kg_thesaurus.lookups.pictures import layout, lettering
+from kg_thesaurus.lookups.pictures import label_sizes, layout
 from kg_thesaurus.sources import own_files
 
 MARKUP = ["<b>R&D</b> #1 100%", "</script><img src=x>"]
@@ -146,9 +146,9 @@ def test_labels_never_overlap(size):
     nodes, (width, height) = layout.place(counts, [], [], None)
     boxes = []
     for node in nodes:
-        half = lettering.SIZE * lettering.width(lettering.fitted(node.word)) / 2
+        half = label_sizes.SIZE * label_sizes.width(label_sizes.fitted(node.word)) / 2
         top = node.y + node.radius
-        boxes.append((node.x - half, top, node.x + half, top + 1.3 * lettering.SIZE))
+        boxes.append((node.x - half, top, node.x + half, top + 1.3 * label_sizes.SIZE))
     assert not overlapping(boxes)
     assert all(min(box) > 0 and box[2] < width and box[3] < height for box in boxes)
 

@@ -6,7 +6,7 @@ import fit_ranking
 import numpy as np
 import pytest
 
-from kg_thesaurus.measures import tuning
+from kg_thesaurus.measures import data_split
 from kg_thesaurus.measures.weights import Weights, shipped_weights
 
 # On en_bbc, where it has the words. Each floor is about 5% below the measured figure.
@@ -26,7 +26,7 @@ def test_lists_and_pair_scores_agree_with_real_gold(shared, name, kgt):
 
 
 def test_tuning_and_testing_share_no_data():
-    assert not tuning.names(tuning.TUNING) & tuning.names(tuning.TESTING)
+    assert not data_split.names(data_split.TUNING) & data_split.names(data_split.TESTING)
 
 
 def test_fitting_refuses_testing_data(capsys):

@@ -10,8 +10,9 @@ from helpers import documents, dump
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kg_thesaurus.relations.conflicts import weighed
 from kg_thesaurus.relations.hierarchy import ancestors, hierarchy
-from kg_thesaurus.relations.settling import Link, weighed
+from kg_thesaurus.relations.relation import Relation
 
 TEXTS = [
     "The write-ahead log (WAL) is kept by the bank.",
@@ -99,7 +100,7 @@ def test_a_backup_holds_the_relations(kgt, run, name, database, tmp_path):
 
 
 def test_a_taxonomy_raises_only_what_it_bears_out():
-    links = [Link("car", other, "synonym", 0.4, False, "alike") for other in ("auto", "bus")]
+    links = [Relation("car", other, "synonym", 0.4, False, "alike") for other in ("auto", "bus")]
     concepts = {"car": ["1"], "auto": ["1"], "bus": ["2"]}
     assert [link.sure for link in weighed(links, concepts, {})] == [True, False]
 

@@ -9,7 +9,7 @@ from helpers import INPUTS
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.sources.own_files import is_export
-from kg_thesaurus.sources.search.fetching import fetch_counts
+from kg_thesaurus.sources.search.hit_counts import fetch_counts
 from kg_thesaurus.sources.search.settings import Search
 
 ENGLISH = [

@@ -11,7 +11,7 @@ from helpers import THEMES, documents, dump, http_server, shared_texts
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import EngineError
 from kg_thesaurus.sources.search import matrix
-from kg_thesaurus.sources.search.fetching import fetch_counts
+from kg_thesaurus.sources.search.hit_counts import fetch_counts
 from kg_thesaurus.sources.search.settings import Search
 
 WORDS = sorted({word for words in THEMES.values() for word in words.split()})

@@ -14,7 +14,7 @@ from helpers import dump, http_server
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import EngineError, UsageError
 from kg_thesaurus.sources.search import client
-from kg_thesaurus.sources.search.fetching import fetch_counts
+from kg_thesaurus.sources.search.hit_counts import fetch_counts
 from kg_thesaurus.sources.search.settings import Search
 
 PAGES = [{"a", "b"}] * 5 + [{"c", "d"}] * 4 + [{"a", "c"}]

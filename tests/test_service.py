@@ -24,7 +24,7 @@ from kg_thesaurus import Thesaurus, sync
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.exports.formats import FORMATS
 from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.service import app, deadlines, downloads, guard, running
+from kg_thesaurus.service import app, deadlines, downloads, guard, http_server
 from kg_thesaurus.service.access import Access
 
 TOKEN = "a-token-for-this-test"
@@ -36,7 +36,7 @@ JSON = {"Content-Type": "application/json"}
 @contextmanager
 def served(database, access):
     with (
-        running.Listener("127.0.0.1", 0) as listener,
+        http_server.Listener("127.0.0.1", 0) as listener,
         listener.serving(app.create(database, access)) as url,
     ):
         yield url
@@ -285,7 +285,7 @@ def test_stalled_connections_are_closed(monkeypatch):
     monkeypatch.setattr(deadlines, "STALL_SECONDS", 0.3)
     stalls = [b"", b"GET / HT", b"POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\n{"] * 30
     with (
-        running.Listener("127.0.0.1", 0) as listener,
+        http_server.Listener("127.0.0.1", 0) as listener,
         listener.serving(application) as url,
         ExitStack() as stack,
     ):

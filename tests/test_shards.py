@@ -9,7 +9,7 @@ import pytest
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.cache.store import Cache
-from kg_thesaurus.corpus import packing, shard_files, shards, stream, vocabulary
+from kg_thesaurus.corpus import shard_files, shard_plan, shards, stream, vocabulary
 from kg_thesaurus.corpus.model import ARRAYS
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.lookups.search.index import Index
@@ -87,7 +87,7 @@ def test_many_updates_equal_a_fresh_build_and_leave_few_files(own, tmp_path):
             numbers.pop(chance.randrange(len(numbers)))
         own.write("a", [*map(text, numbers), " "])
         updated = own.build()
-        assert len(list(own.shelf.iterdir())) <= 2 * (packing.MOST_SMALL + 1) + 1
+        assert len(list(own.shelf.iterdir())) <= 2 * (shard_plan.MOST_SMALL + 1) + 1
     fresh = Shelved(tmp_path, "fresh").build(workers=3)
     assert updated.vocabulary == fresh.vocabulary and len(fresh.definitions)
     assert documents(updated) == documents(fresh) and len(fresh.documents) == len(numbers)
@@ -107,7 +107,7 @@ def test_removed_text_serves_the_old_build_and_goes_with_it(own, analysed):
 
 
 def test_an_interrupted_analysis_loses_only_its_unfinished_shard(own, analysed, monkeypatch):
-    monkeypatch.setattr(packing, "SHARD_BYTES", 5 * len(text(0)))
+    monkeypatch.setattr(shard_plan, "SHARD_BYTES", 5 * len(text(0)))
     own.write("a", map(text, range(10)))
     save = np.savez
 

@@ -248,7 +248,7 @@ def test_a_new_document_moves_few_edges_and_no_write_deadlocks(shared, name, tmp
         path.write_text("\n".join(map(json.dumps, texts[start:])))
         sync.corpus([path], target=sync.Target(name))
         with Thesaurus.open(name) as source:
-            lists = source.related_many(source.backing().texts, 99)
+            lists = source.related_many(source.corpus_view().texts, 99)
         graphs.append({(word, item.word) for word, items in lists.items() for item in items})
     assert 0 < len(graphs[0] - graphs[1]) < 0.1 * len(graphs[0])
     assert "Deadlock" not in caplog.text

@@ -11,15 +11,15 @@ from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.cache.build import Build
 from kg_thesaurus.corpus import shards, stream, vocabulary
 from kg_thesaurus.corpus.settings import WordSettings
-from kg_thesaurus.relations.finding import find_relations
-from kg_thesaurus.relations.material import Material
+from kg_thesaurus.relations.all_finders import find_relations
+from kg_thesaurus.relations.inputs import RelationInputs
 from kg_thesaurus.relations.synonyms.affixes import affixed
 from kg_thesaurus.relations.synonyms.finder import MOST_PER_WORD, find
 from kg_thesaurus.relations.synonyms.pairs import Parts, decode, encode
 from kg_thesaurus.relations.synonyms.patterns import sightings
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.inputs import open_inputs
-from kg_thesaurus.sync import ranking
+from kg_thesaurus.sync import ranked_lists
 
 
 def material_of(folder, lines):
@@ -30,9 +30,11 @@ def material_of(folder, lines):
         text = stream.join(files, analysis.shards, folder / "s")
     vocabulary.build_corpus(text, WordSettings(1)).save(folder)
     build = Build(folder)
-    lists = ranking.from_corpus(build, "document", "score", Workers(), Progress()).lists
+    lists = ranked_lists.from_corpus(build, "document", "score", Workers(), Progress()).lists
     pairs = (lists.sources, lists.targets, lists.values["similarity"])
-    return Material(build.corpus, build.evidence(), *pairs, np.zeros((build.corpus.size, 0), "f"))
+    return RelationInputs(
+        build.corpus, build.evidence(), *pairs, np.zeros((build.corpus.size, 0), "f")
+    )
 
 
 def relations(material, **options):
@@ -133,6 +135,6 @@ def test_a_tiny_corpus_has_nothing_sure(tmp_path, text):
 
 def test_relations_do_not_depend_on_how_the_text_is_cut_into_tasks(clinic, monkeypatch):
     whole = find_relations(clinic)
-    monkeypatch.setattr("kg_thesaurus.relations.material.STRETCH_TOKENS", 100)
+    monkeypatch.setattr("kg_thesaurus.relations.inputs.STRETCH_TOKENS", 100)
     assert len(list(clinic.scan(len))) > 2
     assert whole and find_relations(clinic) == whole

@@ -16,7 +16,7 @@ from kg_thesaurus.terms.identity import identify
 from kg_thesaurus.text import languages, lookup
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 from kg_thesaurus.text.sentences import split_sentences
-from kg_thesaurus.text.spotting import Spotter
+from kg_thesaurus.text.term_spotter import Spotter
 from kg_thesaurus.text.tokens import Tokeniser, tokenise
 from kg_thesaurus.text.typography import standard
 

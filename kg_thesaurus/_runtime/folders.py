@@ -11,11 +11,6 @@ from pathlib import Path
 
 import platformdirs
 
-from kg_thesaurus._runtime.imports import deferred
-
-with deferred():
-    import psutil
-
 APP = "kg_thesaurus"
 
 _PACKAGE = Path(__file__).parents[1]
@@ -60,6 +55,8 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
 
 def remove_abandoned(path: Path) -> None:
     """Delete the scratch files for `path` that processes left when they were killed outright."""
+    import psutil
+
     for scratch in path.parent.glob(f".kgt-*-{glob.escape(path.name)}"):
         owner = re.match(r"\.kgt-(\d+)-\d+-", scratch.name)
         if owner and not psutil.pid_exists(int(owner[1])):

@@ -14,12 +14,7 @@ from contextlib import contextmanager
 from itertools import chain, islice, pairwise
 from typing import Any, TypeVar
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import KgtError, ServerError, import_extra
-
-with deferred():
-    import loky  # unlike multiprocessing, it needs no __main__ guard
-    import psutil
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -84,6 +79,8 @@ class Workers:
         The first tasks start while later ones are being made. `meanwhile` is called in this process
         if it would otherwise only wait.
         """
+        import loky
+
         later = iter(tasks)
         if len(first := list(islice(later, self.count))) < 2:
             yield from map(work, chain(first, later))
@@ -138,6 +135,7 @@ def open_workers(count: int | None = None, scheduler: str | None = None) -> Iter
 
 def _follow(parent: int) -> None:
     """In a worker: leave Ctrl-C to the parent, and end with it even if it is killed."""
+    import psutil
 
     def wait() -> None:
         while psutil.pid_exists(parent) and os.getppid() == parent:

@@ -14,11 +14,11 @@ from scipy import sparse
 from kg_thesaurus.corpus import dependencies
 from kg_thesaurus.corpus.model import Corpus, mapped
 from kg_thesaurus.measures.counts import Counts
+from kg_thesaurus.measures.embeddings import Embeddings
 from kg_thesaurus.measures.evidence import Evidence, Triples, UnavailableError
-from kg_thesaurus.measures.meanings import Meanings
 from kg_thesaurus.measures.occurrences import Text, Uses
 from kg_thesaurus.measures.space import Space
-from kg_thesaurus.relations.settling import Link
+from kg_thesaurus.relations.relation import Relation
 
 _CSR = ("data", "indices", "indptr", "shape")
 
@@ -52,18 +52,20 @@ class Build:
         """Keep what `similarity` needs."""
         self._save("space", space)
 
-    def save_meanings(self, meanings: Meanings) -> None:
+    def save_meanings(self, meanings: Embeddings) -> None:
         """Keep what an encoder adds to the space."""
         self._save("meanings", meanings)
 
-    def save_relations(self, links: Sequence[Link]) -> None:
+    def save_relations(self, links: Sequence[Relation]) -> None:
         """Keep the finders' suggestions, so that a taxonomy can be weighed against them later."""
-        (self.folder / "relations.json").write_bytes(orjson.dumps(list(map(tuple, links))))
+        (self.folder / "relations.json").write_bytes(
+            orjson.dumps([[*r.words, *r.evidence] for r in links])
+        )
 
-    def relations(self) -> list[Link]:
+    def relations(self) -> list[Relation]:
         """What `save_relations` kept, if anything."""
         path = self.folder / "relations.json"
-        return [Link(*row) for row in orjson.loads(path.read_bytes())] if path.exists() else []
+        return [Relation(*row) for row in orjson.loads(path.read_bytes())] if path.exists() else []
 
     def evidence(self) -> Evidence:
         """What the measures draw on. Each part is read when a measure first needs it."""
@@ -84,7 +86,7 @@ class Build:
 
     def _space(self) -> Space:
         encoded = (self.folder / "meanings-vectors.npy").exists()
-        meanings = Meanings(*self._load("meanings", Meanings)) if encoded else None
+        meanings = Embeddings(*self._load("meanings", Embeddings)) if encoded else None
         return replace(Space(*self._load("space", Space)), meanings=meanings)
 
     def _triples(self, corpus: Corpus) -> Triples:

@@ -13,11 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from kg_thesaurus._runtime import folders
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import KgtError
-
-with deferred():
-    from kg_thesaurus.corpus import listings
 
 # For each stage: a number to raise whenever its results or its files change, and the libraries
 # whose releases can change them. A stage is stale if it, or a stage before it, differs.
@@ -50,11 +46,6 @@ class Cache:
         self.folder = folders.home() / "cache" / key
         self.vectors = self.folder / "vectors.sqlite"
         self.dependencies = self.folder / "dependencies.json"
-
-    def take_over(self, earlier: "Cache") -> None:
-        """Move in what was cached under another name for the server, unless this has its own."""
-        if earlier.folder.exists() and not self.folder.exists():
-            earlier.folder.rename(self.folder)
 
     def shards(self, segmentation: str) -> Path:
         """The folder for analysed files."""
@@ -100,10 +91,12 @@ class Cache:
 
     def keep_shards(self, folder: Path | None, digests: Iterable[str] = ()) -> None:
         """Delete every shard but those last chosen in `folder`, and forget every other file."""
+        from kg_thesaurus.corpus import listings
+
         self._delete("shards-*", folder)
         if folder is None:
             return
-        index = listings.Index.load(folder)
+        index = listings.ShardIndex.load(folder)
         index.listings = {file: index.listings[file] for file in digests}
         index.save(folder)
         stems = {Path(listings.INDEX).stem, *index.stems}

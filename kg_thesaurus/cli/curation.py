@@ -6,13 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Author, Encoding, Json, Name, Word, Yes, opened
 from kg_thesaurus.errors import UsageError
-
-with deferred():
-    from kg_thesaurus.curation import editor
 
 if TYPE_CHECKING:
     from kg_thesaurus.thesaurus import Thesaurus
@@ -53,9 +49,11 @@ def accept(
 
     Example: kgt accept oak tree --as broader
     """
+    from kg_thesaurus.curation import editor
+
     if synonym and relation not in (None, "synonym"):
         raise UsageError("Give either --synonym or --as.")
-    label = editor.label_of(True, relation or "synonym" * synonym)
+    label = editor.label_of(True, "synonym" if synonym else relation)
     store(thesaurus, author, json, _on_pairs(words, file, label), yes=yes)
 
 
@@ -70,6 +68,8 @@ def reject(
     json: Json = False,
 ) -> None:
     """Take two words out of each other's lists or, with --as, deny only that relation."""
+    from kg_thesaurus.curation import editor
+
     store(
         thesaurus, author, json, _on_pairs(words, file, editor.label_of(False, relation)), yes=yes
     )

@@ -8,16 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from typer import Typer
 
-from kg_thesaurus import sync
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Json, Name, opened
 from kg_thesaurus.cli.summary import summarise
 from kg_thesaurus.options import Target
-
-with deferred():
-    from kg_thesaurus.sources import demo as text
 
 if TYPE_CHECKING:
     from kg_thesaurus.thesaurus import Thesaurus
@@ -39,6 +34,8 @@ class _Stop(NamedTuple):
 @app.command()
 def demo(thesaurus: Name = None, json: Json = False) -> None:
     """Build the thesaurus `demo` from numpy's and scipy's docstrings, and show what it found."""
+    from kg_thesaurus import sync
+    from kg_thesaurus.sources import demo as text
 
     progress, name = Terminal(), text.NAME if thesaurus is None else thesaurus
     with progress.stage("Collecting docstrings"):

@@ -8,17 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option, Typer
 from typer.core import TyperGroup
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Alpha, Encoding, Json, Most, Name, opened
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.sources.gold import read_category_names, read_gold
 from kg_thesaurus.sources.judgements import read_judgements, read_queries
 from kg_thesaurus.sources.search.settings import Search
-
-with deferred():
-    from kg_thesaurus._runtime import compiled
-    from kg_thesaurus.evaluation import first_paper, own_gold, plots, retrieval, second_paper
 
 if TYPE_CHECKING:
     from kg_thesaurus.thesaurus import Thesaurus
@@ -51,6 +46,7 @@ def gold(
     json: Json = False,
 ) -> None:
     """Score the thesaurus against your own pairs or groups, with coverage."""
+    from kg_thesaurus.evaluation import own_gold
 
     wanted = read_gold(file, encoding)
     _run(thesaurus, json, lambda source: own_gold.evaluate(source, wanted, measure or (), n))
@@ -61,11 +57,12 @@ def categories(
     measure: Measures = None, plot: Plot = None, thesaurus: Name = None, json: Json = False
 ) -> None:
     """The first paper's Tables 11, 12, 15 and 17, with gold from the corpus's categories."""
+    from kg_thesaurus.evaluation import first_paper
 
     _run(
         thesaurus,
         json,
-        lambda s: first_paper.on_categories(s.backing(), measure or ()),
+        lambda s: first_paper.on_categories(s.corpus_view(), measure or ()),
         plot,
         "cluster_counts",
     )
@@ -84,11 +81,12 @@ def existing(
     json: Json = False,
 ) -> None:
     """The first paper's Tables 13, 14, 16 and 17. A loaded taxonomy competes too."""
+    from kg_thesaurus.evaluation import first_paper
 
     wanted, rival = read_gold(file, encoding), read_gold(flat, encoding) if flat else None
 
     def experiment(source: "Thesaurus") -> list[Any]:
-        return first_paper.on_thesaurus(source.backing(), wanted, measure or (), rival)
+        return first_paper.on_thesaurus(source.corpus_view(), wanted, measure or (), rival)
 
     _run(thesaurus, json, experiment, plot, "cluster_counts")
 
@@ -113,6 +111,8 @@ def search(
 
     Example: kgt evaluate search queries.tsv qrels.tsv
     """
+    from kg_thesaurus.evaluation import retrieval
+
     if not engine and (url or field or id_field):
         raise UsageError("--url, --field and --id-field need --engine.")
     asked, judged = read_queries(queries, encoding), read_judgements(qrels, encoding)
@@ -123,8 +123,9 @@ def search(
 @app.command()
 def timing(plot: Plot = None, thesaurus: Name = None, json: Json = False) -> None:
     """The first paper's time of clustering against size, up to its 4,029 words."""
+    from kg_thesaurus.evaluation import first_paper
 
-    _run(thesaurus, json, lambda source: first_paper.timing(source.backing()), plot, "times")
+    _run(thesaurus, json, lambda source: first_paper.timing(source.corpus_view()), plot, "times")
 
 
 @app.command()
@@ -138,11 +139,12 @@ def coverage(
     json: Json = False,
 ) -> None:
     """The second paper's coverage curves: synonyms against random pairs."""
+    from kg_thesaurus.evaluation import second_paper
 
     synonyms = read_gold(file, encoding)
 
     def experiment(source: "Thesaurus") -> list[Any]:
-        return second_paper.coverage(source.backing(alpha), synonyms, measure or ())
+        return second_paper.coverage(source.corpus_view(alpha), synonyms, measure or ())
 
     _run(thesaurus, json, experiment, plot, "coverage")
 
@@ -160,12 +162,13 @@ def classification(
     json: Json = False,
 ) -> None:
     """The second paper's category accuracy and precision-recall curves, on the labelled corpus."""
+    from kg_thesaurus.evaluation import second_paper
 
     named = read_category_names(names, encoding) if names else None
 
     def experiment(source: "Thesaurus") -> list[Any]:
         return second_paper.classification(
-            source.backing(alpha), source.expander(), named, measure or ()
+            source.corpus_view(alpha), source.expander(), named, measure or ()
         )
 
     _run(thesaurus, json, experiment, plot, "precision_recall")
@@ -178,6 +181,9 @@ def _run(
     plot: Path | None = None,
     drawing: str = "",
 ) -> None:
+
+    from kg_thesaurus._runtime import compiled
+    from kg_thesaurus.evaluation import plots
 
     draw = plots.plotter(plot, getattr(plots, drawing)) if plot else None
     with opened(name) as source, compiled.announced(source.progress):

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.curation import store
 from kg_thesaurus.cli.output import Terminal, cell
@@ -14,10 +13,6 @@ from kg_thesaurus.cli.shared import Alpha, Author, Encoding, Json, Most, Name, O
 from kg_thesaurus.errors import KgtError, UsageError
 from kg_thesaurus.graph import queries
 from kg_thesaurus.sources import files
-
-with deferred():
-    from kg_thesaurus.graph import connection
-    from kg_thesaurus.graph import cypher as runner
 
 app = Typer()
 RELATED_COLUMNS = ("word", "score", "chi2", "count", "similarity", "decision")
@@ -246,6 +241,8 @@ def cypher(
 
     Example: kgt cypher shared_neighbours -p word=mean -p other=median
     """
+    from kg_thesaurus.graph import connection
+    from kg_thesaurus.graph import cypher as runner
 
     library = queries.library()
     if query is None:

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import importlib
 import io
 import os
 import signal
@@ -14,18 +15,17 @@ from typing import Annotated
 import typer
 
 from kg_thesaurus import __version__
-from kg_thesaurus._runtime.sparing import light_driver
 from kg_thesaurus._runtime.workers import fewer_collections
 from kg_thesaurus.cli import (
+    admin,
     applications,
     curation,
     demo,
     evaluate,
-    housekeeping,
+    exports,
     lookups,
     output,
     serve,
-    sharing,
     sync,
     terms,
 )
@@ -40,11 +40,11 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(sync.app, name="sync")
-for module in (terms, lookups, curation, sharing, serve, applications, demo, housekeeping):
+for module in (terms, lookups, curation, exports, serve, applications, demo, admin):
     app.add_typer(module.app)
 app.add_typer(curation.term, name="term")
 app.add_typer(evaluate.app, name="evaluate")
-app.add_typer(housekeeping.db, name="db")
+app.add_typer(admin.db, name="db")
 
 
 def _version(asked: bool) -> None:
@@ -59,7 +59,22 @@ def _root(
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    pass
+    _import_driver()
+
+
+def _import_driver() -> None:
+    """Import Neo4j's driver without pandas and Arrow, which would take it half a second more.
+
+    It wants them only to accept their values as parameters, and no command passes any. Python
+    refuses to import a module whose entry in `sys.modules` is None.
+    """
+    unneeded = {"pandas", "pyarrow"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(unneeded))  # type: ignore[arg-type]
+    try:
+        importlib.import_module("neo4j")
+    finally:
+        for name in unneeded:
+            del sys.modules[name]
 
 
 def run() -> None:
@@ -69,7 +84,7 @@ def run() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     atexit.register(gc.freeze)  # spares the collector a last pass over all that numba has made
     try:
-        with _exit_on_signals(), light_driver(), fewer_collections(), warnings.catch_warnings():
+        with _exit_on_signals(), fewer_collections(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: output.note(f"Warning: {message}")
             app(prog_name="kgt")
     except SystemExit as ending:

@@ -9,12 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Advance, Progress
 from kg_thesaurus.text.normalise import visible
-
-with deferred():
-    from rich import cells, console, progress
 
 
 def say(message: str) -> None:
@@ -50,6 +46,8 @@ def _record(row: Any) -> dict[str, Any]:
 
 
 def _table(records: Sequence[Mapping[str, Any]], names: Sequence[str]) -> None:
+    from rich import cells
+
     columns = []
     for place, name in enumerate(names, 1):
         values = [record.get(name) for record in records]
@@ -99,6 +97,8 @@ class Terminal(Progress):
     @contextmanager
     def show(self, name: str, total: float | None) -> Iterator[Advance]:
         """Draw a bar, or print a line."""
+        from rich import console, progress
+
         if not sys.stderr.isatty():
             note(f"{name}...")
             yield lambda amount: None

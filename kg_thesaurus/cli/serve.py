@@ -5,17 +5,9 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Author
 from kg_thesaurus.errors import import_extra
-
-with deferred():
-    import webbrowser
-
-    from kg_thesaurus.graph import connection
-    from kg_thesaurus.service import access, running
-    from kg_thesaurus.service import app as service
 
 app = Typer()
 
@@ -41,18 +33,24 @@ def serve(
 
     Example: kgt serve --open
     """
+    import webbrowser
+
+    from kg_thesaurus.graph import connection
+    from kg_thesaurus.service import access, http_server
+    from kg_thesaurus.service import app as service
+
     rules = access.Access.on(host, os.environ.get("KGT_TOKEN"), write, allow_host or ())
     for module in ("fastapi", "httptools", "uvicorn"):
         import_extra(module, "serve")
     with (
         connection.Database.connect(output.Terminal()) as database,
-        running.Listener(host, port) as listener,
+        http_server.Listener(host, port) as listener,
     ):
         application = service.create(database, rules, author)
         output.note(f"The workbench is at {listener.url}/")
         output.note(f"The API is described at {listener.url}/openapi.json")
         mode = "It takes decisions" if rules.writable else "It is read-only"
-        output.note(f"{mode}{', and needs the token' * bool(rules.token)}. Ctrl+C stops it.")
+        output.note(f"{mode}{', and needs the token' if rules.token else ''}. Ctrl+C stops it.")
         if open_:
             webbrowser.open(listener.url)
         listener.serve(application)

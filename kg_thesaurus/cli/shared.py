@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli.output import Terminal
 
-with deferred():
+if TYPE_CHECKING:
     from kg_thesaurus import thesaurus
 
 
@@ -48,4 +47,6 @@ def opened(
     name: str | None, author: str | None = None, *, yes: bool = False
 ) -> thesaurus.Thesaurus:
     """Open a thesaurus that reports to the terminal."""
+    from kg_thesaurus import thesaurus
+
     return thesaurus.Thesaurus.open(name, Terminal(yes=yes), author=author)

@@ -1,10 +1,15 @@
 """What a sync prints when it ends."""
 
+from __future__ import annotations
+
 import shlex
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from kg_thesaurus.cli import output
-from kg_thesaurus.sync.summary import Summary
+
+if TYPE_CHECKING:
+    from kg_thesaurus.sync.summary import Summary
 
 _PHRASES = {
     "abbreviation": "is short for",

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from kg_thesaurus import sync
 from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Encoding, Json, Name, TextColumn, Yes
 from kg_thesaurus.cli.summary import summarise
@@ -63,6 +62,8 @@ def again(
 
     Sources and settings carry over from one sync to the next, until you change or --clear them.
     """
+    from kg_thesaurus import sync
+
     if context.invoked_subcommand is None:
         target = Target(thesaurus, replace, clear=tuple(clear or ()))
         summarise(sync.again(target, Terminal(yes=yes), drop=drop or ()), json)
@@ -141,6 +142,7 @@ def corpus(
 
     Example: kgt sync corpus docs/ --stop-words stop.txt
     """
+    from kg_thesaurus import sync
 
     if add and not paths and cypher is None:
         raise UsageError("--add needs paths, - for standard input, or --cypher.")
@@ -195,6 +197,7 @@ def counts(
 
     Example: kgt sync counts examples/hit-counts.csv --plain
     """
+    from kg_thesaurus import sync
 
     target = Target(
         thesaurus, replace, _clustering(weight, clusters, plain), measure, tuple(clear or ())
@@ -252,6 +255,7 @@ def search(
 
     Example: kgt sync search words.txt --engine opensearch --url http://localhost:9200/articles
     """
+    from kg_thesaurus import sync
 
     source = sync.Search(
         engine=engine,
@@ -295,6 +299,7 @@ def recluster(
 
     Example: kgt sync clusters --weight chi2 --clusters 9
     """
+    from kg_thesaurus import sync
 
     if sum(choice is not None for choice in (community, word, words)) > 1:
         raise UsageError("Give only one of --community, --word and --words.")
@@ -314,6 +319,7 @@ def dependencies(
     json: Json = False,
 ) -> None:
     """Add the dependencies that the measures ck and lin-triples need."""
+    from kg_thesaurus import sync
 
     summary = sync.dependencies(paths or (), Target(thesaurus), Terminal(), sentences=sample)
     summarise(summary, json)
@@ -333,6 +339,7 @@ def taxonomy(
 
     Example: kgt sync taxonomy wordnet
     """
+    from kg_thesaurus import sync
 
     summarise(
         sync.taxonomy(source, Target(thesaurus, replace), Terminal(), encoding=encoding), json

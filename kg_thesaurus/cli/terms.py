@@ -8,15 +8,11 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Encoding, Json, Name, Pos, Word, opened
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.sources import files
 from kg_thesaurus.sources.documents import FORMATS, Reading, read_documents
-
-with deferred():
-    from rich import cells
 
 app = Typer()
 Where = Annotated[
@@ -60,6 +56,8 @@ def concordance(
     json: Json = False,
 ) -> None:
     """A word, or any phrase as it is written, in its contexts, with their documents."""
+    from rich import cells
+
     with opened(thesaurus) as source:
         lines = source.concordance(word, n, where=_conditions(where))
     if json or not lines:

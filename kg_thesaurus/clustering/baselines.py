@@ -3,12 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.clustering.refinement import renumbered
-
-with deferred():
-    from scipy.cluster import hierarchy
-    from scipy.spatial import distance
 
 
 def cut_to_density(matrix: sparse.csr_array, density: float) -> sparse.csr_array:
@@ -21,6 +16,9 @@ def cut_to_density(matrix: sparse.csr_array, density: float) -> sparse.csr_array
 
 def linkage(matrix: sparse.csr_array, method: str, clusters: int) -> np.ndarray:
     """Labels by average, single or complete linkage. A missing edge is a weight of 0."""
+    from scipy.cluster import hierarchy
+    from scipy.spatial import distance
+
     n = matrix.shape[0]
     if clusters >= n:
         return np.arange(n, dtype=np.int32)

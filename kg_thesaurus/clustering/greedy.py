@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from kg_thesaurus._runtime.compiled import kernel
-from kg_thesaurus.clustering import merging
+from kg_thesaurus.clustering import greedy_kernel
 from kg_thesaurus.errors import InputError, UsageError
 
 DENSE_SHARE = 0.2  # with more of its cells filled, a matrix is faster than rows of neighbours
@@ -44,8 +44,8 @@ def newman(adjacency: Any, clusters: int | None = None) -> Clustering:
     else:
         graph, dense = arrays(sparse.csr_array((n, n))), matrix.copy()
         np.fill_diagonal(dense, 0)
-    merges = merging.merge(graph, dense, degrees, total, clusters or 0, False)
-    labels = merging.labels_after(merges, n)
+    merges = greedy_kernel.merge(graph, dense, degrees, total, clusters or 0, False)
+    labels = greedy_kernel.labels_after(merges, n)
     return Clustering(labels, modularity(matrix, labels), merges)
 
 
@@ -65,7 +65,7 @@ def modularity(matrix: Any, labels: np.ndarray) -> float:
     return float(within / total - ((degrees / total) ** 2).sum())
 
 
-def arrays(matrix: sparse.csr_array) -> merging.Arrays:
+def arrays(matrix: sparse.csr_array) -> greedy_kernel.Arrays:
     """A CSR matrix in the types that the kernels are compiled for."""
     return (
         matrix.indptr.astype(np.int64),

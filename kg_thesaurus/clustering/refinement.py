@@ -10,7 +10,7 @@ from scipy import sparse
 
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.clustering.greedy import NO_MATRIX, arrays, newman
-from kg_thesaurus.clustering.merging import Arrays, labels_after, merge
+from kg_thesaurus.clustering.greedy_kernel import Arrays, labels_after, merge
 
 CYCLES = 4
 HUB = 5000  # a node with this many neighbours is a hub

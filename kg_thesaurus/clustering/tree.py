@@ -10,7 +10,7 @@ from scipy import sparse
 from kg_thesaurus.clustering.greedy import modularity
 from kg_thesaurus.clustering.history import History
 from kg_thesaurus.clustering.refinement import refined_newman, renumbered, within
-from kg_thesaurus.clustering.resuming import resumed
+from kg_thesaurus.clustering.warm_start import resumed
 
 LARGEST, SMALLEST = 40, 3  # a community with more words is divided, into parts of at least so many
 SHARPNESS = 3  # below the top level, weights are raised to this power to favour strong edges

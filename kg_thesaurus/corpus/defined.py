@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from kg_thesaurus.text.definitions.model import Definition, Kind
+from kg_thesaurus.text.abbreviations.model import Definition, Kind
 
 PAIR = np.dtype(
     [

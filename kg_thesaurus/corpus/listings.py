@@ -35,7 +35,7 @@ class Listing(NamedTuple):
 
 
 @dataclass
-class Index:
+class ShardIndex:
     """Files' listings by digest, and the names of the shards that hold their texts."""
 
     listings: dict[str, Listing] = field(default_factory=dict)

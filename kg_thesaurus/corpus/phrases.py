@@ -10,11 +10,11 @@ from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.corpus.stream import Stream
 from kg_thesaurus.terms.candidates import SAMPLE, Candidates, Role, find_candidates
-from kg_thesaurus.text import homographs, languages, tagging
+from kg_thesaurus.text import homographs, languages, tagger
 from kg_thesaurus.text.english import ALSO_NOUNS, TITLES, VAGUE_MODIFIERS
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
-from kg_thesaurus.text.tagging import Tag
+from kg_thesaurus.text.tagger import Tag
 
 # The least normalised PMI across a term's weakest joint: in general; with a link inside; and in a
 # language without a tagger, where any content word may be taken for a noun.
@@ -52,7 +52,7 @@ def tag_sample(stream: Stream, lexicon: Lexicon, workers: Workers) -> Sample:
     english = lexicon.is_english & ((lexicon.type_pos <= LAST_CONTENT) | ambiguous)
     if not english.any():
         return Sample(tokens, sentences, np.zeros(len(tokens), np.int8), english)
-    tags = tagging.tag(lexicon.written, tokens, sentences, english, workers)
+    tags = tagger.tag(lexicon.written, tokens, sentences, english, workers)
     tags[homographs.nouns(lexicon.written, tokens, sentences, tags)] = Tag.NOUN
     return Sample(tokens, sentences, tags, english)
 

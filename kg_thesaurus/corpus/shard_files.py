@@ -17,13 +17,13 @@ import numpy as np
 
 from kg_thesaurus._runtime import folders
 from kg_thesaurus.corpus.listings import Text
-from kg_thesaurus.corpus.packing import text_batches
+from kg_thesaurus.corpus.shard_plan import text_batches
 from kg_thesaurus.sources.batches import KEY_BYTES
 from kg_thesaurus.text import detection
-from kg_thesaurus.text.definitions.finding import find_definitions
-from kg_thesaurus.text.numbering import Numbers, in_order
+from kg_thesaurus.text.abbreviations.finder import find_definitions
 from kg_thesaurus.text.parts_of_speech import Segmentation
 from kg_thesaurus.text.sentences import split_sentences
+from kg_thesaurus.text.string_numbers import Numbers, in_order
 from kg_thesaurus.text.tokens import Tokeniser, Tokens
 
 PAGE_BYTES = 2_000_000

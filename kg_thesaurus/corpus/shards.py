@@ -16,8 +16,8 @@ import numpy as np
 from kg_thesaurus._runtime import folders
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.corpus import packing, shard_files
-from kg_thesaurus.corpus.listings import Index, Listed, Listing
+from kg_thesaurus.corpus import shard_files, shard_plan
+from kg_thesaurus.corpus.listings import Listed, Listing, ShardIndex
 from kg_thesaurus.corpus.shard_files import KEY
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources.batches import KEY_BYTES
@@ -31,13 +31,13 @@ MOST_HELD = 8  # shards' worth of a large file's text that is read before it is 
 
 
 @dataclass
-class Analysis:
+class AnalysedFiles:
     """Where the files' documents are, and how many files were read.
 
     `failures` has error messages, and `empty` the files with no text, by digest.
     """
 
-    shards: Index
+    shards: ShardIndex
     analysed: int
     failures: dict[str, str]
     empty: set[str] = field(default_factory=set)
@@ -72,9 +72,12 @@ def analyse(
     workers: Workers,
     progress: Progress,
     meanwhile: Callable[[], object] = lambda: None,
-) -> Analysis:
+) -> AnalysedFiles:
     """Bring the shards in `folder` up to date with `files`."""
-    index, distinct = Index.load(folders.private(folder)), {file.digest: file for file in files}
+    index, distinct = (
+        ShardIndex.load(folders.private(folder)),
+        {file.digest: file for file in files},
+    )
     earlier = _stems(folder)
     known = _keys_in(folder, earlier)
     listed = Listed(
@@ -95,10 +98,10 @@ def analyse(
             for spool in folder.glob("*.spool"):
                 spool.unlink()
         tables = {stem: shard_files.load_documents(folder / stem) for stem in _stems(folder)}
-        result = Analysis(Index(listed.listings), len(new), listed.failures)
+        result = AnalysedFiles(ShardIndex(listed.listings), len(new), listed.failures)
         _judge(distinct, shard_files.Shelf(tables.values()), result)
         wanted = (listed.listings[digest] for digest in distinct if digest not in result.failures)
-        kept, merges = packing.plan(tables, {key for own in wanted for key in _keys(own)})
+        kept, merges = shard_plan.plan(tables, {key for own in wanted for key in _keys(own)})
         result.shards.stems = kept + [shard_files.write_merged(parts, folder) for parts in merges]
         result.shards.save(folder)
     return result
@@ -131,10 +134,10 @@ def _shares(
     if not known:  # tasks with nothing to do start the workers while the large files are read
         yield from [([], 0)] * min(workers, sum(file.size for file in large) // TASK_BYTES)
     small = ((file, file.size) for file in files if file not in large)
-    for batch in packing.batches(small, share):
+    for batch in shard_plan.batches(small, share):
         yield batch, sum(file.size for file in batch)
     texts = listed.new_texts(large, reading, known)
-    for held in packing.text_batches(texts, packing.SHARD_BYTES * min(workers, MOST_HELD)):
+    for held in shard_plan.text_batches(texts, shard_plan.SHARD_BYTES * min(workers, MOST_HELD)):
         size = sum(len(text) for _, text in held)
         parts = max(1, min(workers, len(held), size // TASK_BYTES))
         for part in range(parts):
@@ -149,13 +152,13 @@ def _analyse(task: _Task) -> tuple[Listed, int]:
         batches = iter([msgpack.unpackb(task.source.read_bytes())])
     else:
         texts = listed.new_texts(task.source, task.reading, _keys_in(task.folder, task.earlier))
-        batches = packing.text_batches(texts, packing.SHARD_BYTES)
+        batches = shard_plan.text_batches(texts, shard_plan.SHARD_BYTES)
     for batch in batches:
         shard_files.write_analysed(batch, task.segmentation, task.folder)
     return listed, task.size
 
 
-def _judge(files: dict[str, InputFile], shelf: shard_files.Shelf, result: Analysis) -> None:
+def _judge(files: dict[str, InputFile], shelf: shard_files.Shelf, result: AnalysedFiles) -> None:
     """Note the empty files. Refuse one if a fifth of its text cannot be cut into words."""
     digests = [digest for digest in files if digest not in result.failures]
     keys = [result.shards.listings[digest].keys for digest in digests]

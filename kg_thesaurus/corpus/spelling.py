@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
-from kg_thesaurus.text.counting import grouped, tally
 from kg_thesaurus.text.languages import Language
 from kg_thesaurus.text.lemmas import is_elision
 from kg_thesaurus.text.lexicon import Lexicon
-from kg_thesaurus.text.matching import Matches
 from kg_thesaurus.text.normalise import JAPANESE
+from kg_thesaurus.text.sequence_search import Matches
+from kg_thesaurus.text.tallies import grouped, tally
 
 MOST_FORMS = 16
 

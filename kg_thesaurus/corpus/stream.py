@@ -14,11 +14,11 @@ import numpy as np
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.corpus import shard_files
 from kg_thesaurus.corpus.defined import Placed
-from kg_thesaurus.corpus.listings import Index
+from kg_thesaurus.corpus.listings import ShardIndex
 from kg_thesaurus.sources.batches import KEY_BYTES
 from kg_thesaurus.sources.inputs import InputFile
-from kg_thesaurus.text.definitions.model import Definition, Kind
-from kg_thesaurus.text.numbering import Numbers, in_order
+from kg_thesaurus.text.abbreviations.model import Definition, Kind
+from kg_thesaurus.text.string_numbers import Numbers, in_order
 
 DOCUMENT = np.dtype(
     [
@@ -53,7 +53,7 @@ def starts_of(lengths: np.ndarray) -> np.ndarray:
 
 
 def join(
-    files: Sequence[InputFile], index: Index, folder: Path, left_out: Sequence[int] = ()
+    files: Sequence[InputFile], index: ShardIndex, folder: Path, left_out: Sequence[int] = ()
 ) -> Stream:
     """Make the stream for the `files` that were analysed into `folder`.
 
@@ -91,7 +91,7 @@ def _starts(shard: shard_files.Shard) -> tuple[np.ndarray, np.ndarray]:
 
 def _documents(
     files: Sequence[InputFile],
-    index: Index,
+    index: ShardIndex,
     shards: list[shard_files.Shard],
     left_out: Sequence[int],
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

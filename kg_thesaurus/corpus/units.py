@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.corpus import rewriting
+from kg_thesaurus.corpus import stream_passes
 from kg_thesaurus.corpus.phrases import Tagged
 from kg_thesaurus.corpus.stream import Stream
 from kg_thesaurus.corpus.word_lists import Pattern, WordLists
-from kg_thesaurus.text.matching import match
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
+from kg_thesaurus.text.sequence_search import match
 
 
 class Units:
@@ -44,7 +44,7 @@ class Units:
         self.of_type, self.of_pattern = self.preferred[lexicon.entry], self.preferred[of_pattern]
         self.of_match = self.of_pattern[matches.patterns]
 
-        fresh, outside = rewriting.count_types(
+        fresh, outside = stream_passes.count_types(
             stream.tokens, repeats, tuple(matches), len(lexicon.entry)
         )
         self.counts = sum_by(self.of_type, lexicon.counts, size)

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.corpus import defined, profiling, rewriting, spelling
+from kg_thesaurus.corpus import defined, spelling, stream_passes, term_features
 from kg_thesaurus.corpus.model import Corpus, Vocabulary
 from kg_thesaurus.corpus.phrases import Tagged, tag_sample
 from kg_thesaurus.corpus.settings import WordSettings
@@ -16,11 +16,11 @@ from kg_thesaurus.corpus.units import Units, sum_by
 from kg_thesaurus.corpus.word_lists import Pattern, WordLists
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.terms.termhood import shipped_model
-from kg_thesaurus.text.counting import tally
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.normalise import language_of
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 from kg_thesaurus.text.repeats import repeated
+from kg_thesaurus.text.tallies import tally
 from kg_thesaurus.text.typography import standard
 
 MOST_FUNCTION_WORDS = 1000  # kept as contexts of their own; rarer ones share a token
@@ -90,7 +90,7 @@ def build_corpus(
     own = [units.numbers[key] for key in vocabulary.keys] + others
     token_pos = np.concatenate([pos[own], np.array(list(PartOfSpeech), np.int8)])
     matches = units.matches.starts, units.matches.lengths, token_of[units.of_match].astype(np.int64)
-    every, widths, bounds = rewriting.rewrite(
+    every, widths, bounds = stream_passes.rewrite(
         tokens, sentences, repeats, token_of[units.of_type], matches
     )
     corpus = Corpus(
@@ -111,9 +111,9 @@ def build_corpus(
         defined.pairs(definitions, words),
         stream.labels,
     )
-    usual = profiling.usual_patterns(lexicon, units, word_of, size)
-    vocabulary.parts = profiling.parts_of(usual, word_of[units.preferred[: len(lexicon.keys)]])
-    corpus.term_features = profiling.term_features(corpus, tagged, usual, found, cohesion)
+    usual = term_features.usual_patterns(lexicon, units, word_of, size)
+    vocabulary.parts = term_features.parts_of(usual, word_of[units.preferred[: len(lexicon.keys)]])
+    corpus.term_features = term_features.term_features(corpus, tagged, usual, found, cohesion)
     vocabulary.termhood = shipped_model()(corpus.term_features).round(4).tolist()
     return corpus
 

@@ -8,22 +8,17 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.curation import changes, resolved_rows
+from kg_thesaurus.curation import review as sheets
 from kg_thesaurus.errors import InputError, RefusedError, UsageError
-from kg_thesaurus.graph import edits, owned
+from kg_thesaurus.graph import edit_step, edits, lease, owned
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import RELATED, RELATIONS, read_decisions
 from kg_thesaurus.graph.header import FORMAT, Header, choose_header
 from kg_thesaurus.sources import reviews
 from kg_thesaurus.sources.inputs import enumeration
-from kg_thesaurus.sources.reviews import Entry
-
-with deferred():
-    from kg_thesaurus.curation import deciding, placing
-    from kg_thesaurus.curation import review as sheets
-    from kg_thesaurus.graph import editing, lease, migrations
-    from kg_thesaurus.sources import vocabularies
+from kg_thesaurus.sources.reviews import SheetRow
 
 
 @dataclass(frozen=True)
@@ -57,15 +52,13 @@ class Editor:
         except (KeyError, OSError):  # a container's user may have no name
             return "unknown"
 
-    def accept(
-        self, word: str, other: str, *, synonym: bool = False, relation: str | None = None
-    ) -> int:
+    def accept(self, word: str, other: str, *, relation: str | None = None) -> int:
         """Put two words at the top of each other's lists, as merely related or in a relation.
 
         For `broader`, `other` is the broader; for `abbreviation`, it is the full form. Without a
         relation, a pair keeps any that it has; `related` takes that away.
         """
-        return self.decide([(word, other, label_of(True, relation or "synonym" * synonym))])
+        return self.decide([(word, other, label_of(True, relation))])
 
     def reject(self, word: str, other: str, *, relation: str | None = None) -> int:
         """Take two words out of each other's lists, or deny only one relation between them."""
@@ -97,9 +90,9 @@ class Editor:
 
     def decide(self, decisions: Iterable[tuple[str, str, str | None]]) -> int:
         """Rows of (word, word, decision), spelt as in a review sheet. None is `clear`."""
-        entries = [Entry(a, b or "", decision or "clear") for a, b, decision in decisions]
+        entries = [SheetRow(a, b or "", decision or "clear") for a, b, decision in decisions]
         rows = self._placed(entries, self.progress)
-        return self._edit(lambda step: deciding.apply(step, rows, self.header.lemma_language))
+        return self._edit(lambda step: changes.apply(step, rows, self.header.lemma_language))
 
     def review(
         self, path: str | Path, *, default: str | None = None, encoding: str | None = None
@@ -121,11 +114,11 @@ class Editor:
             self.progress.confirm(overruled)
             self.progress.note(overruled.rstrip())
 
-        def work(step: editing.Step) -> int:
+        def work(step: edit_step.EditStep) -> int:
             if read_decisions(self.database, self.name) != sheet.stored:
                 raise RefusedError("Another editor has just decided. Run the command again.")
             step.file = sheets.content_digest(Path(path))
-            return deciding.apply(step, sheet.rows, self.header.lemma_language, sheet.id)
+            return changes.apply(step, sheet.rows, self.header.lemma_language, sheet.id)
 
         return self._edit(work)
 
@@ -134,15 +127,17 @@ class Editor:
 
         A pair that is decided already stays as it is.
         """
+        from kg_thesaurus.sources import vocabularies
+
         entries = vocabularies.read_vocabulary(Path(path), self.header.lemma_language, encoding)
         terms = self._placed([entry for entry in entries if entry.decision == "add"])
         identities = {row.entry.word1: row.a for row in terms}
-        pairs: dict[tuple[str, str], placing.Placed] = {}
+        pairs: dict[tuple[str, str], resolved_rows.ResolvedRow] = {}
         for entry in entries[len(terms) :]:
             if (a := identities[entry.word1]) != (b := identities[entry.word2]):
-                pairs.setdefault((min(a, b), max(a, b)), placing.Placed(entry, a, b))
+                pairs.setdefault((min(a, b), max(a, b)), resolved_rows.ResolvedRow(entry, a, b))
 
-        def work(step: editing.Step) -> tuple[int, list[str]]:
+        def work(step: edit_step.EditStep) -> tuple[int, list[str]]:
             step.load(identities.values())
             removed = {word for word in identities.values() if edits.is_hidden(step.node(word))}
             kept = [f"{step.node(word)['text']} (removed)" for word in sorted(removed)]
@@ -152,7 +147,7 @@ class Editor:
                     kept.append(f"{entry.word1} / {entry.word2} ({labels[0]})")
             new = [row for pair, row in pairs.items() if pair not in step.pairs]
             rows = [row for row in (*terms, *new) if removed.isdisjoint(row[1:])]
-            return deciding.apply(step, rows, self.header.lemma_language), kept
+            return changes.apply(step, rows, self.header.lemma_language), kept
 
         changed, kept = self._edit(work)
         if kept:
@@ -162,7 +157,7 @@ class Editor:
     def undo(self) -> int:
         """Take back this author's last step."""
         self._migrate()
-        return self._edit(editing.Step.undo)
+        return self._edit(edit_step.EditStep.undo)
 
     def decisions(self) -> list[Decided]:
         """Every decision on pairs, terms and communities, with its author and time."""
@@ -192,15 +187,17 @@ class Editor:
         return found
 
     def _placed(
-        self, entries: Sequence[Entry], progress: Progress | None = None
-    ) -> list[placing.Placed]:
+        self, entries: Sequence[SheetRow], progress: Progress | None = None
+    ) -> list[resolved_rows.ResolvedRow]:
         self._migrate()
-        return placing.place(self.database, self.header, entries, progress)
+        return resolved_rows.place(self.database, self.header, entries, progress)
 
-    def _edit(self, work: Callable[[editing.Step], editing.Result]) -> editing.Result:
-        return editing.edit(self.database, self.name, self.author, work, self.progress)
+    def _edit(self, work: Callable[[edit_step.EditStep], edit_step.Result]) -> edit_step.Result:
+        return edit_step.edit(self.database, self.name, self.author, work, self.progress)
 
     def _migrate(self) -> None:
+        from kg_thesaurus.graph import migrations
+
         if self.header.format < FORMAT:
             self.header = choose_header(self.database, self.name)
         if self.header.format < FORMAT:

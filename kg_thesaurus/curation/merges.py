@@ -6,11 +6,11 @@ and syncs have come between.
 
 from kg_thesaurus.errors import RefusedError
 from kg_thesaurus.graph.decisions import Decision
-from kg_thesaurus.graph.editing import Pair, Step
+from kg_thesaurus.graph.edit_step import EditStep, Pair
 from kg_thesaurus.graph.edits import edit_of
 
 
-def merge(step: Step, word: str, into: str) -> None:
+def merge(step: EditStep, word: str, into: str) -> None:
     """`into` takes over the word's forms, count and decisions. On a pair, its own decision wins."""
     if word == into:
         return
@@ -34,7 +34,7 @@ def merge(step: Step, word: str, into: str) -> None:
     step.note(word, "merged", record, retired=True, kgt_into=_key(into))
 
 
-def split(step: Step, word: str) -> None:
+def split(step: EditStep, word: str) -> None:
     """Make a merged word a term again, with its forms and the decisions that it had.
 
     One that has been changed since, on the term that took it over, stays with that term.
@@ -64,7 +64,7 @@ def split(step: Step, word: str) -> None:
         step.forget(into, "absorbed")
 
 
-def _merged_into(step: Step, word: str) -> list[str]:
+def _merged_into(step: EditStep, word: str) -> list[str]:
     step.load(row["kgt"] for row in step.run("internal/edits", thesaurus=step.name))
     return sorted(other for other, node in step.nodes.items() if node.get("kgt_into") == _key(word))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.cache.store import digest
-from kg_thesaurus.curation.placing import Placed, place
+from kg_thesaurus.curation.resolved_rows import ResolvedRow, place
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import Decision, prevailing, read_decisions
 from kg_thesaurus.graph.header import Header
@@ -27,11 +27,11 @@ class Sheet:
         database: Database,
         header: Header,
         path: Path,
-        entries: Sequence[reviews.Entry],
+        entries: Sequence[reviews.SheetRow],
         progress: Progress | None = None,
     ) -> None:
         self.id = digest(str(path.resolve()))
-        self.rows: list[Placed] = []
+        self.rows: list[ResolvedRow] = []
         self.stale: list[str] = []
         self.reversals: list[str] = []
         prefix = f"{header.name}/word/"
@@ -77,7 +77,7 @@ def count_unstored(database: Database, header: Header, path: Path) -> int:
     return len(Sheet(database, header, path, entries).rows) if entries else 0
 
 
-def _described(entry: reviews.Entry, current: Decision | None, label: str) -> str:
+def _described(entry: reviews.SheetRow, current: Decision | None, label: str) -> str:
     by = f" by {current.by} at {current.at}" if current and current.by else ""
     pair = f"line {entry.line}: {entry.word1} / {entry.word2}"
     return f"{pair} is '{entry.decision}' here, but now {label or 'undecided'}{by}"

@@ -9,12 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import EncoderError
-
-with deferred():
-    import huggingface_hub
-    from huggingface_hub import constants
 
 SAFETENSORS = "model.safetensors"
 _ONNX = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
@@ -49,6 +44,8 @@ def cached(name: str) -> ModelFiles | None:
 
     The cache is read as plain folders, since the hub's client is slow to import.
     """
+    from huggingface_hub import constants
+
     repository, revision = _parsed(name)
     root = Path(constants.HF_HUB_CACHE, f"models--{repository.replace('/', '--')}")
     reference = root / "refs" / revision
@@ -59,6 +56,8 @@ def cached(name: str) -> ModelFiles | None:
 
 def download(name: str) -> ModelFiles | None:
     """Fetch a model's files afresh, in place of any that the cache has."""
+    import huggingface_hub
+
     repository, revision = _parsed(name)
 
     def fetch(file: str, token: bool | None = False) -> Path | None:

@@ -9,19 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.encoders import model_files
 from kg_thesaurus.encoders.model_files import ModelFiles
 from kg_thesaurus.errors import EncoderError
 from kg_thesaurus.options import DEFAULT_ENCODER
-
-with deferred():
-    import onnxruntime
-    import tokenizers
-
-    from kg_thesaurus.encoders import bert, scales
 
 MOST_TOKENS = 256
 _BATCH = 256  # tokens
@@ -31,6 +24,10 @@ class Encoder:
     """Turns texts into unit vectors, by the mean of their tokens' vectors."""
 
     def __init__(self, name: str, files: ModelFiles) -> None:
+        import tokenizers
+
+        from kg_thesaurus.encoders import bert, scales
+
         self.name = name
         self.stamp = files.digest  # the same for two encoders only if their vectors are
         try:
@@ -92,6 +89,8 @@ def _loaded(name: str, files: ModelFiles, digest: str) -> Encoder:
 
 
 def _onnx(path: Path, rescaled: bytes | None) -> Callable[[np.ndarray], np.ndarray]:
+    import onnxruntime
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 3
     options.add_session_config_entry(

@@ -13,7 +13,7 @@ from kg_thesaurus.evaluation import word_groups
 from kg_thesaurus.evaluation.scores import Row, score_clustering, score_list
 from kg_thesaurus.evaluation.word_groups import GoldSet
 from kg_thesaurus.graph.words import resolve
-from kg_thesaurus.lookups.backing import Backing
+from kg_thesaurus.lookups.corpus_view import CorpusView
 from kg_thesaurus.measures import registry
 from kg_thesaurus.measures.counts import Counts
 from kg_thesaurus.measures.evidence import Evidence
@@ -34,7 +34,7 @@ class Rival(NamedTuple):
     related: Callable[[np.ndarray], np.ndarray]  # for some words, a square matrix of flags
 
 
-def on_categories(source: Backing, measures: Sequence[str] = ()) -> list[Row]:
+def on_categories(source: CorpusView, measures: Sequence[str] = ()) -> list[Row]:
     """Tables 11, 12, 15 and 17, with gold drawn from the documents' categories."""
     corpus = source.whole_corpus()
     labels = [document.category for document in corpus.read(np.arange(len(corpus.documents)))]
@@ -44,7 +44,7 @@ def on_categories(source: Backing, measures: Sequence[str] = ()) -> list[Row]:
 
 
 def on_thesaurus(
-    source: Backing, gold: Gold, measures: Sequence[str] = (), flat: Gold | None = None
+    source: CorpusView, gold: Gold, measures: Sequence[str] = (), flat: Gold | None = None
 ) -> list[Row]:
     """Tables 13, 14, 16 and 17, with gold from a thesaurus.
 
@@ -60,7 +60,7 @@ def on_thesaurus(
     return _tables(source, list(sets), measures or MEASURES, rivals, (13, 14, 16))
 
 
-def timing(source: Backing) -> list[Row]:
+def timing(source: CorpusView) -> list[Row]:
     """Newman's method on the χ² graph of the most frequent words, counted in documents."""
     size, rows = source.whole_corpus().size, []
     newman(np.ones((2, 2)))  # loads the kernels
@@ -88,7 +88,7 @@ def _matrix(evidence: Evidence, measure: str, words: np.ndarray) -> np.ndarray:
 
 
 def _tables(
-    source: Backing,
+    source: CorpusView,
     sets: Sequence[GoldSet],
     measures: Sequence[str],
     rivals: Sequence[Rival],
@@ -187,7 +187,7 @@ def _by_set(table: str, columns: Mapping[str, Sequence[float]]) -> list[Row]:
     return [{"table": table, **row} for row in rows]
 
 
-def _numbered(source: Backing, gold: Gold) -> list[list[int]]:
+def _numbered(source: CorpusView, gold: Gold) -> list[list[int]]:
     known = resolve(source.database, source.header, gold.words)
     return [
         sorted({source.numbers[known[w]] for w in ws if w in known}) for ws in gold.groups.values()
@@ -204,7 +204,7 @@ def _flat(groups: list[list[int]]) -> Rival:
     return Rival("flat", set(words.tolist()), lambda ws: (under[ws] @ under[ws].T).toarray() > 0)
 
 
-def _taxonomy(source: Backing, words: np.ndarray) -> Rival:
+def _taxonomy(source: CorpusView, words: np.ndarray) -> Rival:
     """Synonyms, hypernyms, hyponyms and sisters are related: a concept or a parent is shared."""
     close = source.evidence.load_ancestry(words).links
     close.data[close.data > 2] = 0

@@ -27,11 +27,11 @@ def evaluate(source: Thesaurus, gold: Gold, measures: Sequence[str] = (), n: int
 
 
 def _pairs(source: Thesaurus, gold: Gold, known: Mapping[str, str], measure: str) -> Row:
-    backing = source.backing()
-    numbers = {word: backing.numbers[text] for word, text in known.items()}
+    view = source.corpus_view()
+    numbers = {word: view.numbers[text] for word, text in known.items()}
     a, b = np.array([[numbers.get(word, -1) for word in row[:2]] for row in gold.scored]).T
     have, values = (a >= 0) & (b >= 0), np.full(len(a), np.nan)
-    values[have] = registry.measure(measure).closeness(backing.evidence, a[have], b[have])
+    values[have] = registry.measure(measure).closeness(view.evidence, a[have], b[have])
     wanted, scored = np.array([row[2] for row in gold.scored]), ~np.isnan(values)
     return {
         "table": "Scored pairs",

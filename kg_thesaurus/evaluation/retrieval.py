@@ -10,7 +10,7 @@ from scipy import special
 
 from kg_thesaurus.errors import EngineError, InputError, UsageError
 from kg_thesaurus.evaluation.scores import Row
-from kg_thesaurus.lookups.search import rendering
+from kg_thesaurus.lookups.search import engine_queries
 from kg_thesaurus.lookups.search.expansion import Expansion
 from kg_thesaurus.lookups.search.index import best_of
 from kg_thesaurus.lookups.search.syntax import TypedQuery, parse
@@ -109,7 +109,7 @@ def _p_value(changes: np.ndarray) -> float | None:
 
 def _built_in(source: Thesaurus) -> Searcher:
     """A document goes by its id or, in a file of its own, by the file's name without extension."""
-    corpus, engine = source.backing().corpus(), source.expander().engine
+    corpus, engine = source.corpus_view().corpus(), source.expander().engine
     assert engine is not None
     documents = corpus.read(np.arange(len(corpus.documents)))
     ids = [
@@ -139,13 +139,13 @@ def _remote(engine: Search, client: Client, id_field: str | None) -> Searcher:
         return read
 
     def in_solr(query: TypedQuery, terms: Sequence[Expansion]) -> list[str]:
-        key, text = id_field or "id", rendering.as_lucene(query, terms)
+        key, text = id_field or "id", engine_queries.as_lucene(query, terms)
         form = {"q": text, "df": field, "defType": "lucene", "fl": key, "rows": DEPTH, "wt": "json"}
         url = engine.address.removesuffix("/select") + "/select"
         return client.ask(ids("response.docs", key), "POST", url, data=form)
 
     def in_opensearch(query: TypedQuery, terms: Sequence[Expansion]) -> list[str]:
-        body = rendering.as_opensearch(query, terms, field) | {
+        body = engine_queries.as_opensearch(query, terms, field) | {
             "size": DEPTH,
             "_source": id_field or False,
         }

@@ -5,11 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kg_thesaurus._runtime.imports import deferred
-
-with deferred():
-    from scipy import stats
-
 Row = dict[str, Any]
 
 
@@ -53,5 +48,7 @@ def score_clustering(labels: np.ndarray, gold: np.ndarray) -> dict[str, float]:
 
 def spearman(values: np.ndarray, gold: np.ndarray) -> float | None:
     """Spearman's rank correlation, with NaN ranked lowest. None if either side is constant."""
+    from scipy import stats
+
     ranks = stats.rankdata(np.nan_to_num(values, nan=-np.inf)), stats.rankdata(gold)
     return float(np.corrcoef(*ranks)[0, 1]) if all(len(set(r)) > 1 for r in ranks) else None

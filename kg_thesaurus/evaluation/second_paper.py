@@ -8,8 +8,8 @@ import numpy as np
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.evaluation.scores import Row
 from kg_thesaurus.graph.words import resolve
-from kg_thesaurus.lookups.backing import Backing
-from kg_thesaurus.lookups.classifying import Collection
+from kg_thesaurus.lookups.classification import Collection
+from kg_thesaurus.lookups.corpus_view import CorpusView
 from kg_thesaurus.lookups.search.expansion import Expander
 from kg_thesaurus.measures import registry
 from kg_thesaurus.sources.gold import Gold
@@ -20,13 +20,13 @@ SHOWN = (80, 90, 95)
 PERCENTS = range(1, 101)
 
 
-def usual_measures(source: Backing) -> list[str]:
+def usual_measures(source: CorpusView) -> list[str]:
     """Those of the paper that this thesaurus has the means for."""
     taxonomic = ["depth", "link"] if source.header.concepts else []
     return [*taxonomic, "cooccur1", "cooccur2", *(["ck"] if source.header.dependencies else [])]
 
 
-def coverage(source: Backing, synonyms: Gold, measures: Sequence[str] = ()) -> list[Row]:
+def coverage(source: CorpusView, synonyms: Gold, measures: Sequence[str] = ()) -> list[Row]:
     """The share of random pairs that a threshold accepts, against the share of synonyms.
 
     Both are drawn from the measure's own vocabulary. A pair that it cannot score is not accepted.
@@ -76,7 +76,7 @@ def accepted_by_chance(good: np.ndarray, chance: np.ndarray) -> list[float | Non
 
 
 def classification(
-    source: Backing,
+    source: CorpusView,
     expander: Expander,
     names: Mapping[str, str] | None = None,
     measures: Sequence[str] = (),

@@ -11,7 +11,7 @@ from kg_thesaurus.graph import owned, taxonomy
 from kg_thesaurus.graph.fields import DECISION
 from kg_thesaurus.graph.kept import KeptDocuments
 from kg_thesaurus.graph.snapshot import Snapshot
-from kg_thesaurus.relations.settling import rekeyed
+from kg_thesaurus.relations.relation import renamed
 
 
 def lines(source: Snapshot, _: ExportOptions) -> Iterator[str]:
@@ -34,7 +34,7 @@ def _rows(source: Snapshot) -> Iterator[tuple[str, Any]]:
         yield "word", {**_own(nodes.stored[word.key]), "key": word.key, "edges": edges}
     yield from (("community", community) for community in source.communities())
     keys = {text: word.key for text, word in source.words.items()}
-    yield from (("relation", link) for link in rekeyed(source.suggestions[0], keys))
+    yield from (("relation", [*r.words, *r.evidence]) for r in renamed(source.suggestions[0], keys))
     for key, concept in sorted(taxonomy.read_concepts(database, name).items()):
         yield "concept", {"key": key, **concept._asdict()}
     decisions = database.read("internal/curation", prefix=nodes.prefix)

@@ -12,7 +12,7 @@ from kg_thesaurus._runtime import folders
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import fewer_collections
 from kg_thesaurus.errors import InputError, UsageError
-from kg_thesaurus.exports import backup, graphml, overwriting, querqy, sheets, skos, synonyms
+from kg_thesaurus.exports import backup, graphml, overwrite_guards, querqy, sheets, skos, synonyms
 from kg_thesaurus.exports.concepts import broader_of, concepts_of
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.connection import Database
@@ -76,8 +76,8 @@ def export(
             write(stream, "")
     else:
         header = choose_header(database, name)
-        overwriting.check_not_a_source(header, target)
-        overwriting.check_no_open_decisions(database, header, target)
+        overwrite_guards.check_not_a_source(header, target)
+        overwrite_guards.check_no_open_decisions(database, header, target)
         folders.remove_abandoned(path := target.resolve())
         mode = 0o600 if format_ == "backup" else 0o666  # a backup may hold whole documents
         with folders.replacing(path, mode) as scratch, scratch.open("wb") as stream:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kg_thesaurus.graph.fields import DECISION, SCORE, Entry
+from kg_thesaurus.graph.fields import DECISION, SCORE, EdgeRow
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class ExportOptions:
     base_uri: str | None = None  # of SKOS concepts
     synonyms_path: str | None = None  # where OpenSearch finds the rules, if they are not inline
 
-    def cut(self, items: list[Entry], n: int | None = None, least: float = 0) -> list[Entry]:
+    def cut(self, items: list[EdgeRow], n: int | None = None, least: float = 0) -> list[EdgeRow]:
         """The head of a list. Accepted pairs are never cut."""
         n, least = self.n or n or len(items), least if self.min_score is None else self.min_score
         return [

@@ -7,19 +7,14 @@ from functools import cache
 from typing import NamedTuple
 from unicodedata import ucd_3_2_0
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.exports.analysers import STOP_WORDS, Languages, languages_of, spelled_out
 from kg_thesaurus.exports.concepts import concepts_of
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.edits import TermEdits
-from kg_thesaurus.graph.fields import DECISION, SCORE, WORD, Entry
+from kg_thesaurus.graph.fields import DECISION, SCORE, WORD, EdgeRow
 from kg_thesaurus.graph.snapshot import Snapshot, Word
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.text.spellings import is_split, spellings
-
-with deferred():
-    import wordfreq
-    from simplemma.strategies import dictionaries
 
 LEAST_CORPUS_SCORE = 0.15  # below this, too many of a corpus's neighbours are accidents
 LEAST_ORDINARY = 1e-5  # a rarer word is a danger only where the thesaurus has it too
@@ -71,7 +66,7 @@ def search_rules(
         return term == typed or (term in spelt[word] and not is_name and is_split(term, typed))
 
     least = LEAST_CORPUS_SCORE if source.header.is_whole_corpus else 0
-    lists: Iterable[tuple[Word, list[Entry]]] = (
+    lists: Iterable[tuple[Word, list[EdgeRow]]] = (
         source.lists(values=False) if options.n else ((word, []) for word in source.words.values())
     )
     for word, items in lists:
@@ -109,7 +104,7 @@ def _partners(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
     return found
 
 
-def _weight(item: Entry) -> float:
+def _weight(item: EdgeRow) -> float:
     return ACCEPTED_WEIGHT if item[DECISION] else max(0.001, round(SCORE_WEIGHT * item[SCORE], 3))
 
 
@@ -169,6 +164,9 @@ def _ambiguity(
     source: Snapshot, concepts: dict[str, list[str]], languages: Languages
 ) -> Callable[[str], bool]:
     """A test for abbreviations that are another word once lower-cased and stemmed, as AIDS is."""
+    import wordfreq
+    from simplemma.strategies import dictionaries
+
     meanings = defaultdict(set)
     for text, concept in concepts.items():
         meanings[_stem(text)].add(concept[0])

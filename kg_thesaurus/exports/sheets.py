@@ -7,18 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import RefusedError, UsageError
 from kg_thesaurus.exports.cells import EDGE_COLUMNS, edge_columns, written
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.decisions import prevailing
 from kg_thesaurus.graph.fields import COUNT, SCORE, WORD
-from kg_thesaurus.graph.relations import Relation
 from kg_thesaurus.graph.snapshot import Snapshot
+from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.sources.reviews import Origin, guarded
-
-with deferred():
-    import openpyxl
 
 REVIEWED = 5
 EXCEL_ROWS = 1_048_576
@@ -39,6 +35,7 @@ def review_csv(source: Snapshot, options: ExportOptions) -> Iterator[str]:
 
 def workbook(source: Snapshot, options: ExportOptions, format_: str, stream: IO[bytes]) -> None:
     """Either sheet as .xlsx. A word is a text cell, so Excel does not turn 007 into 7."""
+    import openpyxl
 
     if format_ not in ("csv", "review"):
         raise UsageError("Only the formats csv and review can be written as .xlsx.")

@@ -67,13 +67,13 @@ def documents_of(
     return ledger, documents
 
 
-def tree_of(rows: list[dict[str, Any]], keys: dict[str, str]) -> list[communities.Community]:
+def tree_of(rows: list[dict[str, Any]], keys: dict[str, str]) -> list[communities.CommunityRow]:
     """The communities. `keys` has the key of each word, by its text."""
     places = {row["id"]: place for place, row in enumerate(rows)}
     if len(places) < len(rows) or not all(isinstance(id_, str) and id_ for id_ in places):
         raise ValueError
     tree = [
-        communities.Community(
+        communities.CommunityRow(
             [keys[text] for text in row["words"]],
             row["level"],
             places.get(row["parent"], -1),
@@ -90,11 +90,11 @@ def tree_of(rows: list[dict[str, Any]], keys: dict[str, str]) -> list[communitie
 
 
 def rekeyed(
-    tree: list[communities.Community], keys: Mapping[str, str], present: Collection[str]
-) -> list[communities.Community]:
+    tree: list[communities.CommunityRow], keys: Mapping[str, str], present: Collection[str]
+) -> list[communities.CommunityRow]:
     """The tree under stored keys, with only the words that are `present`, each in one place."""
     owners = {stored: key for key, stored in sorted(keys.items(), key=lambda p: p[0] == p[1])}
-    kept: list[communities.Community] = []
+    kept: list[communities.CommunityRow] = []
     places = {-1: -1}
     for place, community in enumerate(tree):
         members = [

@@ -21,7 +21,7 @@ PAGE_EDGES = 50_000
 Paths = Mapping[str, tuple[str, ...]]  # by a word's key, the ids of its communities from the top
 
 
-class Community(NamedTuple):
+class CommunityRow(NamedTuple):
     """One community of a tree that is to be written."""
 
     members: list[str]  # the keys of its words
@@ -35,7 +35,7 @@ class Community(NamedTuple):
 class Tree(NamedTuple):
     """The result of clustering."""
 
-    communities: list[Community]
+    communities: list[CommunityRow]
     modularity: float  # of the top level
     clustering: str  # a digest of the options and decisions; empty if only a part was clustered
     last: Paths = MappingProxyType({})  # the tree that it started from
@@ -72,7 +72,7 @@ def export(
     return Edges(*map(np.concatenate, zip(*Workers(2).threads(page, pages), strict=True)))
 
 
-def in_tree_order(tree: Sequence[Community]) -> list[str]:
+def in_tree_order(tree: Sequence[CommunityRow]) -> list[str]:
     """The words' keys, with those of each community together."""
     paths: list[tuple[int, ...]] = []
     homes = {}
@@ -82,7 +82,7 @@ def in_tree_order(tree: Sequence[Community]) -> list[str]:
     return sorted(homes, key=homes.__getitem__)
 
 
-def with_communities(draft: Draft, tree: Sequence[Community]) -> Draft:
+def with_communities(draft: Draft, tree: Sequence[CommunityRow]) -> Draft:
     """The draft with each word's `community`, so that a new word is written only once."""
     homes = _homes(tree)
     words = zip(draft.keys, draft.words, strict=True)
@@ -132,7 +132,7 @@ class StoredTree:
 
 
 def write_tree(
-    writer: Writer, stored: StoredTree, tree: Sequence[Community], *, relabel: bool, whole: bool
+    writer: Writer, stored: StoredTree, tree: Sequence[CommunityRow], *, relabel: bool, whole: bool
 ) -> None:
     """Replace the stored communities by this tree. `whole` says that no sync left them half done.
 
@@ -170,7 +170,7 @@ def write_tree(
     nodes.sweep(writer)
 
 
-def _homes(tree: Sequence[Community]) -> dict[str, str]:
+def _homes(tree: Sequence[CommunityRow]) -> dict[str, str]:
     """The id of each word's smallest community, with the words of each together."""
     homes: dict[str, str] = {}
     for community in reversed(tree):
@@ -180,7 +180,7 @@ def _homes(tree: Sequence[Community]) -> dict[str, str]:
 
 
 def _names(
-    tree: Sequence[Community], given: Mapping[str, Row], stored: Mapping[str, Row]
+    tree: Sequence[CommunityRow], given: Mapping[str, Row], stored: Mapping[str, Row]
 ) -> list[Row | None]:
     """Each of the editor's names stays with its community, as long as that keeps its id.
 

@@ -13,14 +13,11 @@ from urllib.parse import urlsplit
 import neo4j
 from neo4j import exceptions
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, ServerError, StoreError, UsageError
 from kg_thesaurus.graph import queries
 from kg_thesaurus.options import Connection
-
-with deferred():
-    from kg_thesaurus.server import local
+from kg_thesaurus.server import local
 
 Result = TypeVar("Result")
 Auth = tuple[str, str] | None
@@ -77,7 +74,7 @@ def address(
 def _uri_of(driver: Any) -> str:
     routes = isinstance(driver, neo4j.Neo4jDriver)
     place = driver.initial_addresses[0] if routes else driver.address
-    return f"{'neo4j' if routes else 'bolt'}{'+s' * driver.encrypted}://{place}"
+    return f"{'neo4j' if routes else 'bolt'}{'+s' if driver.encrypted else ''}://{place}"
 
 
 class _Quiet(list[Any]):

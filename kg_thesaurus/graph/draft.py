@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from kg_thesaurus.graph.fields import EDGE_FIELDS
-from kg_thesaurus.relations.settling import Link
+from kg_thesaurus.relations.relation import Relation
 
 EDGE = np.dtype([(name, "<f8") for name in EDGE_FIELDS])
 
@@ -53,7 +53,7 @@ class Draft:
     lists: Lists
     language: str = "en"  # the tag under which the words that are not Japanese were analysed
     example: str = ""  # a word worth looking up
-    relations: Sequence[Link] = ()  # between keys
+    relations: Sequence[Relation] = ()  # between keys
 
     @property
     def texts(self) -> list[str]:

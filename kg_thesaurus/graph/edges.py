@@ -24,7 +24,7 @@ PATIENCE = 0.1  # the share of transactions that may deadlock, before the rest t
 PROPERTIES = ("rank", *EDGE_FIELDS)
 
 
-class _Stored(NamedTuple):
+class _StoredEdges(NamedTuple):
     """Stored edges, as columns."""
 
     sources: np.ndarray  # numbers of words
@@ -121,13 +121,13 @@ class EdgeWriter:
         shortened = stored.sources[dropped[stored.stamps[dropped] > 0]]
         return len(np.unique(np.concatenate([sources[kept[stale]], sources[new], shortened])))
 
-    def _read(self, words: np.ndarray) -> _Stored:
+    def _read(self, words: np.ndarray) -> _StoredEdges:
         found: dict[str, Any] = dict.fromkeys(("starts", "ends", "edges", "stamps"), ())
         if len(words):
             found = self.writer.database.read(
                 "internal/edges_stored", ids=self.ids[words].tolist()
             )[0]
-        return _Stored(
+        return _StoredEdges(
             words[np.array(found["starts"], np.int64)],
             np.fromiter(map(self.numbers.get, found["ends"], repeat(-1)), np.int64),
             np.array(found["edges"], object),

@@ -24,5 +24,5 @@ EDGE_FIELDS: dict[str, type] = {
 }
 
 # An export reads millions of entries, so it has each as a plain list of Related's fields.
-Entry = list[Any]
+EdgeRow = list[Any]
 WORD, SCORE, COUNT, DECISION = 0, 1, 1 + list(EDGE_FIELDS).index("count"), -1

@@ -15,14 +15,11 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import neo4j
+import psutil
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import RefusedError, ServerError
 from kg_thesaurus.graph import queries
 from kg_thesaurus.graph.connection import Database, Row, quiet
-
-with deferred():
-    import psutil
 
 SECONDS = 30
 BOOT_DRIFT = 2  # seconds by which two processes may differ on the time of boot, as on Windows

@@ -2,50 +2,39 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from hashlib import blake2b
 
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import EQUIVALENCES, RELATED, Decision, prevailing
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.graph.owned import Links, Nodes, write_rows
-from kg_thesaurus.relations.settling import Link
+from kg_thesaurus.relations.relation import Relation
 
 TYPES = {**dict.fromkeys(EQUIVALENCES, "SAME_AS"), "broader": "BROADER", "opposite": "OPPOSITE_OF"}
 PROPERTIES = ("kind", "confidence", "sure", "reason")
-Suggestion = tuple[str, str, str]  # a relationship's type, and the element ids of its ends
-
-
-@dataclass(frozen=True)
-class Relation:
-    """How two words relate. `word2` is the full form, the preferred term or the broader one."""
-
-    word1: str
-    word2: str
-    relation: str  # abbreviation, variant, synonym, broader or opposite
-    confidence: float
-    sure: bool
-    reason: str
-    decided: bool = False  # by an editor; such a relation is sure
+Ends = tuple[str, str, str]  # a relationship's type, and the element ids of its ends
 
 
 def write_relations(
-    writer: Writer, words: Nodes, links: Sequence[Link], *, first: bool = False
-) -> set[Suggestion]:
+    writer: Writer, words: Nodes, links: Sequence[Relation], *, first: bool = False
+) -> set[Ends]:
     """Make the stored suggestions these, which name words by key. Gives those that it found.
 
     `first` says that there are none.
     """
-    found: set[Suggestion] = set()
+    found: set[Ends] = set()
     for type_ in dict.fromkeys(TYPES.values()):
         stored = Links(writer.database, type_, () if first else words.ids.values(), PROPERTIES)
         found.update((type_, *ends) for ends, (_, live) in stored.stored.items() if live)
         new, changed = [], []
         for link in (link for link in links if TYPES[link.relation] == type_):
-            stored.wanted.add(ends := (words.ids[link.a], words.ids[link.b]))
+            stored.wanted.add(ends := (words.ids[link.word1], words.ids[link.word2]))
             kind = link.relation if type_ == "SAME_AS" else None
-            stamp = 1 + int.from_bytes(blake2b(repr(link[2:]).encode(), digest_size=6).digest())
-            values = dict(zip(PROPERTIES, (kind, *link[3:]), strict=True), kgt=stamp)
+            stamp = 1 + int.from_bytes(
+                blake2b(repr(link.evidence).encode(), digest_size=6).digest()
+            )
+            values = dict(zip(PROPERTIES, (kind, *link.evidence[1:]), strict=True), kgt=stamp)
             if ends not in stored.stored:
                 new.append([*ends, values])
             elif stored.stored[ends][1] != stamp:
@@ -58,15 +47,15 @@ def write_relations(
 
 
 def new_suggestions(
-    links: Iterable[Link],
-    earlier: Collection[Suggestion],
+    links: Iterable[Relation],
+    earlier: Collection[Ends],
     decisions: Sequence[Decision],
     words: Nodes,
 ) -> list[Relation]:
     """The links that are neither among the earlier ones nor decided, by text, the surest first."""
 
-    def is_new(link: Link) -> bool:
-        type_, a, b = TYPES[link.relation], words.ids[link.a], words.ids[link.b]
+    def is_new(link: Relation) -> bool:
+        type_, a, b = TYPES[link.relation], words.ids[link.word1], words.ids[link.word2]
         turned = link.relation != "broader" and (type_, b, a) in earlier
         return not turned and (type_, a, b) not in earlier
 
@@ -79,7 +68,7 @@ def new_suggestions(
 
 def read_suggestions(
     database: Database, name: str, words: Iterable[str] | None = None
-) -> tuple[list[Link], list[Decision]]:
+) -> tuple[list[Relation], list[Decision]]:
     """The suggestions and the decisions between live words, by text: all, or those on `words`."""
     query = "internal/relations" if words is None else "internal/relations_of"
     links, decisions = [], []
@@ -89,11 +78,11 @@ def read_suggestions(
                 decisions.append(Decision.stored(a, b, type_, values))
             elif values["kgt"]:
                 relation = values["kind"] or ("broader" if type_ == "BROADER" else "opposite")
-                links.append(Link(a, b, relation, *(values[name] for name in PROPERTIES[1:])))
+                links.append(Relation(a, b, relation, *(values[name] for name in PROPERTIES[1:])))
     return sorted(set(links)), list(dict.fromkeys(decisions))
 
 
-def standing(links: Iterable[Link], decisions: Sequence[Decision]) -> list[Relation]:
+def standing(links: Iterable[Relation], decisions: Sequence[Decision]) -> list[Relation]:
     """The decided relations, then the suggestions that no decision overrules, the surest first."""
     on_pair = defaultdict(list)
     for decision in decisions:
@@ -108,7 +97,9 @@ def standing(links: Iterable[Link], decisions: Sequence[Decision]) -> list[Relat
         for d in typed.values()
     ]
     for link in sorted(links, key=lambda link: (not link.sure, -link.confidence)):
-        pair = min(link.a, link.b), max(link.a, link.b)
-        if pair not in typed and not any(d.denies(*link[:3]) for d in on_pair.get(pair, ())):
-            found.append(Relation(*link))
+        pair = min(link.word1, link.word2), max(link.word1, link.word2)
+        if pair not in typed and not any(
+            d.denies(*link.words, link.relation) for d in on_pair.get(pair, ())
+        ):
+            found.append(link)
     return found

@@ -15,12 +15,12 @@ from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.connection import Database, Row
 from kg_thesaurus.graph.decisions import Decision, prevailing, read_decisions
-from kg_thesaurus.graph.fields import DECISION, WORD, Entry, Related
+from kg_thesaurus.graph.fields import DECISION, WORD, EdgeRow, Related
 from kg_thesaurus.graph.header import READY, Header, choose_header
 from kg_thesaurus.graph.lists import with_decisions
-from kg_thesaurus.graph.relations import Relation, read_suggestions, standing
+from kg_thesaurus.graph.relations import read_suggestions, standing
 from kg_thesaurus.relations.quotations import with_short_quotations
-from kg_thesaurus.relations.settling import Link
+from kg_thesaurus.relations.relation import Relation
 
 PAGE_EDGES, PAGE_WORDS = 20_000, 20_000
 READERS = 3  # pages that the server makes while one is being written
@@ -39,7 +39,7 @@ class Word(NamedTuple):
     community: str | None  # None for an added term, until the next sync
 
 
-Page = list[tuple[Word, list[Entry]]]
+Page = list[tuple[Word, list[EdgeRow]]]
 
 
 class Snapshot:
@@ -68,7 +68,7 @@ class Snapshot:
                 yield Word(key, text, language, count, forms, pos, termhood, community)
 
     @cached_property
-    def suggestions(self) -> tuple[list[Link], list[Decision]]:
+    def suggestions(self) -> tuple[list[Relation], list[Decision]]:
         """The sync's typed relations and the editor's decisions, between the words' texts."""
         links, decisions = read_suggestions(self.database, self.header.name)
         if self.header.format < 3:
@@ -93,7 +93,7 @@ class Snapshot:
 
     def lists(
         self, n: int | None = None, *, values: bool = True, curated: bool = True
-    ) -> Iterator[tuple[Word, list[Entry]]]:
+    ) -> Iterator[tuple[Word, list[EdgeRow]]]:
         """Each word with its list. The arguments are those of `pages`."""
         return chain.from_iterable(self.pages(n, values=values, curated=curated))
 
@@ -108,7 +108,7 @@ class Snapshot:
         decided, texts = self._decided() if curated else {}, self._texts
         depth = n if self._whole else None
 
-        def read(words: list[str], depth: int | None) -> dict[str, list[Entry]]:
+        def read(words: list[str], depth: int | None) -> dict[str, list[EdgeRow]]:
             wanted = {"ids": [ids[word] for word in words], "depth": depth, "values": values}
             [row] = self.database.read("internal/export_lists", **wanted)
             return {
@@ -157,7 +157,7 @@ class Snapshot:
         return [row for row in rows if row["id"] in filled]
 
 
-def _entries(edges: list[list[Any]], texts: dict[str, str]) -> list[Entry]:
+def _entries(edges: list[list[Any]], texts: dict[str, str]) -> list[EdgeRow]:
     """A list from the rows of internal/export_lists.cypher, less the words that `texts` lacks."""
     edges.sort(key=itemgetter(-1))
     for edge in edges:
@@ -165,7 +165,7 @@ def _entries(edges: list[list[Any]], texts: dict[str, str]) -> list[Entry]:
     return [edge for edge in edges if edge[WORD] is not None]
 
 
-def _curated(entries: list[Entry], decisions: dict[str, str] | None) -> list[Entry]:
+def _curated(entries: list[EdgeRow], decisions: dict[str, str] | None) -> list[EdgeRow]:
     if not decisions:
         return entries
     items = with_decisions([Related(*entry[:DECISION]) for entry in entries], decisions)

@@ -103,6 +103,6 @@ def read_ancestry(
         parents.update({concept: [] for concept in frontier})
         links = Links(database, "BROADER", frontier).stored
         for (child, parent), (_, live) in links.items():
-            parents[child] += [parent] * bool(live)
+            parents[child] += [parent] if live else []
         frontier = set().union(*map(parents.__getitem__, frontier)) - parents.keys()
     return senses, parents

@@ -8,12 +8,12 @@ import numpy as np
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.errors import UnknownWordError
 from kg_thesaurus.graph import words as stored_words
-from kg_thesaurus.lookups.backing import Backing
+from kg_thesaurus.lookups.corpus_view import CorpusView
 from kg_thesaurus.lookups.subsets import Where, chosen_documents
 from kg_thesaurus.text import languages
 from kg_thesaurus.text.normalise import fold, tidy
 from kg_thesaurus.text.phrase_search import comparable, find_phrase
-from kg_thesaurus.text.spotting import Spotter
+from kg_thesaurus.text.term_spotter import Spotter
 from kg_thesaurus.text.typography import standard
 
 
@@ -28,15 +28,15 @@ class Line:
     document: str  # its id or line, in a file of many
 
 
-def concordance(backing: Backing, given: str, n: int, where: Where | None) -> list[Line]:
+def concordance(view: CorpusView, given: str, n: int, where: Where | None) -> list[Line]:
     """Up to `n` sentences, from as many documents as there are.
 
     A word of the thesaurus is found in all its forms. Anything else is found as it is written.
     """
-    database, header, corpus = backing.database, backing.header, backing.corpus()
-    documents = chosen_documents(backing, where)
+    database, header, corpus = view.database, view.header, view.corpus()
+    documents = chosen_documents(view, where)
     word = stored_words.resolve(database, header, [given], endings=False).get(given)
-    row = backing.corpus_row(word) if word else -1
+    row = view.corpus_row(word) if word else -1
     forms = corpus.vocabulary.forms[row] if row >= 0 else []
     phrase = comparable(standard(tidy(given)))
     if not _is_form(given, forms, header.lemma_language):

@@ -9,7 +9,7 @@ import numpy as np
 
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.errors import InputError, RefusedError
-from kg_thesaurus.lookups.backing import Backing
+from kg_thesaurus.lookups.corpus_view import CorpusView
 from kg_thesaurus.lookups.terms import Term
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.tables import heading
@@ -20,14 +20,14 @@ MOST_GROUPS = 1000
 PRIOR = 0.1  # the whole corpus counts towards each group with this weight, against chance findings
 
 
-def groups_by(backing: Backing, field: str) -> dict[str, list[int]]:
+def groups_by(view: CorpusView, field: str) -> dict[str, list[int]]:
     """The documents that have each value of a field.
 
     Besides its own fields, each document has `file` and `folder`.
     """
-    corpus, groups, wanted = backing.corpus(), defaultdict(list), heading(field)
-    if wanted in backing.groups:
-        return backing.groups[wanted]
+    corpus, groups, wanted = view.corpus(), defaultdict(list), heading(field)
+    if wanted in view.groups:
+        return view.groups[wanted]
     names: dict[str, str] = {}
     places = [{"file": p.name, "folder": p.parent.name} for p in map(PurePath, corpus.files)]
     everyone = np.arange(len(corpus.documents))
@@ -44,14 +44,14 @@ def groups_by(backing: Backing, field: str) -> dict[str, list[int]]:
                     groups[value].append(number)
     if not groups:
         raise InputError(f"No document has the field '{field}'. They have: {', '.join(names)}.")
-    return backing.groups.setdefault(wanted, dict(groups))
+    return view.groups.setdefault(wanted, dict(groups))
 
 
-def chosen_documents(backing: Backing, where: Where | None) -> np.ndarray:
+def chosen_documents(view: CorpusView, where: Where | None) -> np.ndarray:
     """A mask of the documents that meet every condition. Values match whatever their case."""
-    chosen = np.ones(len(backing.corpus().documents), bool)
+    chosen = np.ones(len(view.corpus().documents), bool)
     for field, values in (where or {}).items():
-        groups, fits = groups_by(backing, field), np.zeros(len(chosen), bool)
+        groups, fits = groups_by(view, field), np.zeros(len(chosen), bool)
         wanted = {fold(str(v)) for v in (values if isinstance(values, list | tuple) else [values])}
         fits[
             [number for value, own in groups.items() if fold(value) in wanted for number in own]
@@ -65,13 +65,13 @@ def chosen_documents(backing: Backing, where: Where | None) -> np.ndarray:
     return chosen
 
 
-def terms_where(backing: Backing, terms: Sequence[Term], n: int, where: Where) -> list[Term]:
+def terms_where(view: CorpusView, terms: Sequence[Term], n: int, where: Where) -> list[Term]:
     """The best terms of some documents, with their counts there.
 
     A term's termhood is lowered in the proportion in which it is rarer there than in the corpus.
     """
-    corpus, terms, rows = _rows(backing, terms)
-    chosen, counts = chosen_documents(backing, where), corpus.in_documents[rows]
+    corpus, terms, rows = _rows(view, terms)
+    chosen, counts = chosen_documents(view, where), corpus.in_documents[rows]
     here, everywhere = counts @ chosen, np.maximum(counts.sum(axis=1), 1)
     share = (corpus.in_documents @ chosen).sum() / corpus.in_documents.sum()
     termhood = np.array([term.termhood or 0 for term in terms])
@@ -90,18 +90,18 @@ def terms_where(backing: Backing, terms: Sequence[Term], n: int, where: Where) -
 
 
 def compared(
-    backing: Backing, terms: Sequence[Term], n: int, field: str, where: Where | None
+    view: CorpusView, terms: Sequence[Term], n: int, field: str, where: Where | None
 ) -> list[Term]:
     """For each value of a field, the `n` terms that best tell its documents from the others.
 
     Keyness is the z-score of the log odds ratio with an informative prior (Monroe, Colaresi and
     Quinn 2008), on damped counts. Terms are ranked by that times the root of their termhood.
     """
-    corpus, terms, rows = _rows(backing, terms)
-    chosen, counts = chosen_documents(backing, where), corpus.in_documents[rows].tocsc()
+    corpus, terms, rows = _rows(view, terms)
+    chosen, counts = chosen_documents(view, where), corpus.in_documents[rows].tocsc()
     groups = {
         v: own
-        for v, all_ in groups_by(backing, field).items()
+        for v, all_ in groups_by(view, field).items()
         if (own := [d for d in all_ if chosen[d]])
     }
     if not 2 <= len(groups) <= MOST_GROUPS:
@@ -131,8 +131,8 @@ def compared(
     return found
 
 
-def _rows(backing: Backing, terms: Sequence[Term]) -> tuple[Corpus, list[Term], list[int]]:
-    corpus = backing.corpus()
-    rows = [backing.corpus_row(term.word) for term in terms]
+def _rows(view: CorpusView, terms: Sequence[Term]) -> tuple[Corpus, list[Term], list[int]]:
+    corpus = view.corpus()
+    rows = [view.corpus_row(term.word) for term in terms]
     known = [term for term, row in zip(terms, rows, strict=True) if row >= 0]
     return corpus, known, [row for row in rows if row >= 0]

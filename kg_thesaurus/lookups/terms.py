@@ -3,14 +3,10 @@
 from dataclasses import dataclass
 
 from kg_thesaurus._runtime import limits
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import InputError, UnknownWordError
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.options import parts_of_speech
-
-with deferred():
-    from kg_thesaurus.text import spotting
 
 
 @dataclass(frozen=True)
@@ -77,10 +73,12 @@ class Annotator:
     """Holds every form of every word, so that many texts can be marked quickly."""
 
     def __init__(self, database: Database, header: Header) -> None:
+        from kg_thesaurus.text import term_spotter
+
         [found] = database.read("internal/forms", thesaurus=header.name, tagged=header.format > 1)
         self._terms = [row[:3] for row in found["words"]]
         spellings = ([text, *forms] for text, _, _, forms in found["words"])
-        self.spotter = spotting.Spotter(spellings, header.lemma_language)
+        self.spotter = term_spotter.Spotter(spellings, header.lemma_language)
 
     def annotate(self, text: str, *, nested: bool = False) -> list[Annotation]:
         """The longest terms in a text or, if `nested`, also those inside them."""

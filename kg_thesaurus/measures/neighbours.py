@@ -12,7 +12,7 @@ import numpy as np
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus._runtime.loops import AHEAD, LINE, offer, prefetch
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.measures.meanings import corrected
+from kg_thesaurus.measures.embeddings import corrected
 from kg_thesaurus.measures.nearest import nearest
 from kg_thesaurus.measures.pairs import by_pairs, distinct_pairs
 from kg_thesaurus.measures.rows import arrays

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.measures import association, contexts, topics
-from kg_thesaurus.measures.meanings import Meanings
+from kg_thesaurus.measures.embeddings import Embeddings
 from kg_thesaurus.measures.rows import Term, cells, dots, shared
 from kg_thesaurus.measures.weights import Features, Weights, shipped_weights
 
@@ -67,7 +67,7 @@ class Space:
     is_name: np.ndarray
     is_compound: np.ndarray
     pos: np.ndarray  # with names as nouns
-    meanings: Meanings | None = None  # from an encoder
+    meanings: Embeddings | None = None  # from an encoder
 
     def similarity(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """How alike the two words are used, from 0 to 1. It is symmetric."""

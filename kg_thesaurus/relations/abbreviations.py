@@ -12,9 +12,9 @@ from scipy import sparse
 
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.measures.occurrences import incidence
-from kg_thesaurus.relations.material import Material, Stretch, Suggestion
+from kg_thesaurus.relations.inputs import Chunk, RelationInputs, Suggestion
 from kg_thesaurus.text import frequent
-from kg_thesaurus.text.definitions.model import Kind
+from kg_thesaurus.text.abbreviations.model import Kind
 from kg_thesaurus.text.normalise import fold
 
 # How often one definition is right. From INITIALS to ONE_LETTER these are a little under those on
@@ -55,7 +55,7 @@ class _Pair(NamedTuple):
     sentence: int
 
 
-def find(material: Material) -> list[Suggestion]:
+def find(material: RelationInputs) -> list[Suggestion]:
     """A suggestion for each meaning of each short form, and for each variant."""
     corpus = material.corpus
     by_short: defaultdict[int, list[_Pair]] = defaultdict(list)
@@ -186,7 +186,7 @@ def _unsupported(meaning: list[_Pair], alike: set[tuple[int, int]], documents: D
     return f"used in {others:,} documents that lack the full form"
 
 
-def _documents(material: Material) -> Documents:
+def _documents(material: RelationInputs) -> Documents:
     """For every word of a definition."""
     corpus = material.corpus
     words = np.union1d(corpus.definitions["short"], corpus.definitions["long"])
@@ -201,6 +201,6 @@ def _documents(material: Material) -> Documents:
     return dict(zip(words.tolist(), np.split(found.indices, found.indptr[1:-1]), strict=True))
 
 
-def _passages_with(words: np.ndarray, stretch: Stretch) -> sparse.csr_array:
+def _passages_with(words: np.ndarray, stretch: Chunk) -> sparse.csr_array:
     uses = stretch.uses
     return incidence(uses.tokens, uses.size, uses.sentences[stretch.passages])[words]

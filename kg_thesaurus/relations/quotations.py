@@ -6,9 +6,10 @@ hold an address, a key or a card number.
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import product
 
-from kg_thesaurus.relations.settling import Link
+from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.text import random_strings
 from kg_thesaurus.text.normalise import JAPANESE_CHARACTERS
 from kg_thesaurus.text.phrase_search import LETTER, comparable, find_phrase
@@ -49,10 +50,12 @@ def requoted(reason: str, first: Iterable[str], second: Iterable[str]) -> str:
     return with_quotation(parts[1], parts[2], first, second) if parts else reason
 
 
-def with_short_quotations(links: Iterable[Link], forms: Mapping[str, list[str]]) -> list[Link]:
+def with_short_quotations(
+    links: Iterable[Relation], forms: Mapping[str, list[str]]
+) -> list[Relation]:
     """Links from format 2, each requoted. `forms` has their words' forms."""
     return [
-        link._replace(reason=requoted(link.reason, *(forms.get(w, [w]) for w in link[:2])))
+        replace(link, reason=requoted(link.reason, *(forms.get(w, [w]) for w in link.words)))
         for link in links
     ]
 

@@ -9,14 +9,8 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from kg_thesaurus._runtime import folders
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import ServerError
-
-with deferred():
-    import requests
-    from jgo import constants
-    from requests import adapters
 
 RELEASES = Path(__file__).with_name("releases")
 
@@ -59,6 +53,8 @@ def fetch(jars: list[Jar], progress: Progress) -> list[Path]:
 
 
 def _repository() -> str:
+    from jgo import constants
+
     if mirror := os.environ.get("KGT_MAVEN_URL"):
         return mirror.rstrip("/")
     return constants.MAVEN_CENTRAL_URL
@@ -69,6 +65,9 @@ def _intact(jar: Jar, file: Path) -> bool:
 
 
 def _download(repository: str, jar: Jar, file: Path) -> int:
+    import requests
+    from requests import adapters
+
     advice = "Run the command again, or set KGT_MAVEN_URL to a mirror, or NEO4J_URI to a server."
     retry = adapters.Retry(total=3, backoff_factor=0.3, status_forcelist=(429, 500, 502, 503, 504))
     try:

@@ -5,18 +5,16 @@ from __future__ import annotations
 import time
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import psutil
 
 from kg_thesaurus._runtime import folders
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.server.state import Running
 
-with deferred():
+if TYPE_CHECKING:
     import filelock
-
-    from kg_thesaurus.server import launch
 
 USER = "neo4j"
 UNUSED = "unused"  # a file that is there from the first start until the first sync
@@ -56,16 +54,22 @@ def mark_used() -> None:
 
 def download(progress: Progress) -> None:
     """Fetch the server's program, if that has not been done."""
+    from kg_thesaurus.server import launch
+
     launch.program(Running.load(folder()), progress)
 
 
 def turn() -> filelock.BaseFileLock:
     """A lock for those who act on `is_new`. Any thread may release it."""
+    import filelock
+
     return filelock.FileLock(folders.private(folder()) / "turn", thread_local=False)
 
 
 def start(progress: Progress) -> Running:
     """The running server, started first if need be. Safe to call from several processes."""
+    from kg_thesaurus.server import launch
+
     if (server := running()) and server.ready:
         return server
     with _lock():
@@ -105,4 +109,6 @@ def _has_data() -> bool:
 
 
 def _lock() -> AbstractContextManager[object]:
+    import filelock
+
     return filelock.FileLock(folders.private(folder()) / "lock")

@@ -13,7 +13,7 @@ from kg_thesaurus.service import curation, downloads, failures, lookups
 from kg_thesaurus.service.access import Access
 from kg_thesaurus.service.catalogue import Catalogue, catalogue
 from kg_thesaurus.service.guard import Guard
-from kg_thesaurus.service.models import Listed, Service
+from kg_thesaurus.service.models import Service, ThesaurusInfo
 
 _PAGE = Path(__file__).parent / "static"
 _VIEW = Path(__file__).parents[1] / "views" / "static"
@@ -48,7 +48,7 @@ def create(database: Database, access: Access, author: str | None = None) -> ASG
 async def thesauri(request: Request) -> Service:
     """The thesauri, and what this service allows."""
     headers = await catalogue(request).headers()
-    listed = [Listed(h.name, h.language, h.words, h.status, h.kind) for h in headers]
+    listed = [ThesaurusInfo(h.name, h.language, h.words, h.status, h.kind) for h in headers]
     return Service(listed, request.app.state.access.writable, catalogue(request).author)
 
 

@@ -6,14 +6,14 @@ from fastapi import APIRouter, Query, Request
 
 from kg_thesaurus._runtime.limits import WORD_CHARACTERS
 from kg_thesaurus.graph.fields import Related
-from kg_thesaurus.graph.relations import Relation
-from kg_thesaurus.lookups.completing import Completion
+from kg_thesaurus.lookups.completions import Completion
 from kg_thesaurus.lookups.concordance import Line
-from kg_thesaurus.lookups.explaining import Explanation
+from kg_thesaurus.lookups.explanations import Explanation
+from kg_thesaurus.lookups.pair_scores import Similarity
 from kg_thesaurus.lookups.pictures.model import Picture
-from kg_thesaurus.lookups.scoring import Similarity
 from kg_thesaurus.lookups.search.expansion import Expansion
 from kg_thesaurus.lookups.terms import Annotation, Entry, Term
+from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.service import models
 from kg_thesaurus.service.catalogue import catalogue
 from kg_thesaurus.service.models import Name, OptionalWord, Pos, Rows, Word
@@ -172,7 +172,9 @@ async def graph(
 
 
 @router.post("/annotate")
-async def annotate(request: Request, thesaurus: Name, body: models.Text) -> list[Annotation]:
+async def annotate(
+    request: Request, thesaurus: Name, body: models.AnnotationRequest
+) -> list[Annotation]:
     """The terms in a text, with their offsets in code points."""
     return await catalogue(request).read(
         thesaurus, lambda t: t.annotate(body.text, nested=body.nested), "annotating"

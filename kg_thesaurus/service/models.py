@@ -37,14 +37,14 @@ class _Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class Text(_Body):
+class AnnotationRequest(_Body):
     """A text to mark the terms in. With `nested`, also those inside longer terms."""
 
     text: str = Field(max_length=TEXT_CHARACTERS)
     nested: bool = False
 
 
-class Decision(_Body):
+class DecisionRow(_Body):
     """A row of a review sheet. For `name`, word1 is a community's id and word2 its new name."""
 
     word1: str = Field(min_length=1, max_length=WORD_CHARACTERS)
@@ -61,7 +61,7 @@ class Signed(_Body):
 class Decisions(Signed):
     """One step of curation, which is stored whole or not at all."""
 
-    decisions: list[Decision] = Field(min_length=1, max_length=MOST_DECISIONS)
+    decisions: list[DecisionRow] = Field(min_length=1, max_length=MOST_DECISIONS)
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Changed:
 
 
 @dataclass(frozen=True)
-class Listed:
+class ThesaurusInfo:
     """A thesaurus. Its status is ready, syncing or interrupted."""
 
     name: str
@@ -87,6 +87,6 @@ class Listed:
 class Service:
     """What the service holds, whether it takes decisions, and in whose name by default."""
 
-    thesauri: list[Listed]
+    thesauri: list[ThesaurusInfo]
     writable: bool
     author: str

@@ -13,11 +13,7 @@ from pathlib import Path
 from typing import IO, Any, TextIO
 
 from kg_thesaurus._runtime import limits
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import InputError
-
-with deferred():
-    import chardet
 
 PACKED: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
@@ -108,6 +104,8 @@ def open_text(
 
 def encoding_of(path: Path) -> str:
     """The encoding that the file declares, or else the likeliest one."""
+    import chardet
+
     with open_bytes(path) as stream:
         sample = stream.read(_SAMPLE_BYTES)
     found = chardet.detect(

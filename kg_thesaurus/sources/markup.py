@@ -5,14 +5,12 @@ from __future__ import annotations
 import html
 import re
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from kg_thesaurus._runtime.imports import deferred
-from kg_thesaurus.text.wrapping import JAPANESE_WRAP
+from kg_thesaurus.text.line_breaks import JAPANESE_WRAP
 
-with deferred():
+if TYPE_CHECKING:
     import markdown_it
-    from mdit_py_plugins import footnote, front_matter
     from selectolax import lexbor
 
 _NOT_PROSE = (
@@ -48,6 +46,8 @@ _READING = re.compile(r"《(?<=[々\u3400-\u9fff]《)[ぁ-ゖー]+》")
 
 def html_text(source: str) -> str:
     """The prose of a page, one block a line, without scripts, navigation and footnote marks."""
+    from selectolax import lexbor
+
     page = lexbor.LexborHTMLParser(source)
     # In reverse, so that an element goes before the one that holds it.
     for node in reversed(page.css("body :is([class],[id])")):
@@ -88,6 +88,9 @@ def markdown_text(source: str) -> str:
 
 @cache
 def _markdown() -> markdown_it.MarkdownIt:
+    import markdown_it
+    from mdit_py_plugins import footnote, front_matter
+
     parser = markdown_it.MarkdownIt("js-default", {"html": True})
     parser.use(front_matter.front_matter_plugin).use(footnote.footnote_plugin, move_to_end=False)
     for rule in ("fence", "code_block", "footnote_reference_open", "footnote_reference_close"):

@@ -9,7 +9,7 @@ from xml.parsers.expat import ExpatError
 
 from kg_thesaurus.errors import InputError, import_extra
 from kg_thesaurus.sources import files, markup
-from kg_thesaurus.text.wrapping import JAPANESE_WRAP, mend_hyphens
+from kg_thesaurus.text.line_breaks import JAPANESE_WRAP, mend_hyphens
 
 _PAGE_NUMBER = re.compile(r"\A[-– ]*\d+[-– ]*\n|\n[-– ]*\d+[-– ]*\Z")
 # Mammoth drops these elements with their text, so they are renamed to one that it looks inside.

@@ -50,7 +50,7 @@ class Origin(NamedTuple):
         return json.dumps(self, ensure_ascii=False, separators=(",", ":"))
 
 
-class Entry(NamedTuple):
+class SheetRow(NamedTuple):
     """One decision that is yet to be stored."""
 
     word1: str
@@ -66,7 +66,7 @@ def guarded(word: str) -> str:
     return f"'{word}" if _FORMULA.match(word) else word
 
 
-def read_decisions(path: Path, default: str | None, encoding: str | None = None) -> list[Entry]:
+def read_decisions(path: Path, default: str | None, encoding: str | None = None) -> list[SheetRow]:
     """The rows that have a decision. Every row that cannot be read is named.
 
     A sheet with no column of decisions is a list of pairs, which all get the `default`. Where a row
@@ -97,7 +97,7 @@ def read_decisions(path: Path, default: str | None, encoding: str | None = None)
                 faults.append(f"line {line} has the relation {row['relation']!r}, none of: {known}")
         elif decision == "accept" and origin and origin.decision in TYPED:
             decision = "related"  # the editor wrote it over the relation
-        entries.append(Entry(a, b, decision, line, origin, bool(origin or row["score"])))
+        entries.append(SheetRow(a, b, decision, line, origin, bool(origin or row["score"])))
     if faults:
         raise InputError(
             f"{path}: a row needs its words and one of: {', '.join(DECISIONS)}.\n"

@@ -9,13 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kg_thesaurus._runtime import limits
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import files
 from kg_thesaurus.text.normalise import fold
-
-with deferred():
-    import python_calamine
 
 OTHER = "column "  # with a heading, the role of a column that was not asked for
 HEAD = 50  # the rows in which a header is looked for
@@ -175,6 +171,8 @@ def _filled(numbered: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
 
 
 def _workbook(path: Path) -> Iterator[Iterator[tuple[int, list[str]]]]:
+    import python_calamine
+
     with files.open_bytes(path) as stream:
         try:
             book = python_calamine.CalamineWorkbook.from_filelike(stream)
@@ -187,6 +185,8 @@ def _workbook(path: Path) -> Iterator[Iterator[tuple[int, list[str]]]]:
 
 
 def _cell_text(cell: object) -> str:
+    import python_calamine
+
     if isinstance(cell, python_calamine.CellError):
         return cell.value
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

@@ -6,11 +6,11 @@ from kg_thesaurus.options import ClusterOptions, Connection, Scope, Target
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.in_memory import Documents
 from kg_thesaurus.sources.search.settings import Search
-from kg_thesaurus.sync.amending import clusters, dependencies, drop, taxonomy
 from kg_thesaurus.sync.from_backup import restore
 from kg_thesaurus.sync.from_corpus import CorpusOptions, corpus
 from kg_thesaurus.sync.from_counts import counts, search
-from kg_thesaurus.sync.repeating import again
+from kg_thesaurus.sync.last_sync import again
+from kg_thesaurus.sync.maintenance import clusters, dependencies, drop, taxonomy
 from kg_thesaurus.sync.summary import Summary
 
 __all__ = [

@@ -6,16 +6,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.batches import Batch, KeptDocument, in_force
 from kg_thesaurus.sources.documents import RECORD_FORMATS, Document, Reading, read_documents
 from kg_thesaurus.sync.run import Run
 from kg_thesaurus.text.sentences import split_sentences
-
-with deferred():
-    from kg_thesaurus.corpus import model
 
 REVISED_SHARE = 0.5  # a file in a folder that has over this much of its earlier text is a revision
 
@@ -137,6 +133,8 @@ class Additions:
 
         Only the cache has that text, with a sentence on each line.
         """
+        from kg_thesaurus.corpus import model
+
         header, cache = self.sync.header, self.sync.cache
         known = self.kept.ledger.added_files
         if not (header.has_text and cache.has(header.build)):

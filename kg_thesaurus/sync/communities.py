@@ -20,7 +20,7 @@ from kg_thesaurus.clustering.greedy import modularity
 from kg_thesaurus.clustering.history import History
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.graph import communities
-from kg_thesaurus.graph.communities import Community, Edges, Paths, StoredTree, Tree
+from kg_thesaurus.graph.communities import CommunityRow, Edges, Paths, StoredTree, Tree
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.draft import Draft
 from kg_thesaurus.graph.header import Header
@@ -74,7 +74,7 @@ class Subgraph:
         elif options.clusters not in (None, reached := len(set(tops))):
             progress.note(f"The edges allow {reached} clusters, not {options.clusters}.")
         named = [
-            Community(keys[members].tolist(), level, parent, ", ".join(texts[names]), id_)
+            CommunityRow(keys[members].tolist(), level, parent, ", ".join(texts[names]), id_)
             for (members, level, parent, names), id_ in zip(branches, ids, strict=True)
         ]
         clustering = "" if self.paths else clustering_id(options, decisions)

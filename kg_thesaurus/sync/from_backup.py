@@ -6,32 +6,29 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
+from kg_thesaurus.graph import (
+    backups,
+    communities,
+    decisions,
+    edits,
+    header,
+    migrations,
+    owned,
+    taxonomy,
+)
+from kg_thesaurus.graph import draft as drafts
 from kg_thesaurus.options import Target
-from kg_thesaurus.relations.settling import Link
+from kg_thesaurus.relations import quotations
+from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.sources import format2_documents
 from kg_thesaurus.sources.backups import read_backup
 from kg_thesaurus.sources.batches import KeptDocument, Ledger, described
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.taxonomies import Concept
+from kg_thesaurus.sync import guards, run
 from kg_thesaurus.sync.summary import Summary
-
-with deferred():
-    from kg_thesaurus.graph import (
-        backups,
-        communities,
-        decisions,
-        edits,
-        header,
-        migrations,
-        owned,
-        taxonomy,
-    )
-    from kg_thesaurus.graph import draft as drafts
-    from kg_thesaurus.relations import quotations
-    from kg_thesaurus.sync import guards, linking, run
 
 
 def restore(
@@ -42,6 +39,8 @@ def restore(
     Decisions and added documents that are stored already stay, and those that the backup lacks
     are named.
     """
+    from kg_thesaurus.sync import document_links
+
     target, progress = target or Target(), progress or Progress()
     with progress.stage("Reading the backup"):
         try:
@@ -52,7 +51,7 @@ def restore(
             tree = backups.tree_of(
                 rows["community"], dict(zip(draft.texts, draft.keys, strict=True))
             )
-            links = [Link(*row) for row in rows["relation"]]
+            links = [Relation(*row) for row in rows["relation"]]
             if saved.format < 3:
                 forms = {key: w["forms"] for key, w in zip(draft.keys, draft.words, strict=True)}
                 links = quotations.with_short_quotations(links, forms)
@@ -101,7 +100,7 @@ def restore(
         if saved.remembered.get("link_documents"):
             progress.note("A backup does not hold MENTIONS. `kgt sync` brings them up to date.")
         elif sync.stored:
-            linking.unlink(sync)
+            document_links.unlink(sync)
         saved = replace(saved, name=sync.name, sources=sources, language=sync.header.language)
         sync.header = replace(saved, format=header.FORMAT, **sizes)
         summary = sync.finish()

@@ -6,33 +6,23 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers, open_workers
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.errors import UsageError
+from kg_thesaurus.graph import edits as term_edits
+from kg_thesaurus.graph import header
 from kg_thesaurus.options import DEFAULT_ENCODER, Target
 from kg_thesaurus.sources import in_memory, inputs
 from kg_thesaurus.sources.documents import SPOOL, Reading
+from kg_thesaurus.sync import corpus_sources, guards, relating, replacements, run
 from kg_thesaurus.sync.summary import Summary
 
-with deferred():
-    from kg_thesaurus._runtime import compiled
+if TYPE_CHECKING:
     from kg_thesaurus.cache import build as builds
-    from kg_thesaurus.corpus import shards, stream, vocabulary
-    from kg_thesaurus.graph import edits as term_edits
-    from kg_thesaurus.graph import header
-    from kg_thesaurus.sync import (
-        communities,
-        gathering,
-        guards,
-        linking,
-        ranking,
-        relating,
-        replacements,
-        run,
-    )
+    from kg_thesaurus.sync import document_links
 
 
 @dataclass(frozen=True)
@@ -71,7 +61,7 @@ def corpus(
         raise UsageError("The query is empty. Try: MATCH (d:Article) RETURN d")
     dropped = [drop] if isinstance(drop, str | Path) else list(drop)
     given = in_memory.paths_or_documents(paths)
-    request = gathering.Request(*given, cypher, add, link_documents, dropped)
+    request = corpus_sources.Request(*given, cypher, add, link_documents, dropped)
     existing = bool(dropped) or not request.names_sources
     with run.begin(target or Target(), progress, existing=existing) as sync:
         sync.drops_sources = bool(dropped)
@@ -80,10 +70,15 @@ def corpus(
         return summary
 
 
-def _sync(sync: run.Run, request: gathering.Request, options: CorpusOptions) -> Summary:
+def _sync(sync: run.Run, request: corpus_sources.Request, options: CorpusOptions) -> Summary:
+    from kg_thesaurus._runtime import compiled
+    from kg_thesaurus.cache import build as builds
+    from kg_thesaurus.corpus import shards, stream, vocabulary
+    from kg_thesaurus.sync import document_links
+
     progress = sync.progress
     with ExitStack() as stack:
-        sources = gathering.Sources(sync, request, options.reading)
+        sources = corpus_sources.Sources(sync, request, options.reading)
         memory, reading = sync.memory, sources.reading
         words = memory.words(options.words, options.lists, progress)
         memory.value("skip_unreadable", options.skip_unreadable, False)  # for `kgt sync` alone
@@ -128,7 +123,7 @@ def _sync(sync: run.Run, request: gathering.Request, options: CorpusOptions) -> 
                 build = builds.Build(folder, sync.cache.dependencies, sync.header.sources)
                 _rank_and_store(sync, build, build_id, gathered.nodes, words, encoder, workers)
 
-        linking.update(sync, gathered.nodes)
+        document_links.update(sync, gathered.nodes)
         summary = sync.finish()
         sync.cache.keep_shards(shelf, (file.digest for file in files))
         return summary
@@ -138,28 +133,32 @@ def _rank_and_store(
     sync: run.Run,
     build: builds.Build,
     build_id: str,
-    nodes: linking.Nodes,
+    nodes: document_links.Nodes,
     words: WordSettings,
     encoder: str,
     workers: Workers,
 ) -> None:
     """Make and write the lists. The relations are found meanwhile, as writing is mostly waiting."""
+    from kg_thesaurus.sync import document_links, ranked_lists
+
     assert build.corpus is not None
     encoded = relating.encode_words(sync, build.corpus, encoder, workers)
     context = words.context or "document"
-    draft = ranking.from_corpus(build, context, sync.measure, workers, sync.progress, encoded)
-    linking.check_budgets(sync, nodes, build.folder, len(draft.lists.targets))
+    draft = ranked_lists.from_corpus(build, context, sync.measure, workers, sync.progress, encoded)
+    document_links.check_budgets(sync, nodes, build.folder, len(draft.lists.targets))
     adopted = sync.adopt(draft, words.stop_words or ())
     with workers.beside(lambda: relating.find_relations(build, draft, encoded, workers)) as links:
         sync.store(build_id, adopted, sync.clustered(adopted), links=links)
 
 
-def _unchanged(sync: run.Run, gathered: gathering.Gathered) -> Summary:
+def _unchanged(sync: run.Run, gathered: corpus_sources.Gathered) -> Summary:
     """The words are current, but the documents' nodes or the options may be new."""
+    from kg_thesaurus.sync import document_links
+
     if gathered.nodes:
         folder = sync.cache.open(sync.header.build)
-        linking.check_budgets(sync, gathered.nodes, folder, sync.header.edges)
-        linking.update(sync, gathered.nodes)
+        document_links.check_budgets(sync, gathered.nodes, folder, sync.header.edges)
+        document_links.update(sync, gathered.nodes)
     summary = sync.recluster()
     return summary if sync.header.status == header.READY else sync.finish()
 
@@ -189,4 +188,7 @@ def _build_id(sync: run.Run, files: Sequence[inputs.InputFile], encoder: str) ->
 
 def _load_later_stages() -> None:
     """Import numba and scipy while this process would only wait for its workers."""
-    _ = ranking.from_corpus, communities.of_draft, vocabulary.build_corpus
+    from kg_thesaurus.corpus import vocabulary
+    from kg_thesaurus.sync import communities, ranked_lists
+
+    _ = ranked_lists.from_corpus, communities.of_draft, vocabulary.build_corpus

@@ -4,22 +4,20 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.options import Target
 from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.batches import Ledger
 from kg_thesaurus.sources.lists import read_words
 from kg_thesaurus.sources.search.settings import Search
-from kg_thesaurus.sync.remembering import ENGINE
+from kg_thesaurus.sync import guards, run
+from kg_thesaurus.sync.saved_settings import ENGINE
 from kg_thesaurus.sync.summary import Summary
 
-with deferred():
-    from kg_thesaurus.cache import build as builds
+if TYPE_CHECKING:
     from kg_thesaurus.sources import counts as count_tables
-    from kg_thesaurus.sources.search import fetching
-    from kg_thesaurus.sync import guards, linking, ranking, run
 
 
 def counts(
@@ -31,6 +29,8 @@ def counts(
     documents: float | None = None,
 ) -> Summary:
     """A table of pair counts, long or square, to a thesaurus. `documents` is N, for PMI."""
+    from kg_thesaurus.sources import counts as count_tables
+
     progress, sources = progress or Progress(), inputs.sources(inputs.checked_paths(path))
     with run.begin(target or Target(), progress) as sync:
         memory = sync.recall("counts", sources)
@@ -53,6 +53,7 @@ def search(
     encoding: str | None = None,
 ) -> Summary:
     """A list of words and a search engine's hit counts to a thesaurus."""
+    from kg_thesaurus.sources.search import hit_counts
 
     progress = progress or Progress()
     sources = [*inputs.sources(inputs.checked_paths(words_file)), engine.source]
@@ -64,10 +65,13 @@ def search(
         guards.check_group(len(words))
         engine = memory.options(engine, (*ENGINE, "documents"))
         sync.declare("search", sources, engine.question)
-        return _from_table(sync, fetching.fetch_counts(words, engine, progress))
+        return _from_table(sync, hit_counts.fetch_counts(words, engine, progress))
 
 
 def _from_table(sync: run.Run, table: count_tables.CountTable) -> Summary:
+    from kg_thesaurus.cache import build as builds
+    from kg_thesaurus.sync import document_links, ranked_lists
+
     sync.header = replace(sync.header, encoder="")
     guards.note_lookalikes(table.words, sync.progress)
     guards.confirm_loss(sync.kept.ledger.batches, sync.progress)
@@ -77,11 +81,11 @@ def _from_table(sync: run.Run, table: count_tables.CountTable) -> Summary:
         return sync.recluster()
 
     with sync.cache.filling(build) as folder, sync.progress.stage("Computing χ²"):
-        draft = ranking.from_table(table, sync.measure, builds.Build(folder))
+        draft = ranked_lists.from_table(table, sync.measure, builds.Build(folder))
     draft = sync.adopt(draft)
     sync.store(build, draft, sync.clustered(draft))
     if sync.stored:
-        linking.unlink(sync)
+        document_links.unlink(sync)
     summary = sync.finish()
     sync.cache.keep_shards(None)
     sync.kept.sweep(sync.writer)

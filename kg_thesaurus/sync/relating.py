@@ -6,23 +6,21 @@ import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from kg_thesaurus._runtime.imports import deferred
+import numpy as np
+
 from kg_thesaurus._runtime.workers import Workers
+from kg_thesaurus.encoders import model_files
 from kg_thesaurus.errors import EncoderError
+from kg_thesaurus.graph import draft as drafts
 from kg_thesaurus.options import DEFAULT_ENCODER
+from kg_thesaurus.relations.relation import Relation, renamed
+from kg_thesaurus.sync import run
 
-with deferred():
-    import numpy as np
-    import threadpoolctl
-
+if TYPE_CHECKING:
     from kg_thesaurus.cache import build as builds
     from kg_thesaurus.corpus import model
-    from kg_thesaurus.encoders import model_files, models, vectors
-    from kg_thesaurus.graph import draft as drafts
-    from kg_thesaurus.measures import pairs
-    from kg_thesaurus.relations import finding, material, settling
-    from kg_thesaurus.sync import run
 
 NONE = "none"
 ENGLISH_SHARE = 0.5  # of the words, for the default encoder to be used
@@ -56,6 +54,8 @@ def encode_words(
 
     The default one serves English. If it cannot be had, only a thesaurus that never had it goes on.
     """
+    from kg_thesaurus.encoders import models, vectors
+
     words, earlier = corpus.vocabulary, sync.header.encoder
     served = np.array([name != DEFAULT_ENCODER or tag.startswith("en") for tag in words.languages])
     sync.header = replace(sync.header, encoder="")
@@ -83,11 +83,17 @@ def encode_words(
 
 def find_relations(
     build: builds.Build, draft: drafts.Draft, encoded: np.ndarray | None, workers: Workers
-) -> list[settling.Link]:
+) -> list[Relation]:
     """The suggested relations of a whole corpus, between the draft's keys.
 
     It changes nothing but its file in `build`, so it can run while the draft is being stored.
     """
+    import threadpoolctl
+
+    from kg_thesaurus.cache import build as builds
+    from kg_thesaurus.measures import pairs
+    from kg_thesaurus.relations import all_finders, inputs
+
     if (corpus := build.corpus) is None or corpus.vocabulary.terms:
         return []
     evidence = build.evidence()
@@ -100,6 +106,6 @@ def find_relations(
             *distinct, places = pairs.unordered(a, b, corpus.size)
             similarity = pairs.by_pairs(evidence.space.similarity, workers, *distinct)[places]
         streams = partial(builds.load_streams, build.folder, corpus.size)
-        given = material.Material(corpus, evidence, a, b, similarity, encoded, workers, streams)
-        build.save_relations(links := finding.find_relations(given))
-    return settling.rekeyed(links, dict(zip(draft.texts, draft.keys, strict=True)))
+        given = inputs.RelationInputs(corpus, evidence, a, b, similarity, encoded, workers, streams)
+        build.save_relations(links := all_finders.find_relations(given))
+    return renamed(links, dict(zip(draft.texts, draft.keys, strict=True)))

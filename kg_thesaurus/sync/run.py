@@ -13,14 +13,14 @@ from contextlib import closing, contextmanager
 from dataclasses import fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import fewer_collections
 from kg_thesaurus.cache.store import Cache, digest, stage_version
 from kg_thesaurus.errors import InputError, UsageError
-from kg_thesaurus.graph import lease, migrations, owned
+from kg_thesaurus.graph import communities as stored_tree
+from kg_thesaurus.graph import draft as drafts
+from kg_thesaurus.graph import last_tree, lease, migrations, owned, relations, store, taxonomy
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import Decision, prevailing, read_decisions
 from kg_thesaurus.graph.edits import TermEdits
@@ -33,18 +33,13 @@ from kg_thesaurus.graph.header import (
 )
 from kg_thesaurus.graph.kept import KeptDocuments
 from kg_thesaurus.options import ClusterOptions, Scope, Target
+from kg_thesaurus.relations import conflicts
+from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.sources.inputs import enumeration
-from kg_thesaurus.sync import guards
-from kg_thesaurus.sync.opening import Opening, opened
-from kg_thesaurus.sync.remembering import READING, Memory
+from kg_thesaurus.sync import guards, reconcile
+from kg_thesaurus.sync.lease_holder import Opening, opened
+from kg_thesaurus.sync.saved_settings import READING, SavedSettings
 from kg_thesaurus.sync.summary import Summary, best_first
-
-with deferred():
-    from kg_thesaurus.graph import communities as stored_tree
-    from kg_thesaurus.graph import draft as drafts
-    from kg_thesaurus.graph import last_tree, relations, store, taxonomy
-    from kg_thesaurus.relations import settling
-    from kg_thesaurus.sync import adopting, communities
 
 
 class Curation(NamedTuple):
@@ -77,17 +72,14 @@ class Run:
         elif stored := find_header(self.database, self.name):
             self.stored = migrations.migrate(self.writer, stored)
         self.header = self.stored or Header(self.name)
-        self.memory = Memory(self.header.remembered, target.clear)
+        self.memory = SavedSettings(self.header.remembered, target.clear)
         self.cache = Cache(opening.identity, self.name)
-        if self.stored:  # 0.2.0 named the folder by the server's address as it was written
-            address = f"{urlsplit(self.database.uri).netloc}/{self.database.name or ''}"
-            self.cache.take_over(Cache(address, self.name))
         self.kept = KeptDocuments(None if opening.new_server else self.database, self.header)
         self.drops_sources = False  # if so, the user expects many words to leave
         self.stored_keys: dict[str, str] = {}  # by the keys of the draft that was adopted
         self.summary = Summary(self.name, "", seconds=progress.seconds)
         self._started = time.perf_counter()
-        self._suggested: set[relations.Suggestion] | None = None  # before this run wrote any
+        self._suggested: set[relations.Ends] | None = None  # before this run wrote any
 
     @cached_property
     def writer(self) -> lease.Writer:
@@ -116,10 +108,10 @@ class Run:
         engine = f"{self.header.remembered.get('engine')} "
         return [source for source in self.header.sources if not source.startswith(engine)]
 
-    def recall(self, kind: str, sources: Sequence[str]) -> Memory:
+    def recall(self, kind: str, sources: Sequence[str]) -> SavedSettings:
         """The remembered settings that still hold for a sync of this kind, from these sources."""
         if self.stored and self.stored.kind != kind:
-            self.memory = Memory({}, ())
+            self.memory = SavedSettings({}, ())
         elif self.stored and len(guards.lost_sources(self.stored, sources)) == len(
             self.stored.sources
         ):
@@ -203,7 +195,7 @@ class Run:
 
         def fitted() -> drafts.Draft:
             stored, curation = self.words.stored, self.curation
-            adopted, self.stored_keys = adopting.adopt(
+            adopted, self.stored_keys = reconcile.adopt(
                 draft, stored, curation.words, curation.edits, stop_words, same_keys=same_keys
             )
             return adopted
@@ -220,6 +212,8 @@ class Run:
 
     def clustered(self, draft: drafts.Draft) -> stored_tree.Tree:
         """The communities of an adopted draft, starting from the last ones."""
+        from kg_thesaurus.sync import communities
+
         subgraph = communities.of_draft(draft, self.target.clustering)
         return subgraph.cluster(self.decisions, self.progress, self._last_tree())
 
@@ -232,7 +226,7 @@ class Run:
         draft: drafts.Draft,
         tree: stored_tree.Tree,
         *,
-        links: Future[list[settling.Link]] | None = None,
+        links: Future[list[Relation]] | None = None,
         weigh: bool = True,
     ) -> None:
         """Write it all. Lookups use the earlier build until `finish`.
@@ -260,7 +254,7 @@ class Run:
             )
         if links:
             with progress.stage("Finding relations"):
-                draft = adopting.with_relations(draft, links.result(), self.stored_keys)
+                draft = reconcile.with_relations(draft, links.result(), self.stored_keys)
         self.write_relations(draft.relations, first=first, weigh=False)
         self.summary.kept = store.sweep_words(writer, words, progress)
         self.header = replace(
@@ -280,6 +274,8 @@ class Run:
 
         With one, its words are clustered afresh.
         """
+        from kg_thesaurus.sync import communities
+
         options = self.target.clustering
         if (
             scope is None
@@ -313,18 +309,20 @@ class Run:
         return {pair: d.accepted for pair, d in prevailing(self.curation.pairs).items()}
 
     def write_relations(
-        self, links: Sequence[settling.Link], *, weigh: bool, first: bool = False
+        self, links: Sequence[Relation], *, weigh: bool, first: bool = False
     ) -> None:
         """Settle and store the suggested relations. With `weigh`, the taxonomy is evidence."""
         with self.progress.stage("Writing relations"):
             if weigh and links:
-                texts = {key: self.words.stored[key]["text"] for link in links for key in link[:2]}
+                texts = {
+                    key: self.words.stored[key]["text"] for link in links for key in link.words
+                }
                 concepts, parents = taxonomy.read_ancestry(
                     self.database, self.name, [*texts.values()]
                 )
                 by_key = {key: concepts.get(text, ()) for key, text in texts.items()}
-                links = settling.weighed(links, by_key, parents)
-            links = settling.settle(links)
+                links = conflicts.weighed(links, by_key, parents)
+            links = conflicts.settle(links)
             found = relations.write_relations(self.writer, self.words, links, first=first)
         if self._suggested is None:
             self._suggested = found

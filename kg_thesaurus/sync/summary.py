@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from kg_thesaurus.graph.relations import Relation
+    from kg_thesaurus.relations.relation import Relation
 
 
 @dataclass

@@ -13,7 +13,7 @@ import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.text.counting import grouped, tally
+from kg_thesaurus.text.tallies import grouped, tally
 
 LONGEST = 6  # tokens
 SAMPLE = 30_000_000  # tokens. Documents are in the order of their hashes, so this is a fair sample

@@ -1,6 +1,6 @@
 """How much a word belongs to the field of a corpus, from 0 to 1.
 
-It is a logistic model over named features, which `corpus/profiling.py` computes.
+It is a logistic model over named features, which `corpus/term_features.py` computes.
 `scripts/fit_termhood.py` fits its weights.
 """
 

@@ -3,20 +3,18 @@
 from contextlib import suppress
 from functools import cache
 
-from kg_thesaurus._runtime.imports import deferred
+import msgpack
 
-with deferred():
-    from importlib import metadata
-
-    import msgpack
-    from simplemma import strategies
-
-    from kg_thesaurus._runtime import folders
+from kg_thesaurus._runtime import folders
 
 
 @cache
 def common_lemmas(tag: str) -> dict[str, str]:
     """By word, its lemma, unless that is a name. The copy is made where it can be written."""
+    from importlib import metadata
+
+    from simplemma import strategies
+
     path = folders.downloads() / f"lemmas-{tag}-simplemma-{metadata.version('simplemma')}.msgpack"
     with suppress(OSError, ValueError):
         return dict(zip(*msgpack.unpackb(path.read_bytes()), strict=True))

@@ -112,7 +112,7 @@ class English:
             return as_written(word, pos)
         if "-" in word.strip("-") and word not in corpus.protected:  # as if its parts were apart
             parts = [self.analyse(part, corpus) for part in word.split("-")]
-            key = "".join(part.key for part in parts) + "-" * word.endswith("-")
+            key = "".join(part.key for part in parts) + ("-" if word.endswith("-") else "")
             if (hyphenated := "-".join(part.key for part in parts)) in _NEED_HYPHENS:
                 key = hyphenated
             lemma = f"{word.rpartition('-')[0]}-{parts[-1].lemma}" if word.endswith("s") else word

@@ -11,10 +11,7 @@ from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 
-from kg_thesaurus._runtime.imports import deferred
-
-with deferred():
-    import msgpack
+import msgpack
 
 LEAST_ZIPF = 5  # once in 10,000 words
 _LIST_NAMES = {"tl": "fil", "hr": "sh", "sr": "sh", "bs": "sh", "no": "nb", "nn": "nb"}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 import numpy as np
 
 from kg_thesaurus.text.english import ARTICLES, DETERMINERS, PREPOSITIONS
-from kg_thesaurus.text.tagging import Tag
+from kg_thesaurus.text.tagger import Tag
 
 _BEFORE_NOUNS = PREPOSITIONS | {"has", "have", "had", "having"}
 _HOMOGRAPHS = frozenset(["mine", "well", "back"])

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.text import frequent
 from kg_thesaurus.text.closed_classes import CLASSES, Classes
 from kg_thesaurus.text.lemmas import (
@@ -20,9 +19,6 @@ from kg_thesaurus.text.lemmas import (
 from kg_thesaurus.text.normalise import fold
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 from kg_thesaurus.text.surface import SurfaceForms
-
-with deferred():
-    from simplemma import strategies
 
 _DICTIONARY_NAMES = {"hr": "hbs", "sr": "hbs", "bs": "hbs", "no": "nb", "fil": "tl"}
 _CAPITALISING = ("de", "lb")  # every noun has a capital
@@ -64,6 +60,8 @@ class Inflected(SurfaceForms):
 
     @cached_property
     def _dictionary(self) -> Mapping[str, str]:
+        from simplemma import strategies
+
         name = _DICTIONARY_NAMES.get(self._primary, self._primary)
         try:
             return strategies.DEFAULT_DICTIONARY_FACTORY.get_dictionary(name)

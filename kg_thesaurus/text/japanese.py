@@ -7,14 +7,10 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.text.lemmas import NO_CORPUS, Analysis, CorpusUsage, CueWords
 from kg_thesaurus.text.normalise import JAPANESE, fold
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 from kg_thesaurus.text.surface import SurfaceForms
-
-with deferred():
-    import sudachipy
 
 TAG = "ja"
 
@@ -91,6 +87,8 @@ def is_morpheme(token: str) -> bool:
 @cache
 def dictionary() -> Any:
     """Sudachi's dictionary."""
+    import sudachipy
+
     return sudachipy.Dictionary(dict="core")
 
 

@@ -99,7 +99,7 @@ def plain_key(lemma: str) -> str:
         return lemma.replace(".", "").upper()
     if not any(map(str.isalpha, lemma)):
         return lemma
-    return lemma.translate(_JOINERS) + "-" * lemma.endswith("-")  # CD4- is not CD4
+    return lemma.translate(_JOINERS) + ("-" if lemma.endswith("-") else "")  # CD4- is not CD4
 
 
 def surface_pos(word: str, usage: Usage, cues: CueWords, *, function: bool) -> PartOfSpeech:

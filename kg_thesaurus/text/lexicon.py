@@ -10,12 +10,12 @@ import numpy as np
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.text import capitals, english, japanese, languages
 from kg_thesaurus.text.capitals import Contexts
-from kg_thesaurus.text.counting import tally
 from kg_thesaurus.text.languages import Language
 from kg_thesaurus.text.lemmas import Analysis, CorpusUsage, Usage, is_plural_acronym
 from kg_thesaurus.text.normalise import fold
-from kg_thesaurus.text.numbering import numbered, renumbered
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
+from kg_thesaurus.text.string_numbers import numbered, renumbered
+from kg_thesaurus.text.tallies import tally
 from kg_thesaurus.text.tokens import TAG_END
 
 # A language with less than both of these is not worth the seconds that its dictionary takes.

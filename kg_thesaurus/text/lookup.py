@@ -3,18 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.text import japanese, languages
 from kg_thesaurus.text.lemmas import is_plural_acronym
 from kg_thesaurus.text.normalise import fold, language_of, visible
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 from kg_thesaurus.text.sentences import split_sentences
 from kg_thesaurus.text.typography import standard
-
-with deferred():
-    from rapidfuzz import fuzz, process
-
-    from kg_thesaurus.text import tokens
 
 Spellings = Iterable[tuple[str, Sequence[str]]]  # each word's text and forms, the likeliest first
 
@@ -56,6 +50,8 @@ def keys_of(
 
     This loads dictionaries. With `stems`, Japanese endings are left off, as in 走った and 発表した.
     """
+    from kg_thesaurus.text import tokens
+
     lines = [" ".join(split_sentences(word, by_line=True))[:2000] for word in words]
     keys = []
     for parts in tokens.tokenise(lines):
@@ -82,6 +78,8 @@ def key_of(token: str, language: str = languages.DEFAULT) -> str:
 
 def near(word: str, spellings: Spellings, most: int = 5) -> list[str]:
     """Up to `most` words whose spelling is close to this one's, the closest first."""
+    from rapidfuzz import fuzz, process
+
     forms = by_form(spellings)
     cutoff = 50 if language_of(word) == japanese.TAG else 70
     close = process.extract(
@@ -100,6 +98,8 @@ class Span(NamedTuple):
 
 def spans(query: str) -> tuple[str, list[Span]]:
     """The query in NFKC, and where its tokens are. Only Japanese needs a dictionary."""
+    from kg_thesaurus.text import tokens
+
     text = " ".join(standard(visible(query)).replace("’", "'").split())
     found = japanese.spans(text) if language_of(text) == japanese.TAG else [(0, len(text), None)]
     result = []

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from kg_thesaurus.text.languages import ABBREVIATIONS
+from kg_thesaurus.text.line_breaks import unwrapped
 from kg_thesaurus.text.normalise import visible
 from kg_thesaurus.text.typography import standard
-from kg_thesaurus.text.wrapping import unwrapped
 
 # A longer sentence is cut: counting its pairs is quadratic, and Sudachi takes 49,149 bytes.
 LONGEST = 1000

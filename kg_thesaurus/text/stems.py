@@ -39,13 +39,16 @@ def stems_of(token: str, language: str) -> list[tuple[str, str]]:
             return []
         is_noun = pos <= PartOfSpeech.NAME
         pairs = [written[i : i + 2] for i in range(len(written) - 1)] if len(written) > 2 else []
-        return [(key, written * is_noun), *((pair, "") for pair in pairs if pos <= LAST_CONTENT)]
+        return [
+            (key, written if is_noun else ""),
+            *((pair, "") for pair in pairs if pos <= LAST_CONTENT),
+        ]
     tag, _, written = token.rpartition(TAG_END)
     own = languages.get(tag or language)
     parts = [] if written in own.cues.clitics else _PART.findall(fold(written))
     is_acronym = len(written) > 1 and written.isupper()
     return [
-        (stem_of(part, tag or language), part * (len(part) > 2 and part.isalpha()))
+        (stem_of(part, tag or language), part if len(part) > 2 and part.isalpha() else "")
         for part in parts
         if is_acronym or not own.is_function_word(part)
     ]

@@ -16,8 +16,8 @@ from kg_thesaurus.text import detection, japanese, random_strings
 from kg_thesaurus.text.languages import CLITIC_PATTERN
 from kg_thesaurus.text.lemmas import ELISION_PATTERN
 from kg_thesaurus.text.normalise import JAPANESE
-from kg_thesaurus.text.numbering import Numbers
 from kg_thesaurus.text.parts_of_speech import Segmentation
+from kg_thesaurus.text.string_numbers import Numbers
 
 _END = "\x00"  # of a sentence; split_sentences leaves none in the text
 OTHER = "¤"  # stands for an address, a random string, or a run of letters too long to be a word

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 from kg_thesaurus._runtime import folders
 from kg_thesaurus.errors import InputError, UsageError, import_extra
-from kg_thesaurus.exports.overwriting import check_not_a_source
+from kg_thesaurus.exports.overwrite_guards import check_not_a_source
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.snapshot import whole_header
 from kg_thesaurus.lookups.pictures.atlas import Atlas

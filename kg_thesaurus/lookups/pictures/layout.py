@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
-from kg_thesaurus.lookups.pictures import lettering
+from kg_thesaurus.lookups.pictures import label_sizes
 from kg_thesaurus.lookups.pictures.model import Group, Link, Node
 
 WIDTH, SHAPE = 900, 0.6  # the least width of a picture, and its usual height for each unit of it
@@ -31,9 +31,9 @@ def place(
     shares = (roots - roots.min()) / spread if spread else np.full(len(words), 0.3)
     radii = SMALLEST + (LARGEST - SMALLEST) * shares
     letters = np.array(
-        [1.15 * lettering.CENTRE_SIZE if w == centre else lettering.SIZE for w in words]
+        [1.15 * label_sizes.CENTRE_SIZE if w == centre else label_sizes.SIZE for w in words]
     )
-    widths = letters * [lettering.width(lettering.fitted(word)) for word in words]
+    widths = letters * [label_sizes.width(label_sizes.fitted(word)) for word in words]
     halves = np.column_stack([np.maximum(widths / 2, radii), radii + 0.7 * letters]) + GAP
 
     area = 4 * halves.prod(axis=1).sum() / FILL

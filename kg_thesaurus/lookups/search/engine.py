@@ -9,34 +9,34 @@ from kg_thesaurus.cache.store import Cache
 from kg_thesaurus.encoders import models
 from kg_thesaurus.encoders.vectors import cached_vectors
 from kg_thesaurus.errors import EncoderError
-from kg_thesaurus.lookups.backing import Backing
+from kg_thesaurus.lookups.corpus_view import CorpusView
 from kg_thesaurus.lookups.search.feedback import Settings, feedback
 from kg_thesaurus.lookups.search.index import Index
 
 OPENING = 800  # the characters of a document that the encoder reads
 
 
-class Engine:
+class CorpusSearch:
     """A document is encoded when a query first finds it, and its vector is kept."""
 
-    def __init__(self, backing: Backing) -> None:
-        self.backing, self.corpus = backing, backing.corpus()
+    def __init__(self, view: CorpusView) -> None:
+        self.view, self.corpus = view, view.corpus()
         self.settings = Settings()
         self._vectors: dict[int, np.ndarray] = {}
 
     @cached_property
     def index(self) -> Index:
         """The corpus's index."""
-        return Index.of_corpus(self.corpus, self.backing.build.folder)
+        return Index.of_corpus(self.corpus, self.view.build.folder)
 
     @cached_property
     def encoder(self) -> models.Encoder | None:
         """The one that the thesaurus was made with, if it can be had."""
         try:
-            name = self.backing.header.encoder
-            return models.load(name, self.backing.progress) if name else None
+            name = self.view.header.encoder
+            return models.load(name, self.view.progress) if name else None
         except EncoderError as error:
-            self.backing.progress.note(f"{error} Queries are expanded without it.")
+            self.view.progress.note(f"{error} Queries are expanded without it.")
             return None
 
     def feedback(self, text: str, stems: Mapping[int, float]) -> dict[int, float]:
@@ -47,7 +47,7 @@ class Engine:
             assert encoder is not None
             if new := [number for number in documents.tolist() if number not in self._vectors]:
                 texts = [document.text[:OPENING] for document in self.corpus.read(new)]
-                cache = Cache(self.backing.database.identity, self.backing.header.name)
+                cache = Cache(self.view.database.identity, self.view.header.name)
                 self._vectors.update(
                     zip(new, cached_vectors(encoder, texts, cache.vectors), strict=True)
                 )

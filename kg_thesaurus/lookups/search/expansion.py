@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import filterfalse
+from typing import TYPE_CHECKING
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import EQUIVALENCES, RELATED
@@ -22,7 +22,7 @@ from kg_thesaurus.text import languages, lookup
 from kg_thesaurus.text.normalise import fold
 from kg_thesaurus.text.spellings import spellings
 
-with deferred():
+if TYPE_CHECKING:
     from kg_thesaurus.lookups.search import engine as engines
 
 LONGEST_TERM = 5  # tokens
@@ -50,7 +50,11 @@ class Expander:
     """With an `engine`, it also learns from the corpus's best documents."""
 
     def __init__(
-        self, database: Database, header: Header, edits: TermEdits, engine: engines.Engine | None
+        self,
+        database: Database,
+        header: Header,
+        edits: TermEdits,
+        engine: engines.CorpusSearch | None,
     ) -> None:
         self.database, self.header, self.engine = database, header, engine
         self.unwanted = [*edits.texts("removed"), *_stop_words(header)]

@@ -12,7 +12,7 @@ from kg_thesaurus.measures.rows import Term, cells, dots, shared
 from kg_thesaurus.relations.broader import heads as broader_heads
 from kg_thesaurus.relations.broader import hearst
 from kg_thesaurus.relations.broader.heads import Form, Heads
-from kg_thesaurus.relations.material import Material
+from kg_thesaurus.relations.inputs import RelationInputs
 from kg_thesaurus.terms.termhood import FEATURES
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
@@ -42,7 +42,7 @@ class Candidates(NamedTuple):
     head: np.ndarray  # by word: its longest head, or itself
 
 
-def candidates(material: Material) -> Candidates:
+def candidates(material: RelationInputs) -> Candidates:
     """Gather the pairs from heads, patterns and like words, and describe them."""
     corpus, size, space = material.corpus, material.corpus.size, material.evidence.space
     narrow, broad = broader_heads.classes(corpus)
@@ -148,7 +148,9 @@ def candidates(material: Material) -> Candidates:
     return Candidates(a, b, kind, features, match, found, like, direct, head)
 
 
-def _swapped(material: Material, head: np.ndarray, near: sparse.csr_array) -> sparse.csr_array:
+def _swapped(
+    material: RelationInputs, head: np.ndarray, near: sparse.csr_array
+) -> sparse.csr_array:
     """Words by the words with the same modifier and a near head: lung carcinoma, lung tumour."""
     keys, numbers = material.corpus.vocabulary.keys, material.corpus.numbers
     compounds = np.flatnonzero(head != np.arange(len(head)))
@@ -160,7 +162,9 @@ def _swapped(material: Material, head: np.ndarray, near: sparse.csr_array) -> sp
     return sparse.csr_array((swaps.data[b >= 0], places), near.shape)
 
 
-def _form_features(material: Material, heads: Heads, own: np.ndarray) -> dict[str, np.ndarray]:
+def _form_features(
+    material: RelationInputs, heads: Heads, own: np.ndarray
+) -> dict[str, np.ndarray]:
     """Features of how a holds b. They are 0 where it does not."""
     corpus, topics = material.corpus, material.evidence.space.topics
     lengths = np.array([len(key) for key in corpus.vocabulary.keys])

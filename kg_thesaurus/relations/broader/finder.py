@@ -23,7 +23,7 @@ from kg_thesaurus.relations.broader.features import (
     candidates,
 )
 from kg_thesaurus.relations.broader.reasons import reasons
-from kg_thesaurus.relations.material import Material, Stretch, Suggestion
+from kg_thesaurus.relations.inputs import Chunk, RelationInputs, Suggestion
 
 LEAST_CONFIDENCE = 0.25
 # What the text mainly says a word is deserves an editor's look even at a low confidence.
@@ -41,7 +41,7 @@ def shipped_weights() -> dict[str, Weights]:
     return dict(json.loads(file.read_text(encoding="utf-8")))
 
 
-def find(material: Material) -> list[Suggestion]:
+def find(material: RelationInputs) -> list[Suggestion]:
     """Each word's likeliest broader terms, the best first. They may form cycles."""
     found = candidates(material)
     confidence = confidences(material, found).round(3)
@@ -64,7 +64,7 @@ def find(material: Material) -> list[Suggestion]:
     ]
 
 
-def confidences(material: Material, found: Candidates) -> np.ndarray:
+def confidences(material: RelationInputs, found: Candidates) -> np.ndarray:
     """The chance that each pair is right, by the model that suits its two words."""
     japanese = np.array([tag == "ja" for tag in material.corpus.vocabulary.languages])
     encoded = np.asarray(material.vectors.any(axis=1))
@@ -90,12 +90,12 @@ def _safe(found: Candidates) -> np.ndarray:
     return np.isin(found.kind, [OPEN, PATTERN]) & plain & ~named
 
 
-def _first_uses(material: Material) -> np.ndarray:
+def _first_uses(material: RelationInputs) -> np.ndarray:
     """By word: the first sentence in which it stands whole, or -1."""
     return reduce(lambda early, late: np.where(early >= 0, early, late), material.scan(_firsts))
 
 
-def _firsts(stretch: Stretch) -> np.ndarray:
+def _firsts(stretch: Chunk) -> np.ndarray:
     return _firsts_from(stretch.text, stretch.passages[0], stretch.passages[-1])
 
 

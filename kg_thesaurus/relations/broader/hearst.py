@@ -8,8 +8,8 @@ import numpy as np
 
 from kg_thesaurus._runtime.compiled import formula, kernel
 from kg_thesaurus.corpus.model import Corpus
-from kg_thesaurus.relations.material import Material, Stretch
-from kg_thesaurus.relations.wordings import Wordings
+from kg_thesaurus.relations.inputs import Chunk, RelationInputs
+from kg_thesaurus.relations.token_patterns import TokenPatterns
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 LONGEST_LIST = 12
@@ -105,7 +105,7 @@ class Matches(NamedTuple):
     sentence: np.ndarray
 
 
-def matches(material: Material) -> Matches:
+def matches(material: RelationInputs) -> Matches:
     """Every match between two different words, pattern by pattern in the order of the text."""
     corpus = material.corpus
     numbers = corpus.numbers | {key: corpus.size + i for i, key in enumerate(corpus.others)}
@@ -113,14 +113,14 @@ def matches(material: Material) -> Matches:
         [[numbers[key] for key in slot.split("|") if key in numbers] for slot in each.cue.split()]
         for each in PATTERNS
     ]
-    work = partial(_in_stretch, Wordings.of(cues, len(corpus.pos)), _roles(corpus, numbers))
+    work = partial(_in_stretch, TokenPatterns.of(cues, len(corpus.pos)), _roles(corpus, numbers))
     rows = np.concatenate(list(material.scan(work)))
     rows = rows[np.argsort(rows[:, 2], kind="stable")]
     a, b = rows[:, 0], rows[:, 1]
     return Matches(*rows[(a != b) & (np.maximum(a, b) < corpus.size)].T)
 
 
-def _in_stretch(cues: Wordings, roles: np.ndarray, stretch: Stretch) -> np.ndarray:
+def _in_stretch(cues: TokenPatterns, roles: np.ndarray, stretch: Chunk) -> np.ndarray:
     """A row for each match, with the fields of `Matches`."""
     (numbers, places), text, found = cues.find(stretch), stretch.text, []
     for number, pattern in enumerate(PATTERNS):

@@ -8,7 +8,7 @@ import numpy as np
 from kg_thesaurus.measures.occurrences import incidence
 from kg_thesaurus.measures.rows import Term, dots, shared
 from kg_thesaurus.measures.weights import Features, shipped_weights
-from kg_thesaurus.relations.material import Material, Stretch
+from kg_thesaurus.relations.inputs import Chunk, RelationInputs
 from kg_thesaurus.relations.synonyms.affixes import affixed
 from kg_thesaurus.relations.synonyms.pairs import Parts, among, decode, distinct, encode
 from kg_thesaurus.relations.synonyms.patterns import Sightings, sightings
@@ -34,7 +34,7 @@ class Candidates:
     seen: dict[str, Sightings]
 
 
-def candidates(material: Material, parts: Parts, extra: np.ndarray) -> Candidates:
+def candidates(material: RelationInputs, parts: Parts, extra: np.ndarray) -> Candidates:
     """The pairs worth judging, including the `extra` ones unless one only adds to the other."""
     space, seen = material.evidence.space, sightings(material)
     negated, opposed = affixed(material.corpus)
@@ -66,7 +66,7 @@ def candidates(material: Material, parts: Parts, extra: np.ndarray) -> Candidate
     return Candidates(pairs, cores, own["encoder"][at_whole] != 0, features, seen)
 
 
-def _abbreviated(material: Material, bracketed: np.ndarray) -> np.ndarray:
+def _abbreviated(material: RelationInputs, bracketed: np.ndarray) -> np.ndarray:
     """The bracketed pairs that look like abbreviations, which have a finder of their own."""
     texts = material.corpus.vocabulary.texts
     capitals = np.array([text[1:] != text[1:].lower() and " " not in text for text in texts])
@@ -85,7 +85,7 @@ def _crowding(parts: Parts, pairs: np.ndarray, values: np.ndarray) -> np.ndarray
     return (crowd[a] + crowd[b]) / 2
 
 
-def _cosine(material: Material, pairs: np.ndarray) -> np.ndarray:
+def _cosine(material: RelationInputs, pairs: np.ndarray) -> np.ndarray:
     if not material.vectors.shape[1]:
         return np.zeros(len(pairs))
     return dots(material.vectors, *decode(pairs))
@@ -100,7 +100,7 @@ def _best(parts: Parts, pairs: np.ndarray, values: np.ndarray) -> tuple[np.ndarr
 
 
 def _of_pairs(
-    material: Material, parts: Parts, pairs: np.ndarray, seen: dict[str, Sightings]
+    material: RelationInputs, parts: Parts, pairs: np.ndarray, seen: dict[str, Sightings]
 ) -> dict[str, np.ndarray]:
     """The features that do not depend on the longer terms in which a pair was found."""
     # The text's similarity is kept apart from the encoder's, which has weights of its own.
@@ -126,7 +126,7 @@ def _of_pairs(
 
 
 def _company(
-    material: Material, a: np.ndarray, b: np.ndarray, seen: dict[str, Sightings]
+    material: RelationInputs, a: np.ndarray, b: np.ndarray, seen: dict[str, Sightings]
 ) -> dict[str, np.ndarray]:
     """Opposites and sisters share sentences and stand in lists. Synonyms seldom do."""
     corpus = material.corpus
@@ -150,7 +150,7 @@ def _company(
     }
 
 
-def _met(a: np.ndarray, b: np.ndarray, stretch: Stretch) -> tuple[np.ndarray, np.ndarray]:
+def _met(a: np.ndarray, b: np.ndarray, stretch: Chunk) -> tuple[np.ndarray, np.ndarray]:
     """The sentences and the passages that each pair shares; and each word's passages and uses."""
     text, uses, passages = stretch
     in_sentences = incidence(text.tokens, text.size, stretch.sentences)
@@ -161,7 +161,7 @@ def _met(a: np.ndarray, b: np.ndarray, stretch: Stretch) -> tuple[np.ndarray, np
     )
 
 
-def _shapes(material: Material, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+def _shapes(material: RelationInputs, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
     """What the words' spelling and parts of speech say."""
     vocabulary, pos = material.corpus.vocabulary, material.corpus.pos
     keys = vocabulary.keys

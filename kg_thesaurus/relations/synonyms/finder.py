@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kg_thesaurus.relations.material import Material, Suggestion
+from kg_thesaurus.relations.inputs import RelationInputs, Suggestion
 from kg_thesaurus.relations.synonyms.features import Candidates, candidates
 from kg_thesaurus.relations.synonyms.model import chances
 from kg_thesaurus.relations.synonyms.pairs import Parts, among, decode, of_list
@@ -34,7 +34,7 @@ _SHOWN_BY = {
 }
 
 
-def find(material: Material, *, sudachi: bool = True) -> list[Suggestion]:
+def find(material: RelationInputs, *, sudachi: bool = True) -> list[Suggestion]:
     """The likeliest relations first, and at most three a word. `b` is the more frequent term.
 
     Without `sudachi`, the synonym groups of Sudachi's dictionary are not read.
@@ -55,7 +55,7 @@ def find(material: Material, *, sudachi: bool = True) -> list[Suggestion]:
 
 
 def _judged(
-    material: Material, found: Candidates, groups: Grouped, settled: np.ndarray
+    material: RelationInputs, found: Candidates, groups: Grouped, settled: np.ndarray
 ) -> Iterator[Suggestion]:
     """The candidates that are likely enough, other than the `settled` pairs."""
     alike = ~_derived(found)
@@ -101,7 +101,7 @@ def _safe(found: Candidates) -> np.ndarray:
     return np.stack([~(affixes | doubts | _derived(found)), affixes])
 
 
-def _reason(material: Material, found: Candidates, row: int, relation: str, said: str) -> str:
+def _reason(material: RelationInputs, found: Candidates, row: int, relation: str, said: str) -> str:
     features, clauses = found.features, [said] if said else []
     if relation == "opposite" and features["negated"][row]:
         clauses.insert(0, "one is the other with a negating prefix")

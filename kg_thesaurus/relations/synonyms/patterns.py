@@ -1,13 +1,13 @@
-"""Wordings that give a word another name, list it beside another, or contrast the two."""
+"""TokenPatterns that give a word another name, list it beside another, or contrast the two."""
 
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from kg_thesaurus.relations.material import Material, Stretch
+from kg_thesaurus.relations.inputs import Chunk, RelationInputs
 from kg_thesaurus.relations.synonyms.pairs import encode, look_up
-from kg_thesaurus.relations.wordings import Slot, Wordings
+from kg_thesaurus.relations.token_patterns import Slot, TokenPatterns
 
 # In the keys of tokens, with | between alternatives. Articles and quotation marks are skipped.
 # END is any function word or mark, so that Y is not just the start of a longer name.
@@ -66,7 +66,7 @@ class Sightings(NamedTuple):
         return look_up(self.pairs, self.sentences, pairs, -1)
 
 
-def sightings(material: Material) -> dict[str, Sightings]:
+def sightings(material: RelationInputs) -> dict[str, Sightings]:
     """What each kind of wording in PATTERNS joins in the corpus."""
     corpus = material.corpus
     others = {key: corpus.size + place for place, key in enumerate(corpus.others)}
@@ -80,7 +80,7 @@ def sightings(material: Material) -> dict[str, Sightings]:
         return [own[key] for own in (corpus.numbers, others) for key in keys if key in own]
 
     slots = [list(map(allowed, pattern)) for pattern in _SLOTS]
-    work = partial(_in_stretch, Wordings.of(slots, len(corpus.pos), allowed(_SKIPPED)))
+    work = partial(_in_stretch, TokenPatterns.of(slots, len(corpus.pos), allowed(_SKIPPED)))
     seen = np.concatenate(list(material.scan(work)), axis=1)
     seen = seen[:, np.argsort(seen[0], kind="stable")]
     ends = np.searchsorted(seen[0], np.cumsum([len(own) for own in PATTERNS.values()]))
@@ -91,7 +91,7 @@ def sightings(material: Material) -> dict[str, Sightings]:
     return found
 
 
-def _in_stretch(wordings: Wordings, stretch: Stretch) -> np.ndarray:
+def _in_stretch(wordings: TokenPatterns, stretch: Chunk) -> np.ndarray:
     """Three rows: the pattern, the pair and the sentence of each match."""
     patterns, places = wordings.find(stretch)
     x, y = (

@@ -4,12 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.corpus.model import Vocabulary
 from kg_thesaurus.relations.synonyms.pairs import sharing
-
-with deferred():
-    import sudachipy
 
 
 class Grouped(NamedTuple):
@@ -21,6 +17,8 @@ class Grouped(NamedTuple):
 
 def grouped(vocabulary: Vocabulary, *, wanted: bool = True) -> Grouped:
     """The pairs that share a group. There are none unless `wanted`, or without Japanese words."""
+    import sudachipy
+
     groups = []
     if wanted and "ja" in vocabulary.languages:
         dictionary = sudachipy.Dictionary(dict="core")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kg_thesaurus.measures.rows import dots
-from kg_thesaurus.relations.material import Material, Suggestion
+from kg_thesaurus.relations.inputs import RelationInputs, Suggestion
 from kg_thesaurus.relations.synonyms.pairs import Parts, decode, sharing
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
@@ -30,7 +30,7 @@ AGREEING_TOPIC = 0.25  # from this cosine of topics, the text agrees that the tw
 SURE, LIKELY, DOUBTFUL = 0.95, 0.6, 0.3  # set by rule: no gold lists enough of these to fit them
 
 
-def variants(material: Material, parts: Parts) -> Iterator[Suggestion]:
+def variants(material: RelationInputs, parts: Parts) -> Iterator[Suggestion]:
     """Pairs such as haemorrhage and hemorrhage, or "cancer of the lung" and "lung cancer"."""
     corpus, vocabulary = material.corpus, material.corpus.vocabulary
     lines = "\n".join(vocabulary.keys)
@@ -62,7 +62,7 @@ def variants(material: Material, parts: Parts) -> Iterator[Suggestion]:
             yield Suggestion(a, b, "variant", confidence, confidence == SURE, reason)
 
 
-def _rephrased(material: Material, a: int, b: int) -> bool:
+def _rephrased(material: RelationInputs, a: int, b: int) -> bool:
     """Whether one is "X of Y" and the other "Y X". "Number of rows" is not "row number"."""
     vocabulary = material.corpus.vocabulary
     short, long = sorted((vocabulary.texts[word].lower() for word in (a, b)), key=len)

@@ -10,7 +10,7 @@ from scipy import sparse
 from kg_thesaurus._runtime import compiled
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.graph import words as stored_words
-from kg_thesaurus.lookups.backing import Backing
+from kg_thesaurus.lookups.corpus_view import CorpusView
 from kg_thesaurus.lookups.search.expansion import Expander
 from kg_thesaurus.lookups.search.index import Index, best_of
 from kg_thesaurus.lookups.search.syntax import parse
@@ -34,7 +34,11 @@ class Collection:
     """The documents in some files or, without any, those of the thesaurus's own corpus."""
 
     def __init__(
-        self, source: Backing, expander: Expander, paths: Paths = (), reading: Reading | None = None
+        self,
+        source: CorpusView,
+        expander: Expander,
+        paths: Paths = (),
+        reading: Reading | None = None,
     ) -> None:
         self.source, self.expander, corpus = source, expander, source.whole_corpus()
         self._order = np.lexsort((corpus.documents["number"], corpus.documents["file"]))

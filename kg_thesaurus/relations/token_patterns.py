@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
-from kg_thesaurus.relations.material import Stretch
+from kg_thesaurus.relations.inputs import Chunk
 
 Slot = list[int] | slice  # the tokens that may stand at one place of a pattern
 
 
-class Wordings(NamedTuple):
+class TokenPatterns(NamedTuple):
     """Up to 64 patterns. Each is a bit in the table, so that all are tried at once."""
 
     table: np.ndarray  # by place and token: the patterns that allow it
@@ -20,7 +20,7 @@ class Wordings(NamedTuple):
     @classmethod
     def of(
         cls, patterns: Sequence[Sequence[Slot]], tokens: int, skipped: Slot = slice(0)
-    ) -> "Wordings":
+    ) -> "TokenPatterns":
         """For a text of so many kinds of token, in which the `skipped` ones do not count."""
         table = np.zeros((max(2, *map(len, patterns)), tokens + 1), np.uint64)
         for number, slots in enumerate(patterns):
@@ -29,7 +29,7 @@ class Wordings(NamedTuple):
             table[len(slots) :] |= np.uint64(1 << number)
         return cls(table, np.isin(np.arange(tokens), np.arange(tokens)[skipped]))
 
-    def find(self, stretch: Stretch) -> tuple[np.ndarray, np.ndarray]:
+    def find(self, stretch: Chunk) -> tuple[np.ndarray, np.ndarray]:
         """For each match within a sentence, in order: its pattern, and the places of its tokens."""
         line, places = _kept(stretch.text.tokens, stretch.sentences, self.skipped, len(self.table))
         bits = _matching(line, self.table)

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.clustering.greedy import arrays
-from kg_thesaurus.clustering.merging import Arrays, root
+from kg_thesaurus.clustering.greedy_kernel import Arrays, root
 from kg_thesaurus.clustering.refinement import contract, edges_within, move, renumbered
 
 

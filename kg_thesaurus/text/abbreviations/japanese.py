@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from kg_thesaurus.text.definitions import spaced
-from kg_thesaurus.text.definitions.model import Definition, Kind
-from kg_thesaurus.text.definitions.sounds import sounds_like
+from kg_thesaurus.text.abbreviations import spaced
+from kg_thesaurus.text.abbreviations.model import Definition, Kind
+from kg_thesaurus.text.abbreviations.sounds import sounds_like
 from kg_thesaurus.text.japanese import dictionary
 from kg_thesaurus.text.normalise import JAPANESE
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from math import inf
 
-from kg_thesaurus.text.definitions.model import Kind
+from kg_thesaurus.text.abbreviations.model import Kind
 from kg_thesaurus.text.english import FUNCTION_WORDS
 
 # What each departure from plain initials costs. The cheapest match gives the long form.

@@ -21,10 +21,10 @@ from kg_thesaurus.graph.header import Header
 from kg_thesaurus.measures import registry
 from kg_thesaurus.measures.ancestry import ancestry
 from kg_thesaurus.measures.evidence import Ancestry, Evidence
-from kg_thesaurus.text.spotting import Spotter
+from kg_thesaurus.text.term_spotter import Spotter
 
 
-class Backing:
+class CorpusView:
     """The cached build that a header names. `texts` has its words, by their numbers there.
 
     They are spelt as the editor renamed them. Those in `hidden` were removed or merged away.

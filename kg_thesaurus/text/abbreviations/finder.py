@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from kg_thesaurus.text.definitions import japanese, spaced
-from kg_thesaurus.text.definitions.model import Definition
+from kg_thesaurus.text.abbreviations import japanese, spaced
+from kg_thesaurus.text.abbreviations.model import Definition
 from kg_thesaurus.text.normalise import JAPANESE
 
 

@@ -27,7 +27,7 @@ ROWS = 2048  # in one task
 
 
 @dataclass(frozen=True)
-class Meanings:
+class Embeddings:
     """Each field has a row for each word."""
 
     vectors: np.ndarray  # unit vectors; zero for a word that the encoder does not serve
@@ -41,7 +41,7 @@ def corrected(
     similarity: np.ndarray,
     counts: np.ndarray,
     workers: Workers,
-) -> Meanings:
+) -> Embeddings:
     """`others` has each word's likely neighbours in the text, and `similarity` their weights."""
     served = np.asarray(encoded.any(axis=1))
     mean = served.astype(np.float32) @ encoded / np.float32(served.sum())
@@ -68,6 +68,6 @@ def corrected(
     words = np.repeat(np.arange(len(vectors)), NEIGHBOURS)
     cosines = by_pairs(partial(dots, vectors), workers, words, neighbours.ravel())
     hubness = (cosines.reshape(neighbours.shape) * (neighbours >= 0)).mean(axis=1)
-    return Meanings(
+    return Embeddings(
         vectors, np.where(served[:, None], neighbours, -1), np.where(served, hubness, np.nan)
     )

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kg_thesaurus.lookups.backing import Backing
-from kg_thesaurus.lookups.scoring import or_none, similarity
+from kg_thesaurus.lookups.corpus_view import CorpusView
+from kg_thesaurus.lookups.pair_scores import or_none, similarity
 from kg_thesaurus.measures import contexts
 
 SHARED_CONTEXTS = 3  # of each view
@@ -43,13 +43,13 @@ class Explanation:
     examples: list[Example]
 
 
-def explain(backing: Backing, word: str, other: str, examples: int) -> Explanation:
+def explain(view: CorpusView, word: str, other: str, examples: int) -> Explanation:
     """The evidence on two words, given by their texts, with up to `examples` sentences."""
-    evidence = backing.evidence
-    values = {item.measure: item.value for item in similarity(backing, word, other, None)}
-    a, b = (backing.rows([text]) for text in (word, other))
+    evidence = view.evidence
+    values = {item.measure: item.value for item in similarity(view, word, other, None)}
+    a, b = (view.rows([text]) for text in (word, other))
     counts = [or_none(evidence.singles[i][0]) for i in (a, b)]
-    by_document = evidence.group and backing.header.settings.get("context") != "sentence"
+    by_document = evidence.group and view.header.settings.get("context") != "sentence"
     return Explanation(
         word,
         other,
@@ -61,15 +61,15 @@ def explain(backing: Backing, word: str, other: str, examples: int) -> Explanati
         values["chi2"],
         values["similarity"],
         values["score"],
-        backing.decisions_on(word).get(other),
-        _contexts(backing, a[0], b[0]) if values["similarity"] is not None else [],
-        _examples(backing, a[0], b[0], examples),
+        view.decisions_on(word).get(other),
+        _contexts(view, a[0], b[0]) if values["similarity"] is not None else [],
+        _examples(view, a[0], b[0], examples),
     )
 
 
-def _contexts(backing: Backing, a: int, b: int) -> list[str]:
+def _contexts(view: CorpusView, a: int, b: int) -> list[str]:
     """The contexts that are most telling of both words."""
-    corpus, evidence = backing.build.corpus, backing.evidence
+    corpus, evidence = view.build.corpus, view.evidence
     assert corpus is not None
     rows = [a, b] if evidence.rows is None else evidence.rows[[a, b]]
     first, second = (evidence.space.profiles[[row]] for row in rows)
@@ -87,14 +87,14 @@ def _contexts(backing: Backing, a: int, b: int) -> list[str]:
     return list(found.values())
 
 
-def _examples(backing: Backing, a: int, b: int, most: int) -> list[Example]:
+def _examples(view: CorpusView, a: int, b: int, most: int) -> list[Example]:
     """Sentences that count for the pair or, failing those, one for each word.
 
     In a whole corpus, a word inside a longer term or in repeated text does not count.
     """
-    if not (corpus := backing.build.corpus):
+    if not (corpus := view.build.corpus):
         return []
-    evidence = backing.evidence
+    evidence = view.evidence
     rows = [a, b] if evidence.rows is None else evidence.rows[[a, b]]
     counted = corpus.sentences_with if evidence.group else evidence.sentences_with
     holding = [counted(row) for row in rows]

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from kg_thesaurus.curation import merges
-from kg_thesaurus.curation.placing import Placed
+from kg_thesaurus.curation.resolved_rows import ResolvedRow
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph.decisions import EQUIVALENCES, RELATED, Decision
-from kg_thesaurus.graph.editing import Step
+from kg_thesaurus.graph.edit_step import EditStep
 from kg_thesaurus.graph.edits import edit_of
 from kg_thesaurus.sources.lists import checked_word
 from kg_thesaurus.sources.reviews import ON_PAIRS
@@ -17,7 +17,9 @@ from kg_thesaurus.terms.identity import earlier_texts
 from kg_thesaurus.text.normalise import language_of, tidy
 
 
-def apply(step: Step, rows: Sequence[Placed], language: str, sheet: str | None = None) -> int:
+def apply(
+    step: EditStep, rows: Sequence[ResolvedRow], language: str, sheet: str | None = None
+) -> int:
     """Store all of the rows or none. Returns how many pairs, terms and names changed."""
     step.load(word for row in rows for word in row[1:] if word)
     _check_agreement(rows)
@@ -53,14 +55,14 @@ def decision_of(a: str, b: str, label: str) -> Decision:
     return Decision(a, b, label != "reject" and not label.startswith("not "), relation)
 
 
-def _check_agreement(rows: Sequence[Placed]) -> None:
-    seen: dict[frozenset[str | None], Placed] = {}
+def _check_agreement(rows: Sequence[ResolvedRow]) -> None:
+    seen: dict[frozenset[str | None], ResolvedRow] = {}
     faults = []
     for row in rows:
         if row.entry.decision in ON_PAIRS and not row.entry.decision.startswith("not "):
             first = seen.setdefault(frozenset(row[1:]), row)
             if len({_meaning(each) for each in (first, row)}) > 1:
-                lines = f"lines {first.entry.line} and {row.entry.line}: " * bool(row.entry.line)
+                lines = f"lines {first.entry.line} and {row.entry.line}: " if row.entry.line else ""
                 faults.append(
                     f"{lines}two decisions for '{row.entry.word1}' and '{row.entry.word2}'."
                 )
@@ -70,12 +72,12 @@ def _check_agreement(rows: Sequence[Placed]) -> None:
         )
 
 
-def _meaning(row: Placed) -> str:
+def _meaning(row: ResolvedRow) -> str:
     decision = decision_of(row.a, row.b or "", row.entry.decision)
     return decision.label(min(decision.pair))
 
 
-def _live(step: Step, identity: str | None) -> str:
+def _live(step: EditStep, identity: str | None) -> str:
     """The word, or the one that it has just been merged into. It must not have been removed."""
     assert identity is not None
     if into := step.node(identity).get("kgt_into"):
@@ -85,7 +87,7 @@ def _live(step: Step, identity: str | None) -> str:
     return identity
 
 
-def _decide(step: Step, a: str, b: str, label: str, sheet: str | None) -> None:
+def _decide(step: EditStep, a: str, b: str, label: str, sheet: str | None) -> None:
     held = step.pairs.setdefault((min(a, b), max(a, b)), {})
     if label == "clear":
         held.clear()
@@ -112,7 +114,7 @@ def _decide(step: Step, a: str, b: str, label: str, sheet: str | None) -> None:
     held[new] = next(iter([held.pop(decision) for decision in replaced]), None)
 
 
-def _add(step: Step, word: str, text: str, language: str) -> None:
+def _add(step: EditStep, word: str, text: str, language: str) -> None:
     node = step.node(word)
     if node and not node.get("retired"):
         if "added" not in edit_of(node):
@@ -126,7 +128,7 @@ def _add(step: Step, word: str, text: str, language: str) -> None:
     step.note(word, "added", count=node.get("count", 0))
 
 
-def _rename(step: Step, word: str, text: str) -> None:
+def _rename(step: EditStep, word: str, text: str) -> None:
     node = step.node(word)
     if text == node["text"]:
         return
@@ -138,7 +140,7 @@ def _rename(step: Step, word: str, text: str) -> None:
     step.note(word, "renamed", {"from": olds}, text=text, kgt_name=text, forms=forms, kgt_was=was)
 
 
-def _name(step: Step, community: str, name: str) -> None:
+def _name(step: EditStep, community: str, name: str) -> None:
     """An empty name takes the community's away."""
     identity = f"{step.name}/community/{community}"
     if not (node := step.node(identity)) or node.get("retired"):
@@ -154,7 +156,7 @@ def _name(step: Step, community: str, name: str) -> None:
     step.change(identity, name=name or None, kgt_named=key if name else None)
 
 
-def _check_hierarchy(step: Step) -> None:
+def _check_hierarchy(step: EditStep) -> None:
     """Refuse a cycle of broader, also one that passes through equivalent terms."""
     rows = step.hierarchy()
     concepts: dict[str, set[str]] = {}

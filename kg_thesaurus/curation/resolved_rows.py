@@ -13,7 +13,7 @@ from kg_thesaurus.graph.edits import TermEdits, edit_of
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.lists import checked_word
-from kg_thesaurus.sources.reviews import DECISIONS, NEW_TEXT, ON_ONE_TERM, ON_PAIRS, Entry
+from kg_thesaurus.sources.reviews import DECISIONS, NEW_TEXT, ON_ONE_TERM, ON_PAIRS, SheetRow
 from kg_thesaurus.terms.identity import free_key
 from kg_thesaurus.text import lookup
 from kg_thesaurus.text.normalise import fold, tidy
@@ -24,17 +24,20 @@ _CONVERTED = re.compile(
 )
 
 
-class Placed(NamedTuple):
+class ResolvedRow(NamedTuple):
     """An entry with the identities of its words. For a community, `a` is its id."""
 
-    entry: Entry
+    entry: SheetRow
     a: str
     b: str | None
 
 
 def place(
-    database: Database, header: Header, entries: Sequence[Entry], progress: Progress | None = None
-) -> list[Placed]:
+    database: Database,
+    header: Header,
+    entries: Sequence[SheetRow],
+    progress: Progress | None = None,
+) -> list[ResolvedRow]:
     """All of the entries, or an error that names every one that cannot be placed.
 
     `progress` is told of each word that was given by another of its forms.
@@ -62,7 +65,7 @@ def place(
 
 
 class _Finder:
-    def __init__(self, database: Database, header: Header, entries: Sequence[Entry]) -> None:
+    def __init__(self, database: Database, header: Header, entries: Sequence[SheetRow]) -> None:
         self.database, self.header, self.alone = database, header, len(entries) == 1
         self.prefix = f"{header.name}/{owned.WORD.name}/"
         given = {word for entry in entries for word in entry[:2] if word}
@@ -91,17 +94,17 @@ class _Finder:
             if (value := _value(node["text"])) is not None and "retired" not in node:
                 self.numerals[value].add(node["text"])
 
-    def place(self, entry: Entry) -> Placed:
+    def place(self, entry: SheetRow) -> ResolvedRow:
         origin, decision = entry.origin, entry.decision
         if decision == "add":
-            return Placed(entry, self._added(checked_word(entry.word1, "The term")), None)
+            return ResolvedRow(entry, self._added(checked_word(entry.word1, "The term")), None)
         if decision == "split":
-            return Placed(entry, self._merged(tidy(entry.word1)), None)
+            return ResolvedRow(entry, self._merged(tidy(entry.word1)), None)
         if decision == "name":
-            return Placed(entry, self._community(entry), None)
+            return ResolvedRow(entry, self._community(entry), None)
         a = self._word(entry, entry.word1, origin[:2] if origin else None)
         if decision in ON_ONE_TERM:
-            return Placed(entry, a, None)
+            return ResolvedRow(entry, a, None)
         if decision in NEW_TEXT:
             if not (text := checked_word(entry.word2, "The new name")):
                 raise InputError("The new name is empty.")
@@ -109,11 +112,11 @@ class _Finder:
                 other = self.texts.get(entry.word2, text)
                 raise InputError(f"'{text}' is the word '{other}' already. Merge the two instead.")
             self.new[fold(text)] = a
-            return Placed(entry, a, None)
+            return ResolvedRow(entry, a, None)
         b = self._word(entry, entry.word2, origin[2:4] if origin else None)
         if a == b:
             raise InputError(f"'{entry.word1}' and '{entry.word2}' are the same word.")
-        return Placed(entry, a, b)
+        return ResolvedRow(entry, a, b)
 
     def _known(self, word: str) -> str | None:
         return self.new.get(fold(word)) or self.identities.get(self.texts.get(word, ""))
@@ -135,7 +138,7 @@ class _Finder:
         hint = f" Name a term that was merged into it: {enumeration(inside)}" if inside else ""
         raise InputError(f"'{text}' has not been merged into another term.{hint}")
 
-    def _word(self, entry: Entry, cell: str, origin: Sequence[str] | None) -> str:
+    def _word(self, entry: SheetRow, cell: str, origin: Sequence[str] | None) -> str:
         if origin and (cell == origin[1] or _CONVERTED.fullmatch(cell)):
             key, cell = origin
             node = self.stored.get(key, {})
@@ -190,7 +193,7 @@ class _Finder:
             self.stored[key] = {"text": text}
         return self.new.setdefault(fold(text), self.prefix + key)
 
-    def _community(self, entry: Entry) -> str:
+    def _community(self, entry: SheetRow) -> str:
         name = self.header.name
         rows = self.database.read("community_words", thesaurus=name, id=tidy(entry.word1))
         if not rows and (text := self.texts.get(entry.word1)):

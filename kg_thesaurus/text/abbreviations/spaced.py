@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from kg_thesaurus.text.definitions.letters import long_form
-from kg_thesaurus.text.definitions.model import Definition, Kind
+from kg_thesaurus.text.abbreviations.letters import long_form
+from kg_thesaurus.text.abbreviations.model import Definition, Kind
 from kg_thesaurus.text.english import FUNCTION_WORDS
 
 QUOTES = "\"'“”‘’ "

@@ -17,9 +17,9 @@ import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.text.counting import tally
 from kg_thesaurus.text.english import dictionary_lemma
-from kg_thesaurus.text.numbering import numbered
+from kg_thesaurus.text.string_numbers import numbered
+from kg_thesaurus.text.tallies import tally
 
 
 class Tag(IntEnum):

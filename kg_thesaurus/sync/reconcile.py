@@ -9,7 +9,7 @@ import numpy as np
 from kg_thesaurus.graph.connection import Row
 from kg_thesaurus.graph.draft import Draft, Lists
 from kg_thesaurus.graph.edits import TermEdits, edit_of, is_hidden
-from kg_thesaurus.relations.settling import Link, rekeyed
+from kg_thesaurus.relations.relation import Relation, renamed
 from kg_thesaurus.terms import identity
 from kg_thesaurus.text.normalise import fold
 
@@ -63,11 +63,13 @@ def adopt(
     ), renamed
 
 
-def with_relations(draft: Draft, links: Iterable[Link], stored_keys: Mapping[str, str]) -> Draft:
+def with_relations(
+    draft: Draft, links: Iterable[Relation], stored_keys: Mapping[str, str]
+) -> Draft:
     """An adopted draft with these relations, which still name words by their earlier keys."""
     present = set(draft.keys)
     names = {key: stored for key, stored in stored_keys.items() if stored in present}
-    return replace(draft, relations=rekeyed(links, names))
+    return replace(draft, relations=renamed(links, names))
 
 
 def _respelt(draft: Draft, respellings: Mapping[str, str]) -> tuple[Draft, dict[str, str]]:

@@ -31,7 +31,7 @@ class Suggestion(NamedTuple):
     sentence: int = -1  # the number of one that shows it
 
 
-class Stretch(NamedTuple):
+class Chunk(NamedTuple):
     """The part of a corpus that one task reads. The streams are whole."""
 
     text: Text
@@ -45,7 +45,7 @@ class Stretch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Material:
+class RelationInputs:
     """A whole corpus, once its lists are ranked."""
 
     corpus: Corpus
@@ -67,7 +67,7 @@ class Material:
         within = np.arange(firsts[-1]) - np.repeat(firsts[:-1], np.diff(firsts))
         return np.append(np.flatnonzero(within % PASSAGE == 0), firsts[-1])
 
-    def scan(self, work: Callable[[Stretch], Result]) -> Iterator[Result]:
+    def scan(self, work: Callable[[Chunk], Result]) -> Iterator[Result]:
         """Have the workers read the corpus. The results come in the order of the text."""
         corpus, passages = self.corpus, self.passages
         text = Text(corpus.tokens, corpus.sentences, corpus.counts, corpus.size)
@@ -79,6 +79,6 @@ class Material:
 
 
 def _stretch_task(
-    work: Callable[[Stretch], Result], streams: Streams, passages: np.ndarray
+    work: Callable[[Chunk], Result], streams: Streams, passages: np.ndarray
 ) -> Result:
-    return work(Stretch(*streams(), passages))
+    return work(Chunk(*streams(), passages))

@@ -4,13 +4,13 @@ import numpy as np
 
 from kg_thesaurus.relations import abbreviations
 from kg_thesaurus.relations.broader import finder as broader
-from kg_thesaurus.relations.material import Material
+from kg_thesaurus.relations.inputs import RelationInputs
 from kg_thesaurus.relations.quotations import with_quotation
-from kg_thesaurus.relations.settling import Link
+from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.relations.synonyms import finder as synonyms
 
 
-def find_relations(material: Material) -> list[Link]:
+def find_relations(material: RelationInputs) -> list[Relation]:
     """Every suggestion, between the words' texts, with the words that show it in its reason."""
     corpus = material.corpus
     finders = (broader.find, synonyms.find, abbreviations.find)  # the slowest starts first
@@ -27,6 +27,6 @@ def find_relations(material: Material) -> list[Link]:
         if sentence >= 0:
             reason = with_quotation(reason, sentences[sentence], forms[a], forms[b])
         links.append(
-            Link(texts[a], texts[b], relation, round(float(confidence), 3), bool(sure), reason)
+            Relation(texts[a], texts[b], relation, round(float(confidence), 3), bool(sure), reason)
         )
     return links

@@ -22,7 +22,7 @@ Pair = tuple[str, str]
 Held = dict[Decision, str | None]  # each with the id of the relationship whose notes it keeps
 
 
-class Step:
+class EditStep:
     """Gathers changes to nodes and to pairs, and writes them at once. Words go by identity."""
 
     def __init__(self, transaction: neo4j.ManagedTransaction, name: str, author: str) -> None:
@@ -170,12 +170,16 @@ class Step:
 
 
 def edit(
-    database: Database, name: str, author: str, work: Callable[[Step], Result], progress: Progress
+    database: Database,
+    name: str,
+    author: str,
+    work: Callable[[EditStep], Result],
+    progress: Progress,
 ) -> Result:
     """Run `work` as one transaction. Editors take turns, and wait while a sync writes."""
 
     def attempt(transaction: neo4j.ManagedTransaction) -> Sequence[Result]:
-        step = Step(transaction, name, author)
+        step = EditStep(transaction, name, author)
         step.run("internal/edit_lock", kgt=f"{name}/thesaurus/")
         if not (rows := step.run("internal/header", kgt=f"{name}/thesaurus/")):
             raise InputError(f"There is no thesaurus '{name}' any more.")

@@ -27,7 +27,7 @@ NAMES = (
 _GROUPS = {"all": NAMES, "clustering": CLUSTERING, "protect": ("protected",)}
 
 
-class Memory:
+class SavedSettings:
     """Settings by the names of their fields. One that has its usual value is not among them.
 
     A word list that came from a file also has that file's path, under `NAME_file`.

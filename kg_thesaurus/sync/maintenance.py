@@ -4,24 +4,17 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
+from kg_thesaurus.graph import connection as graph
+from kg_thesaurus.graph import store
+from kg_thesaurus.graph import taxonomy as stored
 from kg_thesaurus.options import ClusterOptions, Scope, Target
-from kg_thesaurus.sources import format2_documents, inputs
+from kg_thesaurus.relations.relation import renamed
+from kg_thesaurus.sources import format2_documents, inputs, taxonomies
 from kg_thesaurus.sources.batches import Ledger, described
+from kg_thesaurus.sync import guards, run
 from kg_thesaurus.sync.summary import Summary
-
-with deferred():
-    from kg_thesaurus.cache import build as builds
-    from kg_thesaurus.corpus import dependencies as parsed
-    from kg_thesaurus.corpus import model
-    from kg_thesaurus.graph import connection as graph
-    from kg_thesaurus.graph import store
-    from kg_thesaurus.graph import taxonomy as stored
-    from kg_thesaurus.relations import settling
-    from kg_thesaurus.sources import taxonomies
-    from kg_thesaurus.sync import guards, run
 
 
 def clusters(
@@ -45,6 +38,7 @@ def taxonomy(
     encoding: str | None = None,
 ) -> Summary:
     """Load WordNet, a SKOS file or a table of child and parent, and link it to the words."""
+    from kg_thesaurus.cache import build as builds
 
     progress = progress or Progress()
     with progress.stage("Reading the taxonomy"):
@@ -63,7 +57,7 @@ def taxonomy(
         if sync.cache.has(sync.header.build):
             keys = {word["text"]: key for key, word in sync.words.live().items()}
             found = builds.Build(sync.cache.open(sync.header.build)).relations()
-            sync.write_relations(settling.rekeyed(found, keys), weigh=True)
+            sync.write_relations(renamed(found, keys), weigh=True)
         sync.update(concepts=len(concepts))
         progress.note(f"{len(concepts):,} concepts; {linked:,} words are linked to them.")
         return sync.finish()
@@ -77,6 +71,8 @@ def dependencies(
     sentences: int = 5000,
 ) -> Summary:
     """Take dependencies from CoNLL-U files or, without any, by parsing a sample of the corpus."""
+    from kg_thesaurus.corpus import dependencies as parsed
+    from kg_thesaurus.corpus import model
 
     progress = progress or Progress()
     with run.begin(target or Target(), progress, existing=True) as sync:

@@ -12,15 +12,12 @@ from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import RefusedError, StoreError
 from kg_thesaurus.graph import connection, lease
 from kg_thesaurus.graph.header import DEFAULT_NAME, check_name, choose_header, find_header
 from kg_thesaurus.options import Target
-
-with deferred():
-    from kg_thesaurus.server import local
+from kg_thesaurus.server import local
 
 
 class Opening(NamedTuple):

@@ -8,7 +8,7 @@ from statistics import fmean
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from kg_thesaurus.graph.decisions import EQUIVALENCES
-from kg_thesaurus.lookups.pictures import lettering
+from kg_thesaurus.lookups.pictures import label_sizes
 from kg_thesaurus.lookups.pictures.layout import MARGIN
 from kg_thesaurus.lookups.pictures.model import Group, Link, Node
 
@@ -38,8 +38,8 @@ def draw(
     language: str,
 ) -> str:
     """The whole SVG document. `size` is that of the graph, which the key goes below."""
-    root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "font-family": lettering.FONTS})
-    _set(root, lang=language, font_size=lettering.SIZE, fill=INK)
+    root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "font-family": label_sizes.FONTS})
+    _set(root, lang=language, font_size=label_sizes.SIZE, fill=INK)
     _add(root, "title").text = title
     _add(root, "rect", width="100%", height="100%", fill="#fff")
     by_word = {node.word: node for node in nodes}
@@ -100,7 +100,7 @@ def _clear_share(a: Node, b: Node, nodes: Sequence[Node]) -> float:
     def hidden(share: float) -> bool:
         x, y = b.x + share * (a.x - b.x), b.y + share * (a.y - b.y)
         return any(
-            -node.radius - 4 < y - node.y < node.radius + lettering.SIZE + 7
+            -node.radius - 4 < y - node.y < node.radius + label_sizes.SIZE + 7
             and abs(x - node.x)
             < 4 + (node.radius if y < node.y + node.radius - 3 else _half_width(node))
             for node in nodes
@@ -110,7 +110,7 @@ def _clear_share(a: Node, b: Node, nodes: Sequence[Node]) -> float:
 
 
 def _half_width(node: Node) -> float:
-    return lettering.SIZE * lettering.width(lettering.fitted(node.word)) / 2
+    return label_sizes.SIZE * label_sizes.width(label_sizes.fitted(node.word)) / 2
 
 
 def _line(
@@ -144,10 +144,10 @@ def _line(
 def _word(parent: Element, node: Node, *, central: bool) -> None:
     fill = INK if central else _colour(node.group)
     _add(parent, "circle", cx=node.x, cy=node.y, r=node.radius, fill=fill, stroke="#fff")
-    size = lettering.CENTRE_SIZE if central else lettering.SIZE
+    size = label_sizes.CENTRE_SIZE if central else label_sizes.SIZE
     label = _add(parent, "text", x=node.x, y=node.y + node.radius + size, text_anchor="middle")
     _set(label, stroke="#fff", stroke_width=3.5, stroke_linejoin="round", paint_order="stroke")
-    label.text = lettering.fitted(node.word)
+    label.text = label_sizes.fitted(node.word)
     if central:
         _set(label, font_size=size, font_weight="bold")
 
@@ -171,7 +171,7 @@ def _key(
         x, y = MARGIN + number % columns * step, top + (1 + number // columns) * KEY_ROW
         _add(key, "circle", cx=x + 6, cy=y, r=5, fill=_colour(number))
         total = f" ({group.size:,})" if group.size else ""
-        label = lettering.fitted(group.label, (step - 22) / KEY_SIZE - lettering.width(total))
+        label = label_sizes.fitted(group.label, (step - 22) / KEY_SIZE - label_sizes.width(total))
         _add(key, "text", x=x + 17, y=y + 4).text = label + total
     x, y = MARGIN, top + (1 + math.ceil(len(groups) / columns)) * KEY_ROW + 4
 
@@ -179,7 +179,7 @@ def _key(
         """The script chooses between the two by the language of its page."""
         text = _add(key, "text", x=left, y=y + 4, fill=SLATE, data_en=english, data_ja=japanese)
         text.text = japanese if language == "ja" else english
-        return left + 10 + round(KEY_SIZE * max(map(lettering.width, (english, japanese))))
+        return left + 10 + round(KEY_SIZE * max(map(label_sizes.width, (english, japanese))))
 
     for kind in kinds:
         a, b = (Node("", None, None, end, y, 0) for end in (x, x + 24))

@@ -3,19 +3,16 @@
 import os
 from dataclasses import replace
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.options import Target
 from kg_thesaurus.sources.inputs import PIPED, Paths
 from kg_thesaurus.sources.search.settings import Search
+from kg_thesaurus.sync import run
 from kg_thesaurus.sync.from_corpus import CorpusOptions, corpus
 from kg_thesaurus.sync.from_counts import counts, search
-from kg_thesaurus.sync.remembering import ENGINE
+from kg_thesaurus.sync.saved_settings import ENGINE
 from kg_thesaurus.sync.summary import Summary
-
-with deferred():
-    from kg_thesaurus.sync import run
 
 
 def again(

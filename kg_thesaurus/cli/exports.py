@@ -6,20 +6,12 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from kg_thesaurus import sync
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Json, Name, Pos, Yes, opened
 from kg_thesaurus.cli.summary import summarise
 from kg_thesaurus.cli.sync import Replace
 from kg_thesaurus.options import Target
-
-with deferred():
-    import webbrowser
-
-    from kg_thesaurus.views import browser
-    from kg_thesaurus.views import map as maps
 
 app = Typer()
 Top = Annotated[
@@ -87,6 +79,7 @@ def restore(
     json: Json = False,
 ) -> None:
     """Load a backup, with its curation, into this server."""
+    from kg_thesaurus import sync
 
     summarise(sync.restore(file, Target(thesaurus, replace), Terminal(yes=yes)), json)
 
@@ -106,6 +99,7 @@ def picture(
     thesaurus: Name = None,
 ) -> None:
     """Draw words and their links: as a page that works offline, or as a figure."""
+    from kg_thesaurus.views import map as maps
 
     with opened(thesaurus) as source:
         maps.write_map(source, word, n, out, top, pos, pictures)
@@ -120,6 +114,9 @@ def browse(
     json: Json = False,
 ) -> None:
     """Open Neo4j Browser on the server, with a query ready."""
+    import webbrowser
+
+    from kg_thesaurus.views import browser
 
     with opened(thesaurus) as source:
         invitation = browser.invite(source, word)

@@ -2,11 +2,7 @@
 
 import re
 
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.text.normalise import JAPANESE_CHARACTERS
-
-with deferred():
-    import wordfreq
 
 JAPANESE_WRAP = re.compile(
     f"(?<=[{JAPANESE_CHARACTERS}、])[ \t]*\n[ \t]*(?=[{JAPANESE_CHARACTERS}、。])"
@@ -24,6 +20,8 @@ def mend_hyphens(text: str) -> str:
 
     The text's own spelling elsewhere decides, and failing that, frequencies in English.
     """
+    import wordfreq
+
     if not any(sign in text for sign in ("\x02", "-\n", "- \n", "‐\n", "\xad\n")):
         return text
     written: set[str] = set()

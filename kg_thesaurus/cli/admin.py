@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import os
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from kg_thesaurus import sync
-from kg_thesaurus._runtime.imports import deferred
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Json, Name, Yes, opened
 
-with deferred():
-    from kg_thesaurus.graph import connection
+if TYPE_CHECKING:
     from kg_thesaurus.graph import header as stored
-    from kg_thesaurus.server import local
 
 app = Typer()
 db = Typer(help="Manage the local Neo4j.", no_args_is_help=True)
@@ -25,6 +21,8 @@ db = Typer(help="Manage the local Neo4j.", no_args_is_help=True)
 @app.command()
 def status(thesaurus: Name = None, json: Json = False) -> None:
     """Each thesaurus: whether it is whole, its size, its sources and its settings."""
+    from kg_thesaurus.graph import connection
+    from kg_thesaurus.graph import header as stored
 
     with connection.Database.connect(Terminal()) as database:
         headers = (
@@ -67,6 +65,8 @@ def drop(
 
     Decisions and your own data stay, hidden, and come back with a sync under the same name.
     """
+    from kg_thesaurus import sync
+
     name = next(given for given in (name, thesaurus, "default") if given is not None)
     kept = sync.drop(name, Terminal(yes=yes), forget_decisions=forget_decisions)
     output.say(f"Dropped '{name}'." + (f" {kept:,} nodes with your data are kept." if kept else ""))
@@ -75,6 +75,7 @@ def drop(
 @db.command()
 def start(json: Json = False) -> None:
     """Start the local Neo4j. Other commands do this by themselves."""
+    from kg_thesaurus.server import local
 
     local.start(Terminal())
     server_status(json)
@@ -83,6 +84,7 @@ def start(json: Json = False) -> None:
 @db.command()
 def stop() -> None:
     """Stop the local Neo4j. Its data stays."""
+    from kg_thesaurus.server import local
 
     output.say("Neo4j has stopped." if local.stop() else "Neo4j was not running.")
 
@@ -90,6 +92,7 @@ def stop() -> None:
 @db.command("status")
 def server_status(json: Json = False) -> None:
     """Whether the local Neo4j is running, where, and how to sign in."""
+    from kg_thesaurus.server import local
 
     row: dict[str, object] = {"running": False, "folder": str(local.folder())}
     if server := local.running():

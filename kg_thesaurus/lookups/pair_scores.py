@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kg_thesaurus.graph.fields import Related
-from kg_thesaurus.lookups.backing import Backing
+from kg_thesaurus.lookups.corpus_view import CorpusView
 from kg_thesaurus.measures import registry
 from kg_thesaurus.measures.evidence import UnavailableError
 
@@ -19,44 +19,44 @@ class Similarity:
     note: str | None = None  # why there is no value
 
 
-def similarity(backing: Backing, word: str, other: str, measure: str | None) -> list[Similarity]:
+def similarity(view: CorpusView, word: str, other: str, measure: str | None) -> list[Similarity]:
     """A pair's value by one measure, by `all`, or by the three that edges carry."""
     if measure not in (None, "all"):
-        return [_value(backing, registry.measure(measure).name, word, other)]
+        return [_value(view, registry.measure(measure).name, word, other)]
     found = []
     for name in registry.MEASURES if measure else ("score", "similarity", "chi2"):
         try:
-            found.append(_value(backing, name, word, other))
+            found.append(_value(view, name, word, other))
         except UnavailableError as error:
             found.append(Similarity(name, None, str(error.__cause__)))
     return found
 
 
 def related(
-    backing: Backing, word: str, n: int, by: str, among: list[str] | None = None
+    view: CorpusView, word: str, n: int, by: str, among: list[str] | None = None
 ) -> list[Related]:
     """The best of the whole vocabulary, or of the words `among`, by any measure, whose value is the
     `score`.
     """
-    measure, own = registry.measure(by), backing.rows([word])[0]
-    others = np.delete(np.arange(len(backing.texts)), own)
-    values = backing.values(by, np.full(len(others), own), others)
+    measure, own = registry.measure(by), view.rows([word])[0]
+    others = np.delete(np.arange(len(view.texts)), own)
+    values = view.values(by, np.full(len(others), own), others)
     scored = np.flatnonzero(values >= 0 if measure.is_distance else values > 0)
     if among is not None:
-        scored = scored[np.isin(others[scored], [backing.numbers.get(text, -1) for text in among])]
+        scored = scored[np.isin(others[scored], [view.numbers.get(text, -1) for text in among])]
     order = scored[np.argsort(values[scored] * (1 if measure.is_distance else -1), kind="stable")]
-    decided = backing.decisions_on(word)
+    decided = view.decisions_on(word)
     accepted = [
         text
         for text, decision in decided.items()
-        if decision != "reject" and text in backing.numbers and (among is None or text in among)
+        if decision != "reject" and text in view.numbers and (among is None or text in among)
     ]
-    texts = (backing.texts[other] for other in others[order[: n + len(decided)]])
+    texts = (view.texts[other] for other in others[order[: n + len(decided)]])
     chosen = [*accepted, *(text for text in texts if text not in decided)][:n]
-    b = np.array([backing.numbers[text] for text in chosen], np.int64)
+    b = np.array([view.numbers[text] for text in chosen], np.int64)
     a = np.full(len(b), own)
-    columns = (values[b - (b > own)], backing.values("chi2", a, b), backing.evidence.both(a, b))
-    alike = backing.values("similarity", a, b) if backing.evidence.text else np.full(len(b), np.nan)
+    columns = (values[b - (b > own)], view.values("chi2", a, b), view.evidence.both(a, b))
+    alike = view.values("similarity", a, b) if view.evidence.text else np.full(len(b), np.nan)
     return [
         Related(
             text,
@@ -71,9 +71,9 @@ def related(
     ]
 
 
-def _value(backing: Backing, measure: str, word: str, other: str) -> Similarity:
-    a, b = (backing.rows([text]) for text in (word, other))
-    value = or_none(backing.values(measure, a, b)[0])
+def _value(view: CorpusView, measure: str, word: str, other: str) -> Similarity:
+    a, b = (view.rows([text]) for text in (word, other))
+    value = or_none(view.values(measure, a, b)[0])
     return Similarity(measure, value, "cannot score this pair" if value is None else None)
 
 
