@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import neo4j
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
+DEFAULT_ENCODER_LANGUAGE = "en"
 WEIGHTS = ("score", "chi2", "none")
 LINKAGES = ("average", "single", "complete")
 PARTS_OF_SPEECH = ("noun", "name", "verb", "adjective", "adverb")

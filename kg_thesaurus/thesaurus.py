@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from kg_thesaurus.graph import cypher
 from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.graph.connection import Database, Server
 from kg_thesaurus.graph.edits import TermEdits
+from kg_thesaurus.graph.fields import Word
 from kg_thesaurus.graph.header import INTERRUPTED, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
 from kg_thesaurus.graph.relations import TYPES, read_suggestions, standing
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from kg_thesaurus.lookups import classification, explanations, pair_scores, subsets
     from kg_thesaurus.lookups import concordance as concordances
     from kg_thesaurus.lookups import corpus_view as corpus_view
+    from kg_thesaurus.lookups.corpus_view import CorpusView
     from kg_thesaurus.lookups.search import expansion
 
 
@@ -73,7 +76,7 @@ class Step:
 
 
 class Thesaurus(Editor):
-    """A stored thesaurus. Words may be given in any of their forms.
+    """A stored thesaurus. Words may be given in any of their forms. Threads may share it.
 
     >>> with Thesaurus.open("demo") as thesaurus:  # doctest: +SKIP
     ...     thesaurus.related("matrix")
@@ -83,8 +86,9 @@ class Thesaurus(Editor):
         self, database: Database, header: Header, progress: Progress, author: str | None = None
     ) -> None:
         super().__init__(database, header, progress, author)
-        self._view: corpus_view.CorpusView | None = None
-        self._kept: dict[str, tuple[object, Any]] = {}  # each with the state that it was made in
+        # What is slow to make, by its kind, each with the state that it was made in.
+        self._made: dict[str, tuple[object, Any]] = {}
+        self._making: dict[str, threading.Lock] = {}
 
     @classmethod
     def open(
@@ -132,9 +136,9 @@ class Thesaurus(Editor):
         """Each word as the thesaurus writes it. UnknownWordError has near spellings."""
         return stored_words.require(self.database, self.header, words)
 
-    def word(self, word: str) -> stored_terms.Entry:
+    def word(self, word: str) -> Word:
         """A word's forms, counts, part of speech, termhood and community."""
-        return stored_terms.entry(self.database, self.header, self.resolve(word)[0])
+        return stored_terms.stored_word(self.database, self.header, self.resolve(word)[0])
 
     def complete(self, prefix: str, n: int = 10) -> list[completions.Completion]:
         """Up to `n` words that have a form, or a later part, that begins so, in any case."""
@@ -400,24 +404,24 @@ class Thesaurus(Editor):
             "annotator", lambda header, _: stored_terms.Annotator(self.database, header)
         )
 
-    def _current(self, kind: str, make: Callable[[Header, TermEdits], Made]) -> Made:
+    def _current(
+        self, kind: str, make: Callable[[Header, TermEdits], Made], *options: object
+    ) -> Made:
         """What `make` gave last time, or a new one if a sync or an edit of terms has come since."""
-        state = self._state()
-        if kind not in self._kept or self._kept[kind][0] != state:
-            self._kept[kind] = state, make(*state)
-        return self._kept[kind][1]
+        state = choose_header(self.database, self.name), TermEdits.read(self.database, self.name)
+        with self._making.setdefault(kind, threading.Lock()):
+            if kind not in self._made or self._made[kind][0] != (state, options):
+                self._made[kind] = (state, options), make(*state)
+            return self._made[kind][1]
 
-    def _state(self) -> tuple[Header, TermEdits]:
-        return choose_header(self.database, self.name), TermEdits.read(self.database, self.name)
+    def corpus_view(self, alpha: float = 2.0) -> CorpusView:
+        """The text and counts behind the build that is stored now, which `header` may predate."""
+        from kg_thesaurus.lookups.corpus_view import CorpusView
 
-    def corpus_view(self, alpha: float = 2.0) -> corpus_view.CorpusView:
-        """The counts behind the build that is stored now, which may be newer than `header`."""
-        from kg_thesaurus.lookups import corpus_view as corpus_view
+        def make(header: Header, edits: TermEdits) -> CorpusView:
+            return CorpusView(self.database, header, edits, alpha, self.progress)
 
-        state = *self._state(), alpha
-        if not (old := self._view) or (old.header, old.edits, old.alpha) != state:
-            self._view = old = corpus_view.CorpusView(self.database, *state, self.progress)
-        return old
+        return self._current("view", make, alpha)
 
 
 def _check_number(n: int, what: str) -> None:

@@ -9,7 +9,7 @@ from kg_thesaurus._runtime import folders
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.cache.build import Build
-from kg_thesaurus.cache.store import digest
+from kg_thesaurus.cache.stage_keys import digest
 from kg_thesaurus.corpus import shards, stream, vocabulary
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.settings import WordSettings

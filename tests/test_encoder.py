@@ -18,7 +18,7 @@ from helpers import (
 )
 
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.encoders import model_files, models, scales
+from kg_thesaurus.encoders import model_files, models
 from kg_thesaurus.errors import EncoderError
 from kg_thesaurus.options import DEFAULT_ENCODER
 
@@ -50,7 +50,7 @@ def test_full_batches_stay_close_to_the_published_model(monkeypatch):
     encoder, texts = loaded(DEFAULT_ENCODER), " ".join(THEMES.values()).split() * 3
     vectors = encoder.encode(texts)
     assert np.array_equal(vectors[:20], [encoder.encode([text])[0] for text in texts[:20]])
-    monkeypatch.setattr(scales, "by_token", lambda _: None)
+    monkeypatch.setattr(models, "_rescaled", lambda _: None)
     published = models.Encoder(DEFAULT_ENCODER, model_files.cached(DEFAULT_ENCODER))
     assert 0.985 < (published.encode(texts) * vectors).sum(axis=1).mean() < 0.9999
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from kg_thesaurus.errors import RefusedError
+from kg_thesaurus.errors import Hint, RefusedError
 
 Advance = Callable[[float], None]
 
@@ -44,4 +44,4 @@ class Progress:
     def confirm(self, question: str) -> None:
         """Go on only if the user agrees."""
         if not self.agrees(question):
-            raise RefusedError(f"{question} Nothing was changed. Add --yes to go ahead.")
+            raise RefusedError(f"{question} Nothing was changed.", Hint.CONFIRM)

@@ -25,12 +25,13 @@ _MOST_SPANS = 4  # each may need a table of its own
 @contextmanager
 def fewer_collections() -> Iterator[None]:
     """Run the garbage collector less often: a sync makes millions of objects but few cycles."""
-    usual = gc.get_threshold()
-    gc.set_threshold(*_GC_THRESHOLDS)
+    if (usual := gc.get_threshold()) != _GC_THRESHOLDS:
+        gc.set_threshold(*_GC_THRESHOLDS)
     try:
         yield
     finally:
-        gc.set_threshold(*usual)
+        if usual != _GC_THRESHOLDS:  # or else another thread's block restores them
+            gc.set_threshold(*usual)
 
 
 def cores() -> int:

@@ -1,35 +1,52 @@
-"""The cached files of one build, and the Evidence that they hold."""
+"""The saved results of the stages `terms` and `lists`, and the Evidence that they hold."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import MISSING, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-import orjson
 from scipy import sparse
 
+from kg_thesaurus.cache.stage_keys import LISTS, TERMS
+from kg_thesaurus.cache.store import Cache
 from kg_thesaurus.corpus import dependencies
 from kg_thesaurus.corpus.model import Corpus, mapped
+from kg_thesaurus.graph.header import Header
 from kg_thesaurus.measures.counts import Counts
 from kg_thesaurus.measures.embeddings import Embeddings
 from kg_thesaurus.measures.evidence import Evidence, Triples, UnavailableError
 from kg_thesaurus.measures.occurrences import Text, Uses
 from kg_thesaurus.measures.space import Space
-from kg_thesaurus.relations.relation import Relation
 
 _CSR = ("data", "indices", "indptr", "shape")
 
 
 class Build:
-    """A word group's counts, or a corpus with its space, or, for listed terms, both."""
+    """A word group's counts, or a corpus with its vectors, or, for listed terms, both.
+
+    `folder` has the corpus, and `lists` the rest, unless that is there too. `parsed` is the file
+    of dependencies, which may hold only for certain `sources`.
+    """
 
     def __init__(
-        self, folder: Path, parsed: Path | None = None, sources: Sequence[str] = ()
+        self,
+        folder: Path,
+        lists: Path | None = None,
+        parsed: Path | None = None,
+        sources: Sequence[str] = (),
     ) -> None:
-        self.folder, self._parsed, self._sources = folder, parsed, list(sources)
+        self.folder, self._lists = folder, lists or folder
+        self._parsed, self._sources = parsed, list(sources)
+
+    @classmethod
+    def of(cls, cache: Cache, header: Header) -> Self:
+        """The build that a header names, which must be in the cache."""
+        results = cache.open(header.build)
+        lists = results[LISTS]
+        return cls(results.get(TERMS, lists), lists, cache.dependencies, header.sources)
 
     @cached_property
     def corpus(self) -> Corpus | None:
@@ -39,13 +56,13 @@ class Build:
     @cached_property
     def texts(self) -> list[str]:
         """The words, numbered as the evidence numbers them."""
-        if (self.folder / "group.json").exists():
-            return json.loads((self.folder / "group.json").read_text())
+        if (self._lists / "group.json").exists():
+            return json.loads((self._lists / "group.json").read_text())
         return self.corpus.vocabulary.texts if self.corpus else []
 
     def save_group(self, texts: list[str], counts: Counts) -> None:
         """Keep the words of a word group and their counts."""
-        (self.folder / "group.json").write_text(json.dumps(texts))
+        (self._lists / "group.json").write_text(json.dumps(texts))
         self._save("group", counts)
 
     def save_space(self, space: Space) -> None:
@@ -56,20 +73,9 @@ class Build:
         """Keep what an encoder adds to the space."""
         self._save("meanings", meanings)
 
-    def save_relations(self, links: Sequence[Relation]) -> None:
-        """Keep the finders' suggestions, so that a taxonomy can be weighed against them later."""
-        (self.folder / "relations.json").write_bytes(
-            orjson.dumps([[*r.words, *r.evidence] for r in links])
-        )
-
-    def relations(self) -> list[Relation]:
-        """What `save_relations` kept, if anything."""
-        path = self.folder / "relations.json"
-        return [Relation(*row) for row in orjson.loads(path.read_bytes())] if path.exists() else []
-
     def evidence(self) -> Evidence:
         """What the measures draw on. Each part is read when a measure first needs it."""
-        grouped = (self.folder / "group.json").exists()
+        grouped = (self._lists / "group.json").exists()
         group = Counts(*self._load("group", Counts)) if grouped else None
         if not (corpus := self.corpus):
             return Evidence(group)
@@ -85,7 +91,7 @@ class Build:
         )
 
     def _space(self) -> Space:
-        encoded = (self.folder / "meanings-vectors.npy").exists()
+        encoded = (self._lists / "meanings-vectors.npy").exists()
         meanings = Embeddings(*self._load("meanings", Embeddings)) if encoded else None
         return replace(Space(*self._load("space", Space)), meanings=meanings)
 
@@ -104,13 +110,13 @@ class Build:
                 else {"": value}
             )
             for suffix, part in parts.items():
-                np.save(self.folder / f"{prefix}-{name}{suffix}", part)
+                np.save(self._lists / f"{prefix}-{name}{suffix}", part)
 
     def _load(self, prefix: str, kind: Any) -> list[Any]:
         def read(name: str) -> Any:
-            if (self.folder / f"{name}.npy").exists():
-                return mapped(self.folder, name)[()]
-            *parts, shape = (mapped(self.folder, f"{name}-{part}") for part in _CSR)
+            if (self._lists / f"{name}.npy").exists():
+                return mapped(self._lists, name)[()]
+            *parts, shape = (mapped(self._lists, f"{name}-{part}") for part in _CSR)
             return sparse.csr_array(tuple(parts), tuple(shape))
 
         return [read(f"{prefix}-{name}") for name in _stored_fields(kind)]

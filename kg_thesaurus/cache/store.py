@@ -1,41 +1,25 @@
-"""The one owner of a thesaurus's cache folder: its shards, its builds and its dependencies.
+"""The one owner of a thesaurus's cache folder, which has a folder for each stage's saved result.
 
-A build is filled in a scratch folder and then renamed, so it is whole or absent. The previous build
-and its shards go on answering lookups until the graph names the new one.
+A result is filled in a scratch folder and then renamed, so it is whole or absent. A build names
+the results that one state of the graph was made from. The previous build goes on answering lookups
+until the graph's header names the new one.
 """
 
 import hashlib
+import json
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 
 from kg_thesaurus._runtime import folders
-from kg_thesaurus.errors import KgtError
+from kg_thesaurus.cache.stage_keys import LISTS, RELATIONS, TERMS, TOKENS, Stage
+from kg_thesaurus.errors import Hint, KgtError
 
-# For each stage: a number to raise whenever its results or its files change, and the libraries
-# whose releases can change them. A stage is stale if it, or a stage before it, differs.
-STAGES = {
-    "shards": (
-        5,
-        ("sudachipy", "sudachidict-core", "selectolax", "wordfreq", "markdown-it-py", "chardet"),
-    ),
-    "build": (5, ("simplemma",)),
-}
-
-
-@cache
-def stage_version(stage: str) -> str:
-    """A digest of the versions of this stage and of those before it."""
-    stages = list(STAGES.values())[: list(STAGES).index(stage) + 1]
-    return digest([(number, list(map(version, libraries))) for number, libraries in stages])
-
-
-def digest(*values: object) -> str:
-    """A short name for values that have a stable repr."""
-    return hashlib.sha1(repr(values).encode(errors="replace")).hexdigest()[:16]
+# Lookups read a build that any release made, so this name must change when the layout of the
+# files that they read does.
+_MANIFEST = "stages-1.json"
+_SAVED = (TERMS, LISTS, RELATIONS)
 
 
 class Cache:
@@ -48,33 +32,45 @@ class Cache:
         self.dependencies = self.folder / "dependencies.json"
 
     def shards(self, segmentation: str) -> Path:
-        """The folder for analysed files."""
-        return folders.private(self.folder) / f"shards-{segmentation}-{stage_version('shards')}"
+        """The folder of analysed documents, which are saved one by one."""
+        return folders.private(self.folder) / f"shards-{segmentation}-{TOKENS.key()}"
+
+    def result(self, stage: Stage, key: str) -> Path:
+        """The folder of a stage's result. It exists only if that is saved."""
+        return self.folder / f"{stage.name}-{key}"
+
+    @contextmanager
+    def filling(self, result: Path) -> Iterator[Path]:
+        """Yield an empty folder, which becomes `result` if the block finishes."""
+        scratch, old = (result.with_name(f"{result.name}-{end}") for end in ("new", "old"))
+        for folder in (scratch, old):
+            shutil.rmtree(folder, ignore_errors=True)
+        folders.private(self.folder)
+        yield folders.private(scratch)
+        if result.exists():
+            result.rename(old)
+        scratch.rename(result)
+
+    def save_build(self, build: str, results: Mapping[Stage, Path]) -> None:
+        """Record which results a build is made of."""
+        names = {stage.name: folder.name for stage, folder in results.items()}
+        with self.filling(self._build(build)) as folder:
+            (folder / _MANIFEST).write_text(json.dumps(names))
 
     def has(self, build: str) -> bool:
         """Whether this build is here, in a form that this version can read."""
-        return (self._build(build) / f"version-{stage_version('build')}").exists()
+        results = self._results(build)
+        return bool(results) and all(folder.exists() for folder in results.values())
 
-    def open(self, build: str) -> Path:
-        """The folder of a build, which must be here."""
+    def open(self, build: str) -> dict[Stage, Path]:
+        """The folders of a build, which must be here. One made from counts has only LISTS."""
         if not self.has(build):
             raise KgtError(
-                "This needs the counts behind the thesaurus, and this machine has none for its "
-                "current build and this version of kgt. Run its sync again here."
+                "This needs the text or counts behind the thesaurus, and this machine has no "
+                "copy of those of its last sync.",
+                Hint.SYNC_HERE,
             )
-        return self._build(build)
-
-    @contextmanager
-    def filling(self, build: str) -> Iterator[Path]:
-        """Yield an empty folder, which becomes the build if the block finishes."""
-        scratch, old = folders.private(self.folder) / "build-new", self.folder / "build-old"
-        for folder in (scratch, old):
-            shutil.rmtree(folder, ignore_errors=True)
-        yield folders.private(scratch)
-        (scratch / f"version-{stage_version('build')}").touch()
-        if self._build(build).exists():
-            self._build(build).rename(old)
-        scratch.rename(self._build(build))
+        return self._results(build)
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -85,15 +81,16 @@ class Cache:
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 
-    def keep_builds(self, build: str) -> None:
-        """Delete every other build."""
-        self._delete("build-*", self._build(build))
+    def keep_build(self, build: str) -> None:
+        """Delete every other build, and every result that is not this one's."""
+        for kind in ("build", *(stage.name for stage in _SAVED)):
+            self._delete(f"{kind}-*", [self._build(build), *self._results(build).values()])
 
     def keep_shards(self, folder: Path | None, digests: Iterable[str] = ()) -> None:
         """Delete every shard but those last chosen in `folder`, and forget every other file."""
         from kg_thesaurus.corpus import listings
 
-        self._delete("shards-*", folder)
+        self._delete("shards-*", [folder])
         if folder is None:
             return
         index = listings.ShardIndex.load(folder)
@@ -108,8 +105,15 @@ class Cache:
         """Delete everything."""
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _delete(self, pattern: str, kept: Path | None) -> None:
-        for folder in set(self.folder.glob(pattern)) - {kept}:
+    def _results(self, build: str) -> dict[Stage, Path]:
+        folder = self._build(build)
+        if not (folder / _MANIFEST).exists():  # format 2 had all the results in that one folder
+            return dict.fromkeys(_SAVED, folder) if any(folder.glob("version-*")) else {}
+        names = json.loads((folder / _MANIFEST).read_text())
+        return {stage: self.folder / names[stage.name] for stage in _SAVED if stage.name in names}
+
+    def _delete(self, pattern: str, kept: Iterable[Path | None]) -> None:
+        for folder in set(self.folder.glob(pattern)).difference(kept):
             shutil.rmtree(folder, ignore_errors=True)
 
     def _build(self, build: str) -> Path:

@@ -40,8 +40,7 @@ def status(thesaurus: Name = None, json: Json = False) -> None:
 
 
 def _brief_sources(header: stored.Header) -> list[str]:
-    queries = header.remembered.get("queries", {})
-    names = [queries.get(source, source) for source in header.sources]
+    names = [header.queries.get(source, source) for source in header.sources]
     return names if len(names) <= 6 else [*names[:5], f"and {len(names) - 5:,} more"]
 
 

@@ -29,6 +29,7 @@ from kg_thesaurus.cli import (
     sync,
     terms,
 )
+from kg_thesaurus.cli.hints import HINTS
 from kg_thesaurus.errors import KgtError, UsageError
 
 app = typer.Typer(
@@ -122,4 +123,4 @@ def _describe(error: Exception) -> str:
             error.strerror or f"A file could not be written, perhaps for lack of space ({error})"
         )
         return f"{place}{cause}. Running the command again is safe."
-    return str(error)
+    return error.worded(HINTS) if isinstance(error, KgtError) else str(error)

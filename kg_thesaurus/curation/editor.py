@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import getpass
 import os
+import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,6 +44,7 @@ class Editor:
     ) -> None:
         self.database, self.header, self.progress = database, header, progress
         self.name, self._author = header.name, author
+        self._migrating = threading.Lock()
 
     @property
     def author(self) -> str:
@@ -198,11 +200,13 @@ class Editor:
     def _migrate(self) -> None:
         from kg_thesaurus.graph import migrations
 
-        if self.header.format < FORMAT:
-            self.header = choose_header(self.database, self.name)
-        if self.header.format < FORMAT:
-            with lease.writing(self.database, self.name) as writer:
-                self.header = migrations.migrate(writer, choose_header(self.database, self.name))
+        with self._migrating:
+            if self.header.format < FORMAT:
+                self.header = choose_header(self.database, self.name)
+            if self.header.format < FORMAT:
+                with lease.writing(self.database, self.name) as writer:
+                    stored = choose_header(self.database, self.name)
+                    self.header = migrations.migrate(writer, stored)
 
 
 def label_of(accepted: bool, relation: str | None) -> str:

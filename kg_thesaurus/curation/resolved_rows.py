@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.errors import InputError, UsageError
+from kg_thesaurus.errors import Hint, InputError, UsageError
 from kg_thesaurus.graph import owned, words
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.edits import TermEdits, edit_of
@@ -54,7 +54,7 @@ def place(
         except InputError as error:
             if len(entries) == 1 and not entry.line:
                 raise error.__cause__ or error from None
-            faults.append(f"line {entry.line}: {error}" if entry.line else str(error))
+            faults.append(f"line {entry.line}: {error.message}" if entry.line else error.message)
     if faults:
         raise InputError(
             "\n".join([f"Nothing was stored. Rows to mend: {len(faults):,}.", *faults])
@@ -149,7 +149,7 @@ class _Finder:
             if alike:
                 raise InputError(
                     f"a spreadsheet may have made '{cell}' from '{min(alike)}'. "
-                    "Decide on this pair with `kgt accept` or `kgt reject`."
+                    "Decide on this pair outside the sheet."
                 )
         edited = origin is not None and cell != origin[1]
         if entry.exported and not edited and self.texts.get(cell) != tidy(cell):
@@ -160,7 +160,7 @@ class _Finder:
                 raise InputError(f"'{cell}' is no longer a word of the thesaurus.")
         if removed := self.removed.get(tidy(cell)):
             if removed not in self.restored:
-                raise InputError(f"'{cell}' has been removed. `kgt term add` brings it back.")
+                raise InputError(f"'{cell}' has been removed.", Hint.RESTORE_TERM)
             return self.prefix + removed
         if identity := self._found(cell, on_pair=entry.decision in ON_PAIRS):
             return identity

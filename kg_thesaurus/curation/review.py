@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.cache.store import digest
+from kg_thesaurus.cache.stage_keys import digest
 from kg_thesaurus.curation.resolved_rows import ResolvedRow, place
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import Decision, prevailing, read_decisions

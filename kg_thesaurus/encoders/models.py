@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from kg_thesaurus._runtime import folders
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.encoders import model_files
@@ -26,7 +28,7 @@ class Encoder:
     def __init__(self, name: str, files: ModelFiles) -> None:
         import tokenizers
 
-        from kg_thesaurus.encoders import bert, scales
+        from kg_thesaurus.encoders import bert
 
         self.name = name
         self.stamp = files.digest  # the same for two encoders only if their vectors are
@@ -37,7 +39,7 @@ class Encoder:
             if files.weights.name == model_files.SAFETENSORS:
                 self._run = bert.load(files.weights, files.config)
             else:
-                self._run = _onnx(files.weights, scales.by_token(files.weights.read_bytes()))
+                self._run = _onnx(files.weights, _rescaled(files))
         except Exception as error:  # each library has errors of its own
             raise EncoderError(f"The encoder '{name}' cannot be loaded ({error}).") from error
 
@@ -86,6 +88,25 @@ def load(name: str, progress: Progress) -> Encoder:
 def _loaded(name: str, files: ModelFiles, digest: str) -> Encoder:
     """`digest` is part of the cache's key, so that a model that has changed is loaded again."""
     return Encoder(name, files)
+
+
+def _rescaled(files: ModelFiles) -> bytes | None:
+    """The model with a scale for each token, if it is quantised.
+
+    It is saved under its own checksum, since changing it takes longer than a lookup should.
+    """
+    recipe = hashlib.sha1(Path(__file__).with_name("scales.py").read_bytes()).hexdigest()[:8]
+    folder, prefix = folders.downloads() / "encoders", f"{files.digest}-{recipe}-"
+    for path in folder.glob(f"{prefix}*.onnx"):
+        if path.stem == prefix + hashlib.sha1(saved := path.read_bytes()).hexdigest():
+            return saved
+    from kg_thesaurus.encoders import scales
+
+    if model := scales.by_token(files.weights.read_bytes()):
+        path = folder / f"{prefix}{hashlib.sha1(model).hexdigest()}.onnx"
+        with suppress(OSError), folders.replacing(folders.private(folder) / path.name) as scratch:
+            scratch.write_bytes(model)
+    return model
 
 
 def _onnx(path: Path, rescaled: bytes | None) -> Callable[[np.ndarray], np.ndarray]:

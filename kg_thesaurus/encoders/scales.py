@@ -5,32 +5,13 @@ so a text's vector would depend on the others. Here each token's row is divided 
 number, rounded by a fixed scale, and multiplied back after the product.
 """
 
-from functools import cache
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from google.protobuf import descriptor_pb2, message_factory
+import onnx
+from onnx import helper, numpy_helper
 
-# The fields of ONNX's messages that are used here. Protobuf keeps the others as they are.
-_FIELDS = {
-    "Model": {"graph": (7, "Graph"), "opsets": (8, "Opset*")},
-    "Opset": {"domain": (1, "string"), "version": (2, "int64")},
-    "Graph": {"nodes": (1, "Node*"), "constants": (5, "Tensor*")},
-    "Node": {
-        "inputs": (1, "string*"),
-        "outputs": (2, "string*"),
-        "operator": (4, "string"),
-        "attributes": (5, "Attribute*"),
-    },
-    "Attribute": {"name": (1, "string"), "ints": (8, "int64*"), "type": (20, "int32")},
-    "Tensor": {
-        "shape": (1, "int64*"),
-        "type": (2, "int32"),
-        "name": (8, "string"),
-        "data": (9, "bytes"),
-    },
-}
-_INTS, _TENSOR_TYPES = 7, {"float32": 1, "uint8": 2, "int64": 7}
 _AXES_AS_INPUT = 18  # from this version of ONNX's operators
 _QUANTISE, _PRODUCT = "DynamicQuantizeLinear", ["MatMulInteger", "Cast", "Mul"]
 _CONSTANTS: dict[str, Any] = {
@@ -45,66 +26,44 @@ def by_token(published: bytes) -> bytes | None:
     """The changed model; or None, unless it is quantised in onnxruntime's usual way."""
     if _QUANTISE.encode() not in published:
         return None
-    model = _model_type().FromString(published)
-    nodes = list(model.graph.nodes)
+    model = onnx.load_model_from_string(published)
+    nodes = list(model.graph.node)
     # By divided value: what to multiply it by, and the operators that it goes through first.
     largest: dict[str, tuple[str, list[str]]] = {}
-    version = max(opset.version for opset in model.opsets if opset.domain in ("", "ai.onnx"))
-    del model.graph.nodes[:]
+    version = max(opset.version for opset in model.opset_import if opset.domain in ("", "ai.onnx"))
+    del model.graph.node[:]
 
-    def add(operator: str, inputs: list[str], output: str) -> Any:
-        return model.graph.nodes.add(operator=operator, inputs=inputs, outputs=[output])
+    def add(operator: str, inputs: Sequence[str], output: str, **attributes: Any) -> None:
+        model.graph.node.append(helper.make_node(operator, inputs, [output], **attributes))
 
     for node in nodes:
-        if node.operator == _QUANTISE:
-            [given], (rounded, scale, zero) = node.inputs, node.outputs
+        if node.op_type == _QUANTISE:
+            [given], (rounded, scale, zero) = node.input, node.output
             add("Abs", [given], f"{rounded}/size")
-            reduction = add("ReduceMax", [f"{rounded}/size"], f"{rounded}/most")
             if version < _AXES_AS_INPUT:
-                reduction.attributes.add(name="axes", type=_INTS, ints=[-1])
+                add("ReduceMax", [f"{rounded}/size"], f"{rounded}/most", axes=[-1])
             else:
-                reduction.inputs.append("kgt_last")
+                add("ReduceMax", [f"{rounded}/size", "kgt_last"], f"{rounded}/most")
             add("Add", [f"{rounded}/most", "kgt_tiny"], f"{rounded}/largest")
             add("Div", [given, f"{rounded}/largest"], f"{rounded}/shares")
             add("QuantizeLinear", [f"{rounded}/shares", "kgt_step", "kgt_zero"], rounded)
             add("Identity", ["kgt_step"], scale)
             add("Identity", ["kgt_zero"], zero)
             largest[rounded] = f"{rounded}/largest", _PRODUCT
-        elif divided := [name for name in node.inputs if name in largest]:
+        elif divided := [name for name in node.input if name in largest]:
             factor, (expected, *later) = largest[divided[0]]
-            if node.operator != expected or divided != node.inputs[:1]:
+            if node.op_type != expected or divided != node.input[:1]:
                 return None
-            [result] = node.outputs
+            [result] = node.output
             if later:
-                model.graph.nodes.append(node)
+                model.graph.node.append(node)
                 largest[result] = factor, later
             else:
-                add("Mul", node.inputs, f"{result}/shares")
+                add("Mul", node.input, f"{result}/shares")
                 add("Mul", [f"{result}/shares", factor], result)
         else:
-            model.graph.nodes.append(node)
-    for name, value in _CONSTANTS.items():
-        kind = _TENSOR_TYPES[value.dtype.name]
-        model.graph.constants.add(name=name, type=kind, shape=value.shape, data=value.tobytes())
-    return model.SerializeToString() if largest else None
-
-
-@cache
-def _model_type() -> Any:
-    file, kinds = (
-        descriptor_pb2.FileDescriptorProto(name="kgt_onnx"),
-        descriptor_pb2.FieldDescriptorProto,
+            model.graph.node.append(node)
+    model.graph.initializer.extend(
+        numpy_helper.from_array(np.asarray(value), name) for name, value in _CONSTANTS.items()
     )
-    for message, fields in _FIELDS.items():
-        described = file.message_type.add(name=message)
-        for name, (number, kind) in fields.items():
-            label = kinds.LABEL_REPEATED if kind.endswith("*") else kinds.LABEL_OPTIONAL
-            field, kind = (
-                described.field.add(name=name, number=number, label=label),
-                kind.strip("*"),
-            )
-            if kind in _FIELDS:
-                field.type, field.type_name = kinds.TYPE_MESSAGE, kind
-            else:
-                field.type = kinds.Type.Value(f"TYPE_{kind.upper()}")
-    return message_factory.GetMessages([file])["Model"]
+    return model.SerializeToString() if largest else None

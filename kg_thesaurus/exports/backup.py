@@ -31,10 +31,12 @@ def _rows(source: Snapshot) -> Iterator[tuple[str, Any]]:
         yield from _documents(kept)
     for word, items in source.lists(curated=False):
         edges = [item[:DECISION] for item in items]
-        yield "word", {**_own(nodes.stored[word.key]), "key": word.key, "edges": edges}
+        key = source.keys[word.word]
+        yield "word", {**_own(nodes.stored[key]), "key": key, "edges": edges}
     yield from (("community", community) for community in source.communities())
-    keys = {text: word.key for text, word in source.words.items()}
-    yield from (("relation", [*r.words, *r.evidence]) for r in renamed(source.suggestions[0], keys))
+    yield from (
+        ("relation", [*r.words, *r.evidence]) for r in renamed(source.suggestions[0], source.keys)
+    )
     for key, concept in sorted(taxonomy.read_concepts(database, name).items()):
         yield "concept", {"key": key, **concept._asdict()}
     decisions = database.read("internal/curation", prefix=nodes.prefix)

@@ -23,7 +23,7 @@ def edge_columns(source: Snapshot, options: ExportOptions) -> Iterator[dict[str,
         starts, items, ranks = [], [], list[int]()
         for word, whole in page:
             own = options.cut(whole)
-            starts += [word.text] * len(own)
+            starts += [word.word] * len(own)
             items += own
             ranks += range(1, len(own) + 1)
         ends, *values = (list(map(itemgetter(i), items)) for i in range(2 + len(EDGE_FIELDS)))

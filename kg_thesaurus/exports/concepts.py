@@ -40,7 +40,7 @@ def concepts_of(source: Snapshot) -> dict[str, list[str]]:
         if sets[r.word1] is sets[r.word2]:
             demoted[r.word1] = max(demoted[r.word1], 1 + r.decided)
     for terms in {id(terms): terms for terms in sets.values() if len(terms) > 1}.values():
-        terms.sort(key=lambda text: (demoted[text], -(source.words[text].frequency or 0), text))
+        terms.sort(key=lambda text: (demoted[text], -(source.words[text].count or 0), text))
     return sets
 
 

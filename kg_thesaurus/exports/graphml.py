@@ -8,23 +8,18 @@ from xml.sax.saxutils import escape, quoteattr
 
 from kg_thesaurus.exports.cells import EDGE_COLUMNS, edge_columns, written
 from kg_thesaurus.exports.options import ExportOptions
-from kg_thesaurus.graph.fields import EDGE_FIELDS
+from kg_thesaurus.graph.fields import EDGE_FIELDS, Word, field_types
 from kg_thesaurus.graph.snapshot import Snapshot
 
 _PREFIXES = {"node": "n", "edge": ""}  # of the keys' ids
+_TYPES = {str: "string", int: "long", float: "double"}
+_NODE_FIELDS = field_types(Word, "word", "documents", "forms")
 _KEYS = {
-    "node": {
-        "label": "string",
-        "language": "string",
-        "count": "long",
-        "community": "string",
-        "pos": "string",
-        "termhood": "double",
-    },
+    "node": {"label": "string", **{name: _TYPES[type_] for name, type_ in _NODE_FIELDS.items()}},
     "edge": {
         "weight": "double",  # the score, under the name that Gephi and NetworkX read
         "rank": "int",
-        **{name: "double" if type_ is float else "long" for name, type_ in EDGE_FIELDS.items()},
+        **{name: _TYPES[type_] for name, type_ in EDGE_FIELDS.items()},
         "decision": "string",
     },
 }
@@ -41,8 +36,7 @@ def graphml(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     yield '<graph edgedefault="directed">\n'
     ids = {text: quoteattr(text) for text in source.words}
     words = source.words.values()
-    fields = ("language", "frequency", "community", "pos", "termhood")
-    columns = [list(ids), *(list(map(attrgetter(field), words)) for field in fields)]
+    columns = [list(ids), *(list(map(attrgetter(field), words)) for field in _NODE_FIELDS)]
     yield _elements("node", [[f"<node id={id_}>" for id_ in ids.values()]], columns)
     sources = {text: f"<edge source={id_}" for text, id_ in ids.items()}
     targets = {text: f" target={id_}>" for text, id_ in ids.items()}

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from kg_thesaurus.curation import review
-from kg_thesaurus.errors import InputError, RefusedError
+from kg_thesaurus.errors import Hint, InputError, RefusedError
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.sources import files, own_files
@@ -33,7 +33,5 @@ def check_no_open_decisions(database: Database, header: Header, path: Path) -> N
             return
         cause = f"decisions that are not stored ({count:,})"
     except InputError:
-        cause = "rows that `kgt review` cannot store as they are"
-    raise RefusedError(
-        f"{path} has {cause}. Store them with `kgt review`, or delete the file to discard them."
-    )
+        cause = "rows that cannot be stored as they are"
+    raise RefusedError(f"{path} has {cause}.", Hint.STORE_SHEET)

@@ -71,7 +71,7 @@ def _review(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...
     def row(a: str, b: str, *values: Any, suggested: bool = False) -> tuple[Any, ...]:
         decision = decided.get((a, b) if a < b else (b, a))
         label = decision.label(a) if decision else ""
-        origin = Origin(words[a].key, a, words[b].key, b, label)
+        origin = Origin(source.keys[a], a, source.keys[b], b, label)
         return a, b, None if suggested else label or None, *values, origin.cell()
 
     def usefulness(r: Relation) -> tuple[bool, float]:
@@ -85,8 +85,8 @@ def _review(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...
             yield row(r.word1, r.word2, None, None, *evidence, suggested=True)
     for word, items in source.lists(options.n or REVIEWED):
         for item in options.cut(items, REVIEWED):
-            if is_new(word.text, other := item[WORD]):
-                yield row(word.text, other, round(item[SCORE], 3), item[COUNT], None, None, None)
+            if is_new(word.word, other := item[WORD]):
+                yield row(word.word, other, round(item[SCORE], 3), item[COUNT], None, None, None)
     for decision in sorted(decided.values(), key=lambda decision: decision.pair):
         if is_new(decision.a, decision.b):
             yield row(decision.a, decision.b, *[None] * 5)

@@ -30,7 +30,7 @@ def turtle(source: Snapshot, options: ExportOptions) -> Iterator[str]:
         raise UsageError(f"'{base}' is not an absolute URI, such as https://example.org/terms/")
     base += "" if base.endswith(("/", "#", ":")) else "/"
     scheme = f"<{base}scheme>"
-    uris = {text: f"<{base}word-{quote(word.key, safe='')}>" for text, word in source.words.items()}
+    uris = {text: f"<{base}word-{quote(source.keys[text], safe='')}>" for text in source.words}
     concepts = concepts_of(source)
     parents = broader_of(source, concepts)
     children, related = defaultdict(list), _related(source, options, concepts, parents)
@@ -44,7 +44,7 @@ def turtle(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     for text in (text for text, terms in concepts.items() if terms[0] == text):
         uri, terms = uris[text], [source.words[term] for term in concepts[text]]
         facts = ["a skos:Concept", f"skos:inScheme {scheme}"]
-        labels = {word.text: ("alt" if place else "pref", word) for place, word in enumerate(terms)}
+        labels = {word.word: ("alt" if place else "pref", word) for place, word in enumerate(terms)}
         for word in terms:
             for form in word.forms:
                 labels.setdefault(form, ("alt" if form in earlier else "hidden", word))
@@ -81,7 +81,7 @@ def _related(
     related: defaultdict[str, dict[str, None]] = defaultdict(dict)
     preferred = {text: terms[0] for text, terms in concepts.items()}
     for word, items in source.lists(options.n or RELATED, values=False):
-        a = preferred[word.text]
+        a = preferred[word.word]
         own, higher = related[a], above.get(a, ())
         for item in options.cut(items, RELATED):
             b = preferred[item[WORD]]

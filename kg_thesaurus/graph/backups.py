@@ -11,9 +11,10 @@ import numpy as np
 
 from kg_thesaurus.graph import communities
 from kg_thesaurus.graph.draft import EDGE, Draft, Lists
+from kg_thesaurus.graph.fields import Word
 from kg_thesaurus.graph.header import Header, checked, fields_of, header_of
 from kg_thesaurus.graph.migrations import upgraded_header
-from kg_thesaurus.graph.owned import WORD
+from kg_thesaurus.graph.owned import PRIVATE, WORD
 from kg_thesaurus.sources.batches import KeptDocument, Ledger
 from kg_thesaurus.sources.documents import Document
 from kg_thesaurus.text.normalise import language_of
@@ -39,10 +40,15 @@ def draft_of(words: list[dict[str, Any]], lemma_language: str) -> Draft:
         np.array([numbers[edge[0]] for edge in edges], np.int64),
         np.array([tuple(values) for _, *values in edges], EDGE),
     )
-    return Draft([word["key"] for word in words], list(map(word_of, words)), lists, lemma_language)
+    keys, nodes = [row["key"] for row in words], list(map(properties_of, words))
+    private = {
+        key: {name: node[name] for name in PRIVATE if name in node}
+        for key, node in zip(keys, nodes, strict=True)
+    }
+    return Draft(keys, list(map(Word.of_node, nodes)), lists, lemma_language, private=private)
 
 
-def word_of(row: dict[str, Any]) -> dict[str, Any]:
+def properties_of(row: dict[str, Any]) -> dict[str, Any]:
     """The properties of a Word node. Format 1 called the count `frequency`."""
     if not isinstance(text := row["text"], str):
         raise TypeError

@@ -86,7 +86,7 @@ def with_communities(draft: Draft, tree: Sequence[CommunityRow]) -> Draft:
     """The draft with each word's `community`, so that a new word is written only once."""
     homes = _homes(tree)
     words = zip(draft.keys, draft.words, strict=True)
-    return replace(draft, words=[{**word, "community": homes.get(key)} for key, word in words])
+    return replace(draft, words=[replace(word, community=homes.get(key)) for key, word in words])
 
 
 class StoredTree:

@@ -14,7 +14,7 @@ import neo4j
 from neo4j import exceptions
 
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.errors import InputError, ServerError, StoreError, UsageError
+from kg_thesaurus.errors import Hint, InputError, ServerError, StoreError, UsageError
 from kg_thesaurus.graph import queries
 from kg_thesaurus.options import Connection
 from kg_thesaurus.server import local
@@ -238,11 +238,13 @@ class Database:
         except exceptions.Neo4jError as error:
             code = error.code or ""
             if code.endswith("Statement.AccessMode"):
-                raise InputError("That query writes. Add --write to allow it.") from error
+                raise InputError("That query writes.", Hint.ALLOW_WRITES) from error
             if code.startswith("Neo.ClientError.Statement"):
                 raise InputError(f"Neo4j refused the query: {error.message}") from error
             if "IN TRANSACTIONS" in (error.message or ""):
-                raise InputError("That query runs its own transactions. Add --write.") from error
+                raise InputError(
+                    "That query runs its own transactions.", Hint.ALLOW_WRITES
+                ) from error
             if code.startswith("Neo.DatabaseError.Transaction"):
                 raise StoreError(
                     f"A write failed in {self.place}. Is its disk full? Make room, then run the "

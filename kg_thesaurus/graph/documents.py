@@ -1,7 +1,7 @@
 """Read the documents that a user's query finds in the graph."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import neo4j
@@ -34,6 +34,9 @@ class DocumentNode(NamedTuple):
         key, value = max(values, key=lambda item: len(item[1]), default=("", ""))
         labels = tuple(node.labels)
         return cls(node.element_id, labels, key, len(value), value[:_EDGE], value[-_EDGE:])
+
+
+Nodes = Mapping[str, Sequence[DocumentNode | None]]  # by a query's source, for each document
 
 
 def read(

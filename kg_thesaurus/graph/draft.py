@@ -1,12 +1,14 @@
 """A thesaurus in memory: what the measures make and the graph stores."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import orjson
 
-from kg_thesaurus.graph.fields import EDGE_FIELDS
+from kg_thesaurus.graph.fields import EDGE_FIELDS, Word
 from kg_thesaurus.relations.relation import Relation
 
 EDGE = np.dtype([(name, "<f8") for name in EDGE_FIELDS])
@@ -49,18 +51,27 @@ class Draft:
     """The words and their lists."""
 
     keys: list[str]  # what a word keeps when its spelling changes
-    words: list[dict[str, Any]]  # the properties of each Word node, such as `text` and `forms`
+    words: list[Word]
     lists: Lists
-    language: str = "en"  # the tag under which the words that are not Japanese were analysed
+    language: str = "en"  # for the header's `lemma_language`
     example: str = ""  # a word worth looking up
     relations: Sequence[Relation] = ()  # between keys
+    private: Mapping[str, dict[str, Any]] = field(default_factory=dict)  # `kgt_` properties, by key
 
     @property
     def texts(self) -> list[str]:
         """Each word's usual spelling."""
-        return [word["text"] for word in self.words]
+        return [word.word for word in self.words]
 
+    def save(self, folder: Path) -> None:
+        """Write the words and lists, as ranking leaves them, into a folder."""
+        np.savez(folder / "draft", **vars(self.lists))
+        rest = [self.keys, self.words, self.language, self.example]
+        (folder / "draft.json").write_bytes(orjson.dumps(rest))
 
-def word_rows(**columns: Sequence[Any]) -> list[dict[str, Any]]:
-    """The `words` of a Draft, from a column for each property."""
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    @classmethod
+    def load(cls, folder: Path) -> "Draft":
+        """Read what `save` wrote."""
+        keys, words, *rest = orjson.loads((folder / "draft.json").read_bytes())
+        with np.load(folder / "draft.npz") as arrays:
+            return cls(keys, [Word(**word) for word in words], Lists(**arrays), *rest)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import neo4j
 
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.errors import InputError, RefusedError
+from kg_thesaurus.errors import Hint, InputError, RefusedError
 from kg_thesaurus.graph import labels, owned, queries
 from kg_thesaurus.graph.connection import Database, Row, quiet
 from kg_thesaurus.graph.decisions import EQUIVALENCES, Decision
@@ -121,7 +121,8 @@ class EditStep:
             ):
                 raise RefusedError(
                     f"{later['by']} changed the same words at {later['at']}, so this step cannot "
-                    "be undone. Make a new decision instead; `kgt term split` takes back a merge."
+                    "be undone.",
+                    Hint.DECIDE_AGAIN,
                 )
         self.run("internal/journal_undo", step=entry["kgt"], pairs=sorted(pairs))
         self.load([*nodes, *_ends(pairs)])

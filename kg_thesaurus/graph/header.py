@@ -3,13 +3,15 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from kg_thesaurus.errors import InputError, KgtError, UsageError
+from kg_thesaurus.errors import Hint, InputError, KgtError, UsageError
 from kg_thesaurus.graph import lease
 from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.fields import Word
+from kg_thesaurus.text.normalise import language_of
 
 FORMAT = 3
 _SINCE = {  # the format in which a field first appears
@@ -33,9 +35,9 @@ class Header:
     remembered: dict[str, Any] = field(default_factory=dict)  # the choices that carry over
     ledger: str = ""  # the key of the list of batches of documents that the graph keeps, if any
     language: str = "en"  # of most of the text
-    lemma_language: str = "en"  # under which a sync or a lookup analyses words that aren't Japanese
+    lemma_language: str = "en"  # of the words whose script does not tell their language
     encoder: str = ""  # the pretrained one that its lists were ranked with, if any
-    build: str = ""  # the last one that was written whole: a digest of the input and the settings
+    build: str = ""  # the key of the last build that was written whole
     pending: str = ""  # the build that a sync is writing, or was when it died
     clustering: str = ""  # how the communities were found, and with what curation
     taxonomy: str = ""  # the source of its concepts
@@ -56,6 +58,17 @@ class Header:
     def is_whole_corpus(self) -> bool:
         """Whether its words are a corpus's whole vocabulary, and not a list that the user gave."""
         return self.has_text and "terms" not in self.settings
+
+    @property
+    def queries(self) -> dict[str, str]:
+        """The Cypher of each query among the sources, by its name there."""
+        return self.remembered.get("queries", {})
+
+    @property
+    def stop_words(self) -> list[str]:
+        """The user's stop words. Format 1 kept only a digest of them, which gives none."""
+        words = self.remembered.get("stop_words")
+        return words if isinstance(words, list) else []
 
     @property
     def list_files(self) -> list[str]:
@@ -98,12 +111,11 @@ def choose_header(database: Database, name: str | None) -> Header:
     if name is None and len(headers) == 1:
         return checked(headers[0])
     if not headers:
-        raise InputError(
-            f"There is no thesaurus in {database.place}. Try `kgt demo` or `kgt sync corpus PATH`."
-        )
+        raise InputError(f"There is no thesaurus in {database.place}.", Hint.MAKE_THESAURUS)
     raise InputError(
         f"There is no thesaurus '{name or DEFAULT_NAME}' in {database.place}. "
-        f"Choose with --thesaurus: {', '.join(header.name for header in headers)}."
+        f"There are: {', '.join(header.name for header in headers)}.",
+        Hint.CHOOSE_THESAURUS,
     )
 
 
@@ -128,12 +140,15 @@ def header_of(values: dict[str, Any]) -> Header:
     return Header(**{"lemma_language": values.get("language", "en"), **values})
 
 
-def main_language(words: Iterable[Mapping[str, Any]], lemma_language: str) -> str:
-    """`ja` if most uses of these words are Japanese, and otherwise the language of the rest."""
-    uses: Counter[bool] = Counter()
+def main_language(words: Iterable[Word], lemma_language: str) -> str:
+    """The language of most of the uses of these words.
+
+    Only one that its script gives away can displace `lemma_language`, which is that of the rest.
+    """
+    uses = Counter({lemma_language: 0})
     for word in words:
-        uses[word.get("language") == "ja"] += word.get("count") or 1
-    return "ja" if uses[True] > uses[False] else lemma_language
+        uses[language_of(word.word, lemma_language)] += word.count or 1
+    return uses.most_common(1)[0][0]
 
 
 def checked(header: Header) -> Header:

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.decisions import read_decisions
+from kg_thesaurus.graph.fields import CORPUS_FIELDS, Word
 from kg_thesaurus.graph.header import FORMAT, Header, main_language
 from kg_thesaurus.graph.kept import KeptDocuments
 from kg_thesaurus.graph.lease import Writer
@@ -17,7 +18,7 @@ from kg_thesaurus.relations.quotations import requoted
 from kg_thesaurus.text.normalise import language_of
 
 # Names that format 1 left to the user. A property of theirs gets the prefix user_.
-_NEW_PROPERTIES = {"community": ("name",), "word": owned.TERM_PROPERTIES}
+_NEW_PROPERTIES = {"community": ("name",), "word": CORPUS_FIELDS}
 
 
 def migrate(writer: Writer, header: Header) -> Header:
@@ -93,7 +94,7 @@ def _from_format_2(writer: Writer, header: Header) -> Header:
         if (reason := requoted(row["reason"], row["first"], row["second"])) != row["reason"]
     ]
     owned.write_rows(writer, "internal/migrate_requote", changed, at_once=1)
-    words = owned.Nodes(writer.database, writer.name, owned.WORD).live().values()
+    words = map(Word.of_node, owned.Nodes(writer.database, writer.name, owned.WORD).live().values())
     with closing(KeptDocuments(writer.database, header)) as kept:
         sources = kept.import_format2(header.sources)
         language = main_language(words, header.lemma_language)

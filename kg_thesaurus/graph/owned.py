@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.graph import queries
 from kg_thesaurus.graph.connection import Database, Row
+from kg_thesaurus.graph.fields import WORD_PROPERTIES
 from kg_thesaurus.graph.header import Header, fields_of
 from kg_thesaurus.graph.lease import Step, Writer
 
@@ -33,18 +34,11 @@ class NodeKind(NamedTuple):
         return {"labels": [self.label, "Kgt"], "keys": [*self.properties, "kgt", "retired"]}
 
 
-TERM_PROPERTIES = ("pos", "termhood", "documents")  # only a corpus gives these
 THESAURUS = NodeKind("thesaurus", "Thesaurus", tuple(Header.__dataclass_fields__))
 # kgt_name repeats the text: without a style, Neo4j Browser captions a node by a "...name".
-# terms/identity.py describes kgt_key and kgt_was, and edits.py the last two.
-WORD = NodeKind(
-    "word",
-    "Word",
-    (
-        *("thesaurus", "text", "language", "count", "community", "forms", *TERM_PROPERTIES),
-        *("kgt_name", "kgt_key", "kgt_was", "kgt_edit", "kgt_into"),
-    ),
-)
+# terms/identity.py describes kgt_key and kgt_was, and edits.py the other two private properties.
+PRIVATE = ("kgt_key", "kgt_was", "kgt_edit", "kgt_into")
+WORD = NodeKind("word", "Word", ("thesaurus", "kgt_name", *WORD_PROPERTIES, *PRIVATE))
 COMMUNITY = NodeKind(
     "community",
     "Community",

@@ -8,14 +8,14 @@ from dataclasses import astuple
 from functools import cached_property
 from itertools import chain, islice
 from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.errors import InputError, RefusedError
+from kg_thesaurus.errors import Hint, InputError, RefusedError
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.connection import Database, Row
 from kg_thesaurus.graph.decisions import Decision, prevailing, read_decisions
-from kg_thesaurus.graph.fields import DECISION, WORD, EdgeRow, Related
+from kg_thesaurus.graph.fields import DECISION, WORD, EdgeRow, Related, Word
 from kg_thesaurus.graph.header import READY, Header, choose_header
 from kg_thesaurus.graph.lists import with_decisions
 from kg_thesaurus.graph.relations import read_suggestions, standing
@@ -24,19 +24,6 @@ from kg_thesaurus.relations.relation import Relation
 
 PAGE_EDGES, PAGE_WORDS = 20_000, 20_000
 READERS = 3  # pages that the server makes while one is being written
-
-
-class Word(NamedTuple):
-    """A live word, as exports see it."""
-
-    key: str
-    text: str
-    language: str
-    frequency: int | None
-    forms: list[str]
-    pos: str | None
-    termhood: float | None
-    community: str | None  # None for an added term, until the next sync
 
 
 Page = list[tuple[Word, list[EdgeRow]]]
@@ -52,20 +39,19 @@ class Snapshot:
         self.prefix, self.readers = f"{header.name}/{owned.WORD.name}/", readers
         self._texts: dict[str, str] = {}  # by element id
         self._whole = True
-        self.words = {w.text: w for w in sorted(self._read_words(), key=attrgetter("text"))}
+        self.keys: dict[str, str] = {}  # by text
+        self.words = {w.word: w for w in sorted(self._read_words(), key=attrgetter("word"))}
         self._forms = {text: word.forms for text, word in self.words.items()}
 
     def _read_words(self) -> Iterator[Word]:
         start, end = self.prefix, self.prefix[:-1] + "0"  # 0 follows /
-        tagged = self.header.format > 1
         while start:
             bounds = {"start": start, "end": end, "limit": PAGE_WORDS}
             start, rows = self.database.read("internal/export_words", **bounds)[0].values()
-            for identity, element, text, language, count, forms, pos, termhood, community in rows:
-                self._texts[element] = text
-                key = identity.removeprefix(self.prefix)
-                pos, termhood = (pos, termhood) if tagged else (None, None)
-                yield Word(key, text, language, count, forms, pos, termhood, community)
+            for element, node in rows:
+                self._texts[element] = node["text"]
+                self.keys[node["text"]] = node["kgt"].removeprefix(self.prefix)
+                yield Word.of_node(node, self.header.format)
 
     @cached_property
     def suggestions(self) -> tuple[list[Relation], list[Decision]]:
@@ -136,7 +122,7 @@ class Snapshot:
 
     def _decided(self) -> dict[str, dict[str, str]]:
         """For each word, the prevailing decision on each of its partners."""
-        texts = {word.key: text for text, word in self.words.items()}
+        texts = {self.keys[text]: text for text in self.words}
         found: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for d in prevailing(
             d._replace(a=texts[d.a], b=texts[d.b])
@@ -176,7 +162,9 @@ def whole_header(database: Database, name: str) -> Header:
     """The header, if no sync is changing the thesaurus or has left it unfinished."""
     header = choose_header(database, name)
     if header.status != READY:
-        raise RefusedError(f"'{name}' is {header.status}. Export it once a sync of it has ended.")
+        raise RefusedError(
+            f"'{name}' is {header.status}, so it cannot be exported.", Hint.AWAIT_SYNC
+        )
     return header
 
 

@@ -20,11 +20,14 @@ def write_draft(
     makes it cheaper and lets several commit at once.
     """
     known = [key in words.stored for key in draft.keys]
-    unknown = dict.fromkeys(owned.TERM_PROPERTIES)
     rows = [
-        {**unknown, **word, "thesaurus": writer.name, "kgt_name": word["text"]}
-        for word in draft.words
+        {**word.properties(), **draft.private.get(key, {}), "kgt_name": word.word}
+        for key, word in zip(draft.keys, draft.words, strict=True)
     ]
+    for row in rows:
+        row["thesaurus"] = writer.name
+        if row["community"] is None:  # the word stays where it is until the tree is written
+            del row["community"]
     numbers = {key: number for number, key in enumerate(draft.keys)}
     order = list(dict.fromkeys([*order, *draft.keys]))
     with progress.stage("Writing words"):

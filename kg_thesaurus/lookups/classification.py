@@ -53,7 +53,7 @@ class Collection:
             if not self._given:
                 raise InputError("The files have no documents.")
         elif reading not in (None, Reading()):
-            raise UsageError("--text-column and --encoding need the paths of documents.")
+            raise UsageError("A text column or an encoding needs the paths of documents.")
         self._texts = [document.text for _, document in self._given]
 
     @cached_property

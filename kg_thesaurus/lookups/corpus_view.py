@@ -12,7 +12,7 @@ from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.cache.build import Build
 from kg_thesaurus.cache.store import Cache
 from kg_thesaurus.corpus.model import Corpus
-from kg_thesaurus.errors import KgtError
+from kg_thesaurus.errors import Hint, KgtError
 from kg_thesaurus.graph import taxonomy
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import decisions_on
@@ -35,9 +35,9 @@ class CorpusView:
     ) -> None:
         self.database, self.header, self.progress = database, header, progress
         if not header.build:
-            raise KgtError(f"This needs the sync of '{header.name}' to end first.")
-        cache = Cache(database.identity, header.name)
-        self.build = Build(cache.open(header.build), cache.dependencies, header.sources)
+            raise KgtError(f"This needs the sync of '{header.name}' to end first.", Hint.AWAIT_SYNC)
+        self.cache = Cache(database.identity, header.name)
+        self.build = Build.of(self.cache, header)
         self.edits, self.alpha = edits, alpha
         self.groups: dict[str, dict[str, list[int]]] = {}  # what `subsets.groups_by` has found
         renamed = {
@@ -103,7 +103,9 @@ class CorpusView:
     def whole_corpus(self) -> Corpus:
         """The text, for a job that needs its whole vocabulary."""
         if not (self.header.is_whole_corpus and self.build.corpus):
-            raise KgtError("This needs a thesaurus from `kgt sync corpus`, without --terms.")
+            raise KgtError(
+                "This needs a thesaurus of a corpus's whole vocabulary.", Hint.SYNC_WHOLE_CORPUS
+            )
         return self.build.corpus
 
     def values(self, measure: str, a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ class Source:
 
 def sources_of(database: Database, header: Header) -> list[Source]:
     """The followed sources, and then the batches from the earliest."""
-    ledger, queries = read_ledger(database, header), header.remembered.get("queries", {})
+    ledger, queries = read_ledger(database, header), header.queries
     kept = {*ledger.sources}
     return [
         *(Source(queries.get(s, s), "followed") for s in header.sources if s not in kept),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from kg_thesaurus._runtime import limits
 from kg_thesaurus.errors import InputError, UnknownWordError
 from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.fields import Word
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.options import parts_of_speech
 
@@ -34,27 +35,11 @@ class Annotation:
     pos: str | None
 
 
-@dataclass(frozen=True)
-class Entry:
-    """What is stored on one word."""
-
-    word: str
-    forms: list[str]
-    count: int | None
-    documents: int | None
-    pos: str | None
-    termhood: float | None
-    community: str | None  # its id; an added term has none until the next sync
-
-
-def entry(database: Database, header: Header, text: str) -> Entry:
-    """The entry of a word, given by its exact text."""
-    tagged = header.format > 1
-    if not (
-        rows := database.read("internal/word", thesaurus=header.name, word=text, tagged=tagged)
-    ):
+def stored_word(database: Database, header: Header, text: str) -> Word:
+    """The word that has exactly this text."""
+    if not (rows := database.read("internal/word", thesaurus=header.name, word=text)):
         raise UnknownWordError(text)
-    return Entry(**rows[0])
+    return Word.of_node(rows[0]["word"], header.format)
 
 
 def best_terms(database: Database, header: Header, n: int | None, pos: str | None) -> list[Term]:

@@ -1,8 +1,7 @@
 """The open thesauri, and the threads on which they are used.
 
-A lookup that reads only the graph keeps no state, so many run at once. What a `Thesaurus` does
-keep, such as counts, an index or a Sudachi tokenizer, belongs to a lane, where jobs take turns.
-A job waits for its turn without a thread, so a slow lane never holds up the other lookups.
+Slow jobs run in lanes, each of which takes only so many at once. A job waits for its lane without
+a thread, so a flood of slow ones never holds up the quick lookups.
 """
 
 import time
@@ -16,13 +15,14 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus._runtime.workers import cores
 from kg_thesaurus.errors import KgtError, UsageError
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header, all_headers, check_name, find_header
 from kg_thesaurus.thesaurus import Thesaurus
 
 Result = TypeVar("Result")
-Lane = Literal["counts", "annotating", "completing", "exporting", "editing"]
+Lane = Literal["text", "exporting", "editing"]
 HEADER_SECONDS = 1.0  # a header is believed so long; words, lists and counts are never stale
 
 
@@ -31,7 +31,9 @@ class _Open:
     source: Thesaurus
     checked: float = 0.0
     lanes: dict[Lane, CapacityLimiter] = field(
-        default_factory=lambda: {lane: CapacityLimiter(1) for lane in get_args(Lane)}
+        default_factory=lambda: {
+            lane: CapacityLimiter(cores() if lane == "text" else 1) for lane in get_args(Lane)
+        }
     )
 
 
@@ -60,7 +62,7 @@ class Catalogue:
             try:
                 return work(opened.source)
             except (FileNotFoundError, KgtError) as error:
-                if lane != "counts" or type(error) not in (FileNotFoundError, KgtError):
+                if lane != "text" or type(error) not in (FileNotFoundError, KgtError):
                     raise
             return work(opened.source)  # a sync that has just ended deletes the old counts
 

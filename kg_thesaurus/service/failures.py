@@ -1,6 +1,6 @@
 """Turn every error into JSON with a fitting status."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,9 +15,15 @@ from kg_thesaurus.text.normalise import visible
 
 @dataclass(frozen=True)
 class Failure:
-    """What went wrong. For an unknown word, `suggestions` has near spellings."""
+    """What went wrong. For an unknown word, `suggestions` has near spellings.
+
+    `hint` names what would get past it, so that a client can say that in its own words. `cause` is
+    then `error` without the service's words for the hint.
+    """
 
     error: str
+    hint: errors.Hint | None = None
+    cause: str | None = None
     suggestions: list[str] = field(default_factory=list)
 
 
@@ -37,6 +43,12 @@ DESCRIBED: dict[int | str, dict[str, Any]] = {
         503: "Neo4j does not answer.",
     }.items()
 }
+HINTS = {
+    errors.Hint.SYNC_HERE: "Its operator must sync it on the machine that serves it.",
+    errors.Hint.AWAIT_SYNC: "Try again when GET /api says that it is ready.",
+    errors.Hint.RESTORE_TERM: "The decision `add` brings it back.",
+    errors.Hint.DECIDE_AGAIN: "Post a new decision instead; `split` takes back a merge.",
+}
 _STATUSES = (
     (errors.UsageError, 422),
     (errors.InputError, 422),
@@ -46,14 +58,10 @@ _STATUSES = (
 
 
 def failure(
-    status: int,
-    message: str,
-    headers: Mapping[str, str] | None = None,
-    suggestions: Sequence[str] | None = None,
+    status: int, message: str, headers: Mapping[str, str] | None = None, **details: Any
 ) -> JSONResponse:
-    """The response for an error."""
-    near = {} if suggestions is None else {"suggestions": suggestions}
-    return JSONResponse({"error": visible(message), **near}, status, headers)
+    """The response for an error. `details` are the other fields of a Failure."""
+    return JSONResponse({"error": visible(message), **details}, status, headers)
 
 
 def install(app: FastAPI) -> None:
@@ -69,9 +77,10 @@ async def _answer(_: Request, error: Exception) -> JSONResponse:
         return failure(error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):
         return failure(422, " ".join(map(_fault, error.errors()[:5])))
-    for kind, status in _STATUSES:
-        if isinstance(error, kind):
-            return failure(status, str(error))
+    if isinstance(error, errors.KgtError):
+        status = next(status for kind, status in _STATUSES if isinstance(error, kind))
+        hint = {"hint": error.hint, "cause": visible(error.message)} if error.hint else {}
+        return failure(status, error.worded(HINTS), None, **hint)
     return failure(500, "The service failed. Its standard error has the cause.")
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Request
 
 from kg_thesaurus._runtime.limits import WORD_CHARACTERS
+from kg_thesaurus.graph import fields
 from kg_thesaurus.graph.fields import Related
 from kg_thesaurus.lookups.completions import Completion
 from kg_thesaurus.lookups.concordance import Line
@@ -12,7 +13,7 @@ from kg_thesaurus.lookups.explanations import Explanation
 from kg_thesaurus.lookups.pair_scores import Similarity
 from kg_thesaurus.lookups.pictures.model import Picture
 from kg_thesaurus.lookups.search.expansion import Expansion
-from kg_thesaurus.lookups.terms import Annotation, Entry, Term
+from kg_thesaurus.lookups.terms import Annotation, Term
 from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.service import models
 from kg_thesaurus.service.catalogue import catalogue
@@ -36,7 +37,7 @@ async def related(
     return await catalogue(request).read(
         thesaurus,
         lambda t: t.related(word, n, by, sense),
-        None if by in STORED_MEASURES else "counts",
+        None if by in STORED_MEASURES else "text",
     )
 
 
@@ -48,11 +49,11 @@ async def complete(
     n: Rows = 10,
 ) -> list[Completion]:
     """The words that have a form, or a later part, that begins so."""
-    return await catalogue(request).read(thesaurus, lambda t: t.complete(prefix, n), "completing")
+    return await catalogue(request).read(thesaurus, lambda t: t.complete(prefix, n))
 
 
 @router.get("/word")
-async def word(request: Request, thesaurus: Name, word: Word) -> Entry:
+async def word(request: Request, thesaurus: Name, word: Word) -> fields.Word:
     """A word as the thesaurus writes it, with its forms and counts."""
     return await catalogue(request).read(thesaurus, lambda t: t.word(word))
 
@@ -92,7 +93,7 @@ async def concordance(
     request: Request, thesaurus: Name, word: Word, n: Annotated[int, Query(ge=1, le=1000)] = 20
 ) -> list[Line]:
     """Sentences that use a word."""
-    return await catalogue(request).read(thesaurus, lambda t: t.concordance(word, n), "counts")
+    return await catalogue(request).read(thesaurus, lambda t: t.concordance(word, n), "text")
 
 
 @router.get("/explain")
@@ -105,7 +106,7 @@ async def explain(
 ) -> list[Explanation]:
     """Why two words are related, as an array of one object."""
     return await catalogue(request).read(
-        thesaurus, lambda t: [t.explain(word, other, examples)], "counts"
+        thesaurus, lambda t: [t.explain(word, other, examples)], "text"
     )
 
 
@@ -119,7 +120,7 @@ async def similarity(
 ) -> list[Similarity]:
     """Any pair's values; by default, its score, similarity and chi2."""
     return await catalogue(request).read(
-        thesaurus, lambda t: t.similarity(word, other, measure or None), "counts"
+        thesaurus, lambda t: t.similarity(word, other, measure or None), "text"
     )
 
 
@@ -145,7 +146,7 @@ async def expand(
             return source.opensearch_query(query, field, n)
         return source.lucene_query(query, n) if format_ == "lucene" else source.expand(query, n)
 
-    return await catalogue(request).read(thesaurus, work, "counts")
+    return await catalogue(request).read(thesaurus, work, "text")
 
 
 @router.get("/communities")
@@ -177,5 +178,5 @@ async def annotate(
 ) -> list[Annotation]:
     """The terms in a text, with their offsets in code points."""
     return await catalogue(request).read(
-        thesaurus, lambda t: t.annotate(body.text, nested=body.nested), "annotating"
+        thesaurus, lambda t: t.annotate(body.text, nested=body.nested), "text"
     )

@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from kg_thesaurus.cache.stage_keys import TERMS
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.batches import Batch, KeptDocument, in_force
 from kg_thesaurus.sources.documents import RECORD_FORMATS, Document, Reading, read_documents
-from kg_thesaurus.sync.run import Run
+from kg_thesaurus.sync.session import Session
 from kg_thesaurus.text.sentences import split_sentences
 
 REVISED_SHARE = 0.5  # a file in a folder that has over this much of its earlier text is a revision
@@ -19,21 +20,26 @@ REVISED_SHARE = 0.5  # a file in a folder that has over this much of its earlier
 class Additions:
     """The batches that one sync brings. `lists` are the paths of word lists."""
 
-    def __init__(self, sync: Run, lists: Sequence[str], *, skip_unreadable: bool) -> None:
-        self.sync, self.kept, self.lists, self.skip = sync, sync.kept, lists, skip_unreadable
+    def __init__(self, session: Session, lists: Sequence[str], *, skip_unreadable: bool) -> None:
+        self.session, self.kept, self.lists, self.skip = (
+            session,
+            session.kept,
+            lists,
+            skip_unreadable,
+        )
         self.batches: list[Batch] = []
 
     def of_documents(self, documents: Iterable[Document], origin: str, *, added: bool) -> None:
         """Keep what a pipe or a program gives."""
         before = list(self.kept.ledger.batches)
-        with self.sync.progress.stage("Reading the documents"):
+        with self.session.progress.stage("Reading the documents"):
             received = self.kept.receive(documents)
         if not received:
-            self.sync.progress.note("The new documents have no text, so none is added.")
+            self.session.progress.note("The new documents have no text, so none is added.")
             return
         self.batches.append(self.kept.add_batch(received, origin, is_path=False, added=added))
         if added and self.batches[-1] in before:
-            self.sync.progress.note("These documents were added before, and count only once.")
+            self.session.progress.note("These documents were added before, and count only once.")
 
     def of_path(
         self, path: str, reading: Reading, *, named: bool, followed: Sequence[str] = ()
@@ -45,7 +51,7 @@ class Additions:
         """
         if not (named or os.path.exists(path)):
             return
-        ledger, progress = self.kept.ledger, self.sync.progress
+        ledger, progress = self.kept.ledger, self.session.progress
         is_new = path not in ledger.paths
         digests = ledger.paths.get(path, {}).get("files", {})
         with inputs.open_inputs(
@@ -71,7 +77,7 @@ class Additions:
         self, files: Sequence[inputs.InputFile], reading: Reading
     ) -> dict[str, list[KeptDocument]]:
         """The documents of each file that can be read."""
-        progress, received, failures = self.sync.progress, {}, []
+        progress, received, failures = self.session.progress, {}, []
         with progress.stage("Reading the documents", len(files)) as advance:
             for file in files:
                 try:
@@ -135,11 +141,11 @@ class Additions:
         """
         from kg_thesaurus.corpus import model
 
-        header, cache = self.sync.header, self.sync.cache
+        header, cache = self.session.header, self.session.cache
         known = self.kept.ledger.added_files
         if not (header.has_text and cache.has(header.build)):
             return
-        corpus = model.Corpus.load(cache.open(header.build))
+        corpus = model.Corpus.load(cache.open(header.build)[TERMS])
         gone: list[KeptDocument] = []
         for number, file in enumerate(corpus.files):
             if Path(file).is_relative_to(path) and file not in known:
@@ -155,7 +161,7 @@ class Additions:
             self.kept.add_batch(gone, path, is_path=True, added=True)
 
     def _sentences(self, documents: Iterable[KeptDocument]) -> Iterator[str]:
-        by_line = bool(self.sync.header.remembered.get("tokenised"))
+        by_line = bool(self.session.header.remembered.get("tokenised"))
         for line in self.kept.lines(documents):
             yield "\n".join(split_sentences(json.loads(line)[0], by_line=by_line))
 

@@ -8,7 +8,6 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -23,6 +22,7 @@ from kg_thesaurus.graph import communities
 from kg_thesaurus.graph.communities import CommunityRow, Edges, Paths, StoredTree, Tree
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.draft import Draft
+from kg_thesaurus.graph.fields import Word
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lists import read_lists
 from kg_thesaurus.graph.words import require
@@ -32,7 +32,10 @@ from kg_thesaurus.sync.guards import clustering_id
 
 @dataclass
 class Subgraph:
-    """The clusters of a community go inside it. Those of other words go at the top of the tree."""
+    """The words to cluster, with their edges and the place of every other word in the tree.
+
+    If they are one community's words, their clusters go inside it; otherwise at the top.
+    """
 
     options: ClusterOptions
     keys: Sequence[str]  # of all the words
@@ -138,7 +141,7 @@ def exported(
             wanted.update(item.word for item in items)
         chosen = [word for word, text in enumerate(texts) if text in wanted]
     edges = communities.export(database, header, words, keys, chosen, options.column)
-    prominence = list(map(_prominence, live.values()))
+    prominence = [_prominence(Word.of_node(node)) for node in live.values()]
     return Subgraph(options, keys, texts, prominence, edges, chosen, paths, prefix)
 
 
@@ -156,6 +159,6 @@ def _identify(groups: Sequence[np.ndarray], keys: np.ndarray, last: History | No
     return ids
 
 
-def _prominence(word: Mapping[str, Any]) -> float:
+def _prominence(word: Word) -> float:
     """A good label is a well-known word, and a term of the field."""
-    return math.log(2 + (word.get("count") or 0)) ** 2 * (0.02 + (word.get("termhood") or 0.0))
+    return math.log(2 + (word.count or 0)) ** 2 * (0.02 + (word.termhood or 0.0))

@@ -1,28 +1,24 @@
 """The pipeline from documents to a clustered thesaurus."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers, open_workers
+from kg_thesaurus.cache.stage_keys import LISTS, RELATIONS, TERMS, digest
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.errors import UsageError
-from kg_thesaurus.graph import edits as term_edits
-from kg_thesaurus.graph import header
+from kg_thesaurus.graph.header import Header
+from kg_thesaurus.graph.stored import Curation, StoredGraph
 from kg_thesaurus.options import DEFAULT_ENCODER, Target
 from kg_thesaurus.sources import in_memory, inputs
-from kg_thesaurus.sources.documents import SPOOL, Reading
-from kg_thesaurus.sync import corpus_sources, guards, relating, replacements, run
+from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sync import document_links, graph_update, guards, stages, term_vectors
+from kg_thesaurus.sync.corpus_sources import Gathered, Request, Sources
+from kg_thesaurus.sync.saved_settings import declared
+from kg_thesaurus.sync.session import Session, begin
 from kg_thesaurus.sync.summary import Summary
-
-if TYPE_CHECKING:
-    from kg_thesaurus.cache import build as builds
-    from kg_thesaurus.sync import document_links
 
 
 @dataclass(frozen=True)
@@ -61,134 +57,90 @@ def corpus(
         raise UsageError("The query is empty. Try: MATCH (d:Article) RETURN d")
     dropped = [drop] if isinstance(drop, str | Path) else list(drop)
     given = in_memory.paths_or_documents(paths)
-    request = corpus_sources.Request(*given, cypher, add, link_documents, dropped)
+    request = Request(*given, cypher, add, link_documents, dropped)
     existing = bool(dropped) or not request.names_sources
-    with run.begin(target or Target(), progress, existing=existing) as sync:
-        sync.drops_sources = bool(dropped)
-        summary = _sync(sync, request, options)
-        sync.kept.sweep(sync.writer)
-        return summary
-
-
-def _sync(sync: run.Run, request: corpus_sources.Request, options: CorpusOptions) -> Summary:
-    from kg_thesaurus._runtime import compiled
-    from kg_thesaurus.cache import build as builds
-    from kg_thesaurus.corpus import shards, stream, vocabulary
-    from kg_thesaurus.sync import document_links
-
-    progress = sync.progress
-    with ExitStack() as stack:
-        sources = corpus_sources.Sources(sync, request, options.reading)
-        memory, reading = sync.memory, sources.reading
-        words = memory.words(options.words, options.lists, progress)
-        memory.value("skip_unreadable", options.skip_unreadable, False)  # for `kgt sync` alone
+    with begin(target or Target(), progress, existing=existing) as session:
+        sources = Sources(session, request, options.reading)
+        settings = sources.settings
+        words = settings.words(options.words, options.lists, progress)
         guards.check_group(len(words.terms or ()))
-        lists = replace(sync.header, remembered=memory.values).list_files
-        gathered = stack.enter_context(
-            sources.opened(lists, skip_unreadable=options.skip_unreadable)
-        )
-        files = [*gathered.followed, *gathered.kept]
-        settings = words.summary() | {name: value for name, value in vars(reading).items() if value}
-        encoder = relating.chosen_encoder(sync, options.encoder)
-        settings |= {"encoder": encoder} if encoder != DEFAULT_ENCODER else {}
-        sync.declare("corpus", gathered.sources, settings, gathered.covered)
-        if sync.is_current(_build_id(sync, files, encoder)):
-            return _unchanged(sync, gathered)
-
-        with open_workers(options.workers, options.scheduler) as workers:
-            shelf = sync.cache.shards(words.segmentation)
-            analysis = shards.analyse(
-                files, reading, words.segmentation, shelf, workers, progress, _load_later_stages
+        settings.value("skip_unreadable", options.skip_unreadable, False)  # for `kgt sync` alone
+        encoder = term_vectors.chosen_encoder(session, settings, options.encoder)
+        shown = words.summary() | {name: v for name, v in vars(sources.reading).items() if v}
+        shown |= {"encoder": encoder} if encoder != DEFAULT_ENCODER else {}
+        with (
+            sources.opened(skip_unreadable=options.skip_unreadable) as documents,
+            open_workers(options.workers, options.scheduler) as workers,
+        ):
+            header = declared(
+                session, settings, "corpus", documents.sources, shown, documents.covered
             )
-            with_text = analysis.readable(files, progress, skip=options.skip_unreadable)
-            sync.summary.files_analysed = analysis.analysed
-            files = [file for file in files if file.digest not in analysis.failures]
-            if not reading.encoding:
-                names = {file.path: file.name for file in files if file.path.suffix != SPOOL}
-                names |= {Path(path): path for path in lists}
-                inputs.note_encodings(names, progress)
-            if sync.is_current(build_id := _build_id(sync, files, encoder)):
-                return _unchanged(sync, gathered)
-
-            spools = set(gathered.kept)
-            followed = [analysis.shards.listings[f.digest] for f in with_text if f not in spools]
-            replaced = replacements.replaced(followed, sync.kept, gathered.new, progress)
-            with sync.cache.filling(build_id) as folder, compiled.announced(progress):
-                with progress.stage("Finding words and terms"):
-                    text = stream.join(with_text, analysis.shards, shelf, replaced)
-                    vocabulary.build_corpus(text, *_curated(sync, words), workers=workers).save(
-                        folder
-                    )
-                    del text
-                build = builds.Build(folder, sync.cache.dependencies, sync.header.sources)
-                _rank_and_store(sync, build, build_id, gathered.nodes, words, encoder, workers)
-
-        document_links.update(sync, gathered.nodes)
-        summary = sync.finish()
-        sync.cache.keep_shards(shelf, (file.digest for file in files))
+            summary = _pipeline(session, header, documents, words, encoder, workers)
+        session.kept.sweep(session.writer)
         return summary
 
 
-def _rank_and_store(
-    sync: run.Run,
-    build: builds.Build,
-    build_id: str,
-    nodes: document_links.Nodes,
+def _pipeline(
+    session: Session,
+    header: Header,
+    documents: Gathered,
     words: WordSettings,
     encoder: str,
     workers: Workers,
-) -> None:
-    """Make and write the lists. The relations are found meanwhile, as writing is mostly waiting."""
-    from kg_thesaurus.sync import document_links, ranked_lists
-
-    assert build.corpus is not None
-    encoded = relating.encode_words(sync, build.corpus, encoder, workers)
-    context = words.context or "document"
-    draft = ranked_lists.from_corpus(build, context, sync.measure, workers, sync.progress, encoded)
-    document_links.check_budgets(sync, nodes, build.folder, len(draft.lists.targets))
-    adopted = sync.adopt(draft, words.stop_words or ())
-    with workers.beside(lambda: relating.find_relations(build, draft, encoded, workers)) as links:
-        sync.store(build_id, adopted, sync.clustered(adopted), links=links)
-
-
-def _unchanged(sync: run.Run, gathered: corpus_sources.Gathered) -> Summary:
-    """The words are current, but the documents' nodes or the options may be new."""
-    from kg_thesaurus.sync import document_links
-
-    if gathered.nodes:
-        folder = sync.cache.open(sync.header.build)
-        document_links.check_budgets(sync, gathered.nodes, folder, sync.header.edges)
-        document_links.update(sync, gathered.nodes)
-    summary = sync.recluster()
-    return summary if sync.header.status == header.READY else sync.finish()
-
-
-def _curated(sync: run.Run, words: WordSettings) -> tuple[WordSettings, list[str]]:
-    """The settings with the editor's terms in them, and the words to keep however rare."""
-    edits, nodes = (
-        sync.curation.edits,
-        [sync.words.stored[key] for key in sorted(sync.curation.words)],
+) -> Summary:
+    """documents → tokens → terms → lists → relations, communities → graph."""
+    curation = session.curation()
+    choices = _word_choices(session, words, curation)
+    if not (terms := stages.saved_terms(session, documents.files, choices)):
+        tokens = stages.tokens(session, documents, choices, workers)
+        terms = stages.terms(session, documents, tokens, choices, workers)
+    lists = stages.lists(session, header, terms, encoder, workers)
+    header = replace(header, encoder=lists.encoder)
+    results = {
+        TERMS: terms.folder,
+        LISTS: lists.folder,
+        RELATIONS: stages.relations_folder(session, lists),
+    }
+    build = digest(
+        results[RELATIONS].name, header.sources, sorted(header.settings.items()), curation.edits
     )
-    decided = [node["text"] for node in nodes if not term_edits.is_hidden(node)]
-    added = [text for text in edits.texts("added") if text not in edits.respellings]
-    given = words.variants or {}
-    variants = {old: edits.respellings.get(new, new) for old, new in given.items()}
-    return replace(
+    if session.is_current(build):
+        if documents.nodes:  # their text is the same, but they may be other nodes
+            document_links.check_budgets(
+                session, header, documents.nodes, terms.folder, header.edges
+            )
+            graph = StoredGraph(session.database, session.name)
+            header = document_links.update(session, header, graph, documents.nodes, terms.folder)
+        return graph_update.refresh(session, header)
+
+    draft = lists.draft()
+    document_links.check_budgets(
+        session, header, documents.nodes, terms.folder, len(draft.lists.targets)
+    )
+    adopted = graph_update.adopt(session, header, draft, may_shrink=documents.drops_sources)
+    with stages.relations(session, terms, lists, draft, workers) as relations:
+        tree = graph_update.cluster(session, adopted)
+        header, changes = graph_update.write(session, adopted, build, tree, relations)
+    header = document_links.update(session, header, adopted.graph, documents.nodes, terms.folder)
+
+    session.cache.save_build(build, results)
+    summary = session.finish(header, changes)
+    if terms.tokens:
+        summary.files_analysed = terms.tokens.analysed
+        session.cache.keep_shards(terms.tokens.folder, (f.digest for f in terms.tokens.files))
+    return summary
+
+
+def _word_choices(session: Session, words: WordSettings, curation: Curation) -> stages.WordChoices:
+    """The user's settings, with the editors' decisions that change a text's words."""
+    renamed = curation.edits.respellings
+    added = [text for text in curation.edits.texts("added") if text not in renamed]
+    variants = {old: renamed.get(new, new) for old, new in (words.variants or {}).items()}
+    settings = replace(
         words,
         protected=[*(words.protected or ()), *added],
         terms=words.terms and [*words.terms, *added],
-        variants=variants | edits.respellings,
-    ), decided
-
-
-def _build_id(sync: run.Run, files: Sequence[inputs.InputFile], encoder: str) -> str:
-    texts = [(file.name, file.digest) for file in files]
-    return sync.build_id(texts, relating.encoder_version(encoder))
-
-
-def _load_later_stages() -> None:
-    """Import numba and scipy while this process would only wait for its workers."""
-    from kg_thesaurus.corpus import vocabulary
-    from kg_thesaurus.sync import communities, ranked_lists
-
-    _ = ranked_lists.from_corpus, communities.of_draft, vocabulary.build_corpus
+        variants=variants | renamed,
+    )
+    pinned = curation.texts(session.database, session.name) if curation.words else []
+    return stages.WordChoices(settings, pinned)

@@ -7,13 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus.cache.stage_keys import LISTS, digest
+from kg_thesaurus.graph.header import Header
 from kg_thesaurus.options import Target
 from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.batches import Ledger
 from kg_thesaurus.sources.lists import read_words
 from kg_thesaurus.sources.search.settings import Search
-from kg_thesaurus.sync import guards, run
-from kg_thesaurus.sync.saved_settings import ENGINE
+from kg_thesaurus.sync import document_links, graph_update, guards
+from kg_thesaurus.sync.saved_settings import ENGINE, declared, measure_of, recalled
+from kg_thesaurus.sync.session import Session, begin
 from kg_thesaurus.sync.summary import Summary
 
 if TYPE_CHECKING:
@@ -32,16 +35,18 @@ def counts(
     from kg_thesaurus.sources import counts as count_tables
 
     progress, sources = progress or Progress(), inputs.sources(inputs.checked_paths(path))
-    with run.begin(target or Target(), progress) as sync:
-        memory = sync.recall("counts", sources)
-        documents = memory.value("documents", documents)
+    with begin(target or Target(), progress) as session:
+        settings = recalled(session, "counts", sources)
+        documents = settings.value("documents", documents)
         with progress.stage("Reading counts"):
-            encoding = memory.value("encoding", encoding)
+            encoding = settings.value("encoding", encoding)
             table = count_tables.read_counts(Path(path), encoding)
         if not encoding:
             inputs.note_encodings({Path(path): str(path)}, progress)
-        sync.declare("counts", sources, {"documents": documents} if documents else {})
-        return _from_table(sync, table._replace(total=documents or table.total))
+        header = declared(
+            session, settings, "counts", sources, {"documents": documents} if documents else {}
+        )
+        return _from_table(session, header, table._replace(total=documents or table.total))
 
 
 def search(
@@ -57,36 +62,39 @@ def search(
 
     progress = progress or Progress()
     sources = [*inputs.sources(inputs.checked_paths(words_file)), engine.source]
-    with run.begin(target or Target(), progress) as sync:
-        memory = sync.recall("search", sources)
-        if engine.source not in sync.header.sources:
-            memory.forget(ENGINE)
-        words = read_words(Path(words_file), memory.value("encoding", encoding))
+    with begin(target or Target(), progress) as session:
+        settings = recalled(session, "search", sources)
+        if engine.source not in session.header.sources:
+            settings.forget(ENGINE)
+        words = read_words(Path(words_file), settings.value("encoding", encoding))
         guards.check_group(len(words))
-        engine = memory.options(engine, (*ENGINE, "documents"))
-        sync.declare("search", sources, engine.question)
-        return _from_table(sync, hit_counts.fetch_counts(words, engine, progress))
+        engine = settings.options(engine, (*ENGINE, "documents"))
+        header = declared(session, settings, "search", sources, engine.question)
+        return _from_table(session, header, hit_counts.fetch_counts(words, engine, progress))
 
 
-def _from_table(sync: run.Run, table: count_tables.CountTable) -> Summary:
-    from kg_thesaurus.cache import build as builds
-    from kg_thesaurus.sync import document_links, ranked_lists
+def _from_table(session: Session, header: Header, table: count_tables.CountTable) -> Summary:
+    """counts → lists → communities → graph."""
+    from kg_thesaurus.cache.build import Build
+    from kg_thesaurus.sync import ranked_lists
 
-    sync.header = replace(sync.header, encoder="")
-    guards.note_lookalikes(table.words, sync.progress)
-    guards.confirm_loss(sync.kept.ledger.batches, sync.progress)
-    sync.kept.ledger = Ledger()
-    build = sync.build_id(table.digest())
-    if sync.is_current(build):
-        return sync.recluster()
+    cache, progress, header = session.cache, session.progress, replace(header, encoder="")
+    guards.note_lookalikes(table.words, progress)
+    guards.confirm_loss(session.kept.ledger.batches, progress)
+    session.kept.ledger = Ledger()
+    result = cache.result(LISTS, LISTS.key(table.digest(), sorted(header.settings.items())))
+    if session.is_current(build := digest(result.name, header.sources, session.curation().edits)):
+        return graph_update.refresh(session, header)
 
-    with sync.cache.filling(build) as folder, sync.progress.stage("Computing χ²"):
-        draft = ranked_lists.from_table(table, sync.measure, builds.Build(folder))
-    draft = sync.adopt(draft)
-    sync.store(build, draft, sync.clustered(draft))
-    if sync.stored:
-        document_links.unlink(sync)
-    summary = sync.finish()
-    sync.cache.keep_shards(None)
-    sync.kept.sweep(sync.writer)
+    with cache.filling(result) as folder, progress.stage("Computing χ²"):
+        draft = ranked_lists.from_table(table, measure_of(header), Build(folder))
+    adopted = graph_update.adopt(session, header, draft)
+    tree = graph_update.cluster(session, adopted)
+    header, changes = graph_update.write(session, adopted, build, tree)
+    header = document_links.unlink(session, header, adopted.graph)
+
+    cache.save_build(build, {LISTS: result})
+    summary = session.finish(header, changes)
+    cache.keep_shards(None)
+    session.kept.sweep(session.writer)
     return summary

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from kg_thesaurus._runtime import limits
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus.cache.store import digest
+from kg_thesaurus.cache.stage_keys import digest
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.options import ClusterOptions

@@ -8,10 +8,10 @@ from kg_thesaurus.errors import UsageError
 from kg_thesaurus.options import Target
 from kg_thesaurus.sources.inputs import PIPED, Paths
 from kg_thesaurus.sources.search.settings import Search
-from kg_thesaurus.sync import run
 from kg_thesaurus.sync.from_corpus import CorpusOptions, corpus
 from kg_thesaurus.sync.from_counts import counts, search
-from kg_thesaurus.sync.saved_settings import ENGINE
+from kg_thesaurus.sync.saved_settings import ENGINE, SavedSettings
+from kg_thesaurus.sync.session import begin
 from kg_thesaurus.sync.summary import Summary
 
 
@@ -20,9 +20,10 @@ def again(
 ) -> Summary:
     """Repeat the last sync, less the settings that `target` clears and the sources in `drop`."""
     target, progress = target or Target(), progress or Progress()
-    with run.begin(target, Progress(), existing=True) as sync:
-        kind, remembered = sync.header.kind, sync.memory.values
-        paths, target = sync.earlier_sources(kind), replace(target, name=sync.name)
+    with begin(target, Progress(), existing=True) as session:
+        kind = session.header.kind
+        remembered = SavedSettings(session.header.remembered, target.clear).values
+        paths, target = session.earlier_sources(kind), replace(target, name=session.name)
     if kind == "corpus":
         options = CorpusOptions(skip_unreadable=remembered.get("skip_unreadable", False))
         return corpus((), options, target, progress, drop=drop)

@@ -20,7 +20,7 @@ from kg_thesaurus.options import Target
 from kg_thesaurus.server import local
 
 
-class Opening(NamedTuple):
+class Hold(NamedTuple):
     """A thesaurus that a sync may write."""
 
     name: str
@@ -30,7 +30,7 @@ class Opening(NamedTuple):
 
 
 @contextmanager
-def opened(target: Target, progress: Progress, *, existing: bool) -> Iterator[Opening]:
+def held(target: Target, progress: Progress, *, existing: bool) -> Iterator[Hold]:
     """Hold the thesaurus for the block.
 
     With `existing`, it must be there, and a target without a name means the only one.
@@ -44,7 +44,7 @@ def opened(target: Target, progress: Progress, *, existing: bool) -> Iterator[Op
             if turn and not existing and local.is_new():
                 local.download(progress)
                 wait = stack.enter_context(_meanwhile(target, name, turn.release, progress))
-                yield Opening(name, connection.LOCAL, wait, new_server=True)
+                yield Hold(name, connection.LOCAL, wait, new_server=True)
                 return
             if turn:
                 turn.release()
@@ -57,7 +57,7 @@ def opened(target: Target, progress: Progress, *, existing: bool) -> Iterator[Op
             if database.identity == connection.LOCAL:
                 local.mark_used()
             writer = stack.enter_context(lease.writing(database, name))
-            yield Opening(name, database.identity, lambda: writer)
+            yield Hold(name, database.identity, lambda: writer)
     except StoreError:
         if is_local:  # it takes no more work, and the next command starts it anew
             local.stop(force=True)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -17,8 +16,8 @@ from kg_thesaurus.clustering import senses
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.traits import cues_of, lexical_of
 from kg_thesaurus.errors import InputError
-from kg_thesaurus.graph.draft import Draft, Lists, edge_table, word_rows
-from kg_thesaurus.graph.owned import TERM_PROPERTIES
+from kg_thesaurus.graph.draft import Draft, Lists, edge_table
+from kg_thesaurus.graph.fields import CORPUS_FIELDS, Word
 from kg_thesaurus.measures import (
     association,
     contexts,
@@ -33,6 +32,7 @@ from kg_thesaurus.measures.occurrences import blocks, occurrences, spread
 from kg_thesaurus.measures.space import Space, build_space
 from kg_thesaurus.sources.counts import CountTable
 from kg_thesaurus.sources.inputs import enumeration
+from kg_thesaurus.text import languages
 from kg_thesaurus.text.normalise import fold, language_of
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
@@ -41,7 +41,7 @@ def from_table(table: CountTable, measure: str, build: Build) -> Draft:
     """Rank a word group's pairs by `measure`. The counts are saved in `build`."""
     build.save_group(table.words, Counts.from_pairs(table.pairs, table.singles, table.total))
     keys, forms = list(map(fold, table.words)), [[word] for word in table.words]
-    return _group_draft(build.evidence(), measure, keys, table.words, forms, "en")
+    return _group_draft(build.evidence(), measure, keys, table.words, forms, languages.DEFAULT)
 
 
 def from_corpus(
@@ -73,7 +73,7 @@ def from_corpus(
         lists = _vocabulary_lists(build, evidence, wanted, measure, workers, progress)
     words = corpus.vocabulary
     example = words.texts[int(np.argmax(words.termhood))]
-    return Draft(words.keys, _corpus_rows(corpus), lists, words.language, example)
+    return Draft(words.keys, _words_of(corpus), lists, words.language, example)
 
 
 def candidates(evidence: Evidence, encoded: np.ndarray | None, workers: Workers) -> np.ndarray:
@@ -109,18 +109,23 @@ def find_senses(
     return senses.Senses(*map(np.concatenate, parts)), vectors
 
 
-def _corpus_rows(corpus: Corpus) -> list[dict[str, Any]]:
-    """The properties of each word's node."""
-    words = corpus.vocabulary
-    return word_rows(
-        text=words.texts,
-        language=words.languages,
-        count=words.counts,
-        forms=words.forms,
-        pos=[PartOfSpeech(pos).name.lower() for pos in corpus.pos[: corpus.size].tolist()],
-        termhood=words.termhood,
-        documents=spread(corpus.uses, corpus.use_sentences[corpus.first_sentences]).tolist(),
-    )
+def _words_of(corpus: Corpus) -> list[Word]:
+    own = corpus.vocabulary
+    classes = [PartOfSpeech(pos).name.lower() for pos in corpus.pos[: corpus.size].tolist()]
+    documents = spread(corpus.uses, corpus.use_sentences[corpus.first_sentences]).tolist()
+    return [
+        Word(
+            text,
+            own.languages[i],
+            own.counts[i],
+            None,
+            classes[i],
+            own.termhood[i],
+            documents[i],
+            own.forms[i],
+        )
+        for i, text in enumerate(own.texts)
+    ]
 
 
 def _space(corpus: Corpus, folder: Path, workers: Workers) -> Space:
@@ -194,9 +199,10 @@ def _terms_draft(
         [text] if row is None else words.forms[row] for text, row in zip(texts, rows, strict=True)
     ]
     draft = _group_draft(build.evidence(), measure, keys, texts, forms, words.language)
-    found = dict(zip(words.keys, _corpus_rows(corpus), strict=True))
+    found = dict(zip(words.keys, _words_of(corpus), strict=True))
     for key, word in zip(keys, draft.words, strict=True):
-        word.update({name: found.get(key, {}).get(name) for name in TERM_PROPERTIES})
+        for name in CORPUS_FIELDS if key in found else ():
+            setattr(word, name, getattr(found[key], name))
     return draft
 
 
@@ -224,7 +230,9 @@ def _group_draft(
     values = np.tile(edge_table(score=scores, chi2=chi2, count=both, similarity=similarity), 2)
     lists = Lists.ranked(len(keys), np.append(a, b), np.append(b, a), values)
     counts = [None if np.isnan(n) else int(n) for n in evidence.singles]
-    languages = [language_of(text, language) for text in texts]
     example = texts[np.diff(lists.starts).argmax()]
-    rows = word_rows(text=texts, language=languages, count=counts, forms=forms)
-    return Draft(keys, rows, lists, language, example)
+    words = [
+        Word(text, language_of(text, language), count, forms=own)
+        for text, count, own in zip(texts, counts, forms, strict=True)
+    ]
+    return Draft(keys, words, lists, language, example)

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from kg_thesaurus.graph.connection import Row
 from kg_thesaurus.graph.draft import Draft, Lists
 from kg_thesaurus.graph.edits import TermEdits, edit_of, is_hidden
+from kg_thesaurus.graph.fields import Word
 from kg_thesaurus.relations.relation import Relation, renamed
 from kg_thesaurus.terms import identity
 from kg_thesaurus.text.normalise import fold
@@ -29,18 +29,21 @@ def adopt(
     `decided` stays, with a count of 0, even if the draft lacks it; only a stop word leaves.
     """
     draft, absorbed = _respelt(draft, edits.respellings)
-    keys = identity.identify(draft.keys, draft.words, stored, decided, same_keys=same_keys)
-    words = []
+    spelt = [{"text": word.word, "forms": word.forms} for word in draft.words]
+    keys = identity.identify(draft.keys, spelt, stored, decided, same_keys=same_keys)
+    words, private = [], {}
     for own, key, word in zip(draft.keys, keys, draft.words, strict=True):
         if "renamed" in edit_of(stored.get(key, {})):
-            word = {**word, "text": stored[key]["text"]}
-        current = word.get("kgt_key") or own
-        was = identity.earlier_texts(stored.get(key, word), word["text"])
-        words.append({**word, "kgt_key": None if current == key else current, "kgt_was": was})
+            word = replace(word, word=stored[key]["text"])
+        brought = draft.private.get(own, {})  # from a backup
+        current = brought.get("kgt_key") or own
+        was = identity.earlier_texts(stored.get(key, brought), word.word)
+        words.append(word)
+        private[key] = {**brought, "kgt_key": None if current == key else current, "kgt_was": was}
     renamed = dict(zip(draft.keys, keys, strict=True))
     renamed.update((key, renamed[into]) for key, into in absorbed.items())
     homes = [-1 if is_hidden(stored.get(key, {})) else i for i, key in enumerate(keys)]
-    draft = _regrouped(replace(draft, keys=keys, words=words), homes)
+    draft = _regrouped(replace(draft, keys=keys, words=words, private=private), homes)
 
     stopped, present, taken = set(map(fold, stop_words)), set(draft.keys), set(draft.texts)
     missing = [
@@ -51,14 +54,14 @@ def adopt(
         and ("retired" not in stored[key] or stored[key]["text"] not in taken)
         and stopped.isdisjoint(map(fold, stored[key]["forms"]))
     ]
-    kept = ("text", "language", "forms", "pos", "termhood")
-    unseen = [{name: stored[key].get(name) for name in kept} for key in missing]
+    unseen = (Word.of_node(stored[key]) for key in missing)
     draft = with_relations(draft, draft.relations, renamed)
     starts = np.pad(draft.lists.starts, (0, len(missing)), "edge")
     return replace(
         draft,
         keys=draft.keys + missing,
-        words=draft.words + [word | {"count": 0, "documents": 0} for word in unseen],
+        words=draft.words
+        + [replace(word, count=0, documents=0, community=None) for word in unseen],
         lists=replace(draft.lists, starts=starts),
     ), renamed
 
@@ -76,19 +79,18 @@ def _respelt(draft: Draft, respellings: Mapping[str, str]) -> tuple[Draft, dict[
     """Rename and merge. Also gives, for the key of each merged word, the key that took it in."""
     if not respellings:
         return draft, {}
-    words: list[dict[str, Any]] = [dict(word) for word in draft.words]
-    numbers = {word["text"]: number for number, word in enumerate(words)}
+    words = list(draft.words)
+    numbers = {word.word: number for number, word in enumerate(words)}
     homes = list(range(len(words)))
     for old, new in respellings.items():
         if old in numbers:
             word = words[numbers[old]]
             homes[numbers[old]] = home = numbers.setdefault(new, numbers[old])
-            if (heir := words[home]) is not word and heir["count"] is not None:
-                heir["count"] += word["count"] or 0
-            heir |= {
-                "text": new,
-                "forms": list(dict.fromkeys([new, *heir["forms"], *word["forms"]])),
-            }
+            heir, count = words[home], words[home].count
+            if heir is not word and count is not None:
+                count += word.count or 0
+            forms = list(dict.fromkeys([new, *heir.forms, *word.forms]))
+            words[home] = replace(heir, word=new, count=count, forms=forms)
     absorbed = {draft.keys[i]: draft.keys[home] for i, home in enumerate(homes) if home != i}
     return _regrouped(replace(draft, words=words), homes), absorbed
 

@@ -1,6 +1,6 @@
 """The choices that carry over from one sync of a thesaurus to the next, until they are changed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import MISSING, Field, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,11 +8,15 @@ from typing import Any, TypeVar
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.errors import RefusedError, UsageError
+from kg_thesaurus.graph.header import Header
 from kg_thesaurus.options import ClusterOptions
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.lists import read_variants, read_words
+from kg_thesaurus.sync import guards
+from kg_thesaurus.sync.session import Session
 
 Options = TypeVar("Options", bound=Any)  # a dataclass
+SCORE = "score"
 WORD_LISTS = ("terms", "stop_words", "protected", "variants")
 CLUSTERING = tuple(field.name for field in fields(ClusterOptions))
 READING = tuple(field.name for field in fields(Reading))
@@ -92,6 +96,60 @@ class SavedSettings:
         words = self.options(given)
         self.carried -= files.keys()
         return words
+
+
+def recalled(session: Session, kind: str, sources: Sequence[str]) -> SavedSettings:
+    """The settings that still hold for a sync of this kind, from these sources."""
+    stored = session.header
+    settings = SavedSettings(stored.remembered if stored.kind == kind else {}, session.target.clear)
+    if len(guards.lost_sources(stored, sources)) == len(stored.sources):
+        settings.forget([*READING, "terms", "context", "language", "tokenised", "documents"])
+    return settings
+
+
+def with_target(session: Session, settings: SavedSettings) -> Header:
+    """The header with these settings, and with the measure and clustering that were asked for."""
+    settings.value("measure", session.target.measure, SCORE)
+    settings.options(session.target.clustering)
+    if names := sorted(settings.carried):
+        session.progress.note(
+            f"As in the last sync: {', '.join(names).replace('_', '-')}. --clear NAME forgets one."
+        )
+    header = replace(session.header, remembered=settings.values)
+    afresh = clustering_of(header) != clustering_of(session.header)
+    return replace(header, clustering="") if afresh else header
+
+
+def declared(
+    session: Session,
+    settings: SavedSettings,
+    kind: str,
+    sources: Sequence[str],
+    shown: Mapping[str, Any],
+    covered: Sequence[str] = (),
+) -> Header:
+    """The header that says what the thesaurus is to be made from. Nothing is written yet.
+
+    `shown` are the settings that change its words or lists. The earlier sources in `covered` may be
+    left out without --replace.
+    """
+    if not session.target.replace:
+        guards.check_sources(session.stored, kind, [*sources, *covered])
+    header = with_target(session, settings)
+    if measure_of(header) != SCORE:
+        shown = {**shown, "measure": measure_of(header)}
+    guards.note_settings(session.stored, shown, session.progress)
+    return replace(header, kind=kind, sources=sorted(sources), settings=dict(shown))
+
+
+def measure_of(header: Header) -> str:
+    """What ranks a thesaurus's lists."""
+    return header.remembered.get("measure", SCORE)
+
+
+def clustering_of(header: Header) -> ClusterOptions:
+    """How a thesaurus's communities are found."""
+    return SavedSettings(header.remembered, ()).options(ClusterOptions())
 
 
 def _usual(field: Field[Any]) -> Any:

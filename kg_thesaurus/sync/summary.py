@@ -17,8 +17,8 @@ class Summary:
     A first sync lists nothing as new.
     """
 
-    thesaurus: str
-    server: str
+    thesaurus: str = ""
+    server: str = ""
     words: int = 0
     edges: int = 0
     communities: int = 0

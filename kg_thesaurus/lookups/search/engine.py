@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from kg_thesaurus.cache.store import Cache
 from kg_thesaurus.encoders import models
 from kg_thesaurus.encoders.vectors import cached_vectors
 from kg_thesaurus.errors import EncoderError
@@ -47,9 +46,8 @@ class CorpusSearch:
             assert encoder is not None
             if new := [number for number in documents.tolist() if number not in self._vectors]:
                 texts = [document.text[:OPENING] for document in self.corpus.read(new)]
-                cache = Cache(self.view.database.identity, self.view.header.name)
                 self._vectors.update(
-                    zip(new, cached_vectors(encoder, texts, cache.vectors), strict=True)
+                    zip(new, cached_vectors(encoder, texts, self.view.cache.vectors), strict=True)
                 )
             return (
                 np.array([self._vectors[n] for n in documents.tolist()]) @ encoder.encode([text])[0]

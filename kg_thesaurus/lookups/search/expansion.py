@@ -57,7 +57,7 @@ class Expander:
         engine: engines.CorpusSearch | None,
     ) -> None:
         self.database, self.header, self.engine = database, header, engine
-        self.unwanted = [*edits.texts("removed"), *_stop_words(header)]
+        self.unwanted = [*edits.texts("removed"), *header.stop_words]
 
     def expand(self, query: TypedQuery, n: int | None = None) -> list[Expansion]:
         """The typed words, then the additions from the heaviest. `n` caps those for each word."""
@@ -255,8 +255,3 @@ def _fitting(terms: Mapping[str, str], lists: Mapping[str, list[Related]]) -> It
     for word, own in ranked[: RELATED_TERMS * len(lists)]:
         weight = RELATED_WEIGHT * sum(score for score, _ in own) / len(word.split())
         yield Expansion(word, max(LIGHTEST, round(min(weight, DECIDED), 3)), max(own)[1], "related")
-
-
-def _stop_words(header: Header) -> list[str]:
-    words = header.remembered.get("stop_words")
-    return words if isinstance(words, list) else []

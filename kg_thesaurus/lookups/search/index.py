@@ -14,11 +14,11 @@ from scipy import sparse
 from kg_thesaurus._runtime import folders
 from kg_thesaurus.corpus import shard_files
 from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.measures import bm25
 from kg_thesaurus.text.sentences import split_sentences
 from kg_thesaurus.text.stems import stems_of
 from kg_thesaurus.text.tokens import Tokeniser, tokenise
 
-K1, B = 1.2, 0.75
 Part = tuple[list[str], sparse.csr_array]  # distinct tokens, and some documents' counts of them
 
 
@@ -93,7 +93,7 @@ class Index:
     def rarity(self, texts: Sequence[str]) -> list[float]:
         """For each text, the sum of the inverse document frequencies of its stems."""
         holding = (self.frequencies[list(stems)] for stems in self.analyse(texts))
-        return [float(_idf(own, self.weights.shape[0]).sum()) for own in holding]
+        return [float(bm25.idf(own, self.weights.shape[0]).sum()) for own in holding]
 
     def scores(self, query: Mapping[int, float]) -> np.ndarray:
         """Each document's score for weighted stems."""
@@ -116,10 +116,6 @@ def best_of(scores: np.ndarray, n: int) -> np.ndarray:
     if len(some) > n:
         some = some[scores[some] >= np.partition(scores[some], -n)[-n]]
     return some[np.argsort(-scores[some], kind="stable")[:n]]
-
-
-def _idf(holding: np.ndarray, documents: int) -> np.ndarray:
-    return np.log1p((documents - holding + 0.5) / (holding + 0.5))
 
 
 def _counts(
@@ -162,13 +158,9 @@ def _weighted(
     stems, words, of_tokens = _stemmed(numbers, uses, language)
     weights = sparse.vstack([counts @ of_tokens[own] for own, counts in blocks], format="csr")
     lengths, holding = weights.sum(axis=1), np.bincount(weights.indices, minlength=len(stems))
-    idf = _idf(holding, len(lengths))
-    damping = np.repeat(
-        K1 * (1 - B + B * lengths / max(lengths.mean(), 1)), np.diff(weights.indptr)
-    )
-    weights.data = (idf[weights.indices] * weights.data / (weights.data + damping)).astype(
-        np.float32
-    )
+    relative = np.repeat(lengths / max(lengths.mean(), 1), np.diff(weights.indptr))
+    rarity = bm25.idf(holding, len(lengths))[weights.indices]
+    weights.data = (rarity * bm25.saturation(weights.data, relative)).astype(np.float32)
     return stems, words, weights
 
 

@@ -4,9 +4,16 @@ import { t } from "./language.js";
 import { queryOf } from "./routes.js";
 import { author, refresh, state, token } from "./state.js";
 
+// The texts in which the workbench puts the service's hints.
+const HINTS = {
+  sync_here: "hint.sync", await_sync: "hint.wait", restore_term: "hint.restore",
+  decide_again: "hint.decide",
+};
+
 export class ApiError extends Error {
   constructor(status, body) {
-    super(body.error ?? t("failed", status));
+    const advice = HINTS[body.hint];
+    super(advice ? `${body.cause} ${t(advice)}` : body.error ?? t("failed", status));
     this.status = status;
     this.suggestions = body.suggestions ?? [];
   }

@@ -53,6 +53,15 @@ export const TEXTS = {
     "Ask the person who runs it. This tab keeps the token until you close it.",
     "サービスの管理者に確認してください。トークンはこのタブを閉じるまで保持されます。",
   ],
+  "hint.sync": [
+    "Ask whoever runs this service to sync it.", "サービスの管理者に同期を依頼してください。",
+  ],
+  "hint.wait": ["Try again when the update has ended.", "更新が終わってから、もう一度お試しください。"],
+  "hint.restore": ["You can restore it under Decisions.", "判断一覧から復元できます。"],
+  "hint.decide": [
+    "You can change it, or restore a merged term, under Decisions.",
+    "判断一覧から、変更や統合した語の復元ができます。",
+  ],
   tokenWrong: ["That token was not accepted.", "トークンが正しくありません。"],
   continue: ["Continue", "続ける"],
   chooseThesaurus: ["Choose a thesaurus", "シソーラスを選択"],
