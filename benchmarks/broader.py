@@ -19,7 +19,7 @@ from materials import material_of
 from kg_thesaurus.relations.broader import finder as broader
 from kg_thesaurus.relations.broader import heads as broader_heads
 from kg_thesaurus.relations.broader import hearst
-from kg_thesaurus.relations.broader.heads import Form
+from kg_thesaurus.text.grammar import HeadForm
 
 TARGET = 1.3  # times the better baseline's F1
 
@@ -42,20 +42,20 @@ def scores(pairs: Iterable[tuple[int, int]], gold: Gold) -> Row:
 
 
 def compare(name: str, path: Path) -> Iterator[Row]:
-    material = material_of(path)
-    gold = Gold(table(SCORED[name]), numbers_of(material.corpus))
-    heads, matches = broader_heads.heads(material.corpus), hearst.matches(material)
-    longest = (heads.rank == 0) & (heads.form <= Form.LINKED)
+    inputs = material_of(path)
+    gold = Gold(table(SCORED[name]), numbers_of(inputs.corpus))
+    heads, matches = broader_heads.heads(inputs.corpus), hearst.matches(inputs)
+    longest = (heads.rank == 0) & (heads.form <= HeadForm.LINKED)
     rows = {
         "head rule": scores(zip(heads.a[longest], heads.b[longest], strict=True), gold),
         "raw Hearst patterns": scores(zip(matches.a, matches.b, strict=True), gold),
     }
     baseline = max(row["F1"] for row in rows.values())
-    alone = replace(material, vectors=material.vectors[:, :0])
-    for method, own in (("kgt, no encoder", alone), ("kgt", material)):
+    alone = replace(inputs, vectors=inputs.vectors[:, :0])
+    for method, own in (("kgt, no encoder", alone), ("kgt", inputs)):
         found, seconds = timed(lambda own=own: broader.find(own))
-        rows[method] = scores((each[:2] for each in found), gold) | {"seconds": seconds}
-        rows[f"{method}, sure"] = scores((each[:2] for each in found if each.sure), gold)
+        rows[method] = scores((each.words for each in found), gold) | {"seconds": seconds}
+        rows[f"{method}, sure"] = scores((each.words for each in found if each.sure), gold)
     for method, row in rows.items():
         yield {
             "gold": name,

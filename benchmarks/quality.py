@@ -1,6 +1,6 @@
 """Lists, pair scores, communities and senses against gensim, Leiden and Chinese Whispers.
 
-It uses the whole testing side of `measures/data_split.py`. Words that the thesaurus lacks are
+It uses the whole testing side of `scripts/data_split.py`. Words that the thesaurus lacks are
 misses for every method.
 """
 
@@ -13,6 +13,7 @@ import igraph
 import numpy as np
 import peers
 from common import Row, corpus, gold, kgt, report, server
+from data_split import TESTING
 from scipy import sparse
 
 from kg_thesaurus import Thesaurus
@@ -20,7 +21,6 @@ from kg_thesaurus.evaluation.own_gold import partners
 from kg_thesaurus.evaluation.scores import score_clustering, spearman
 from kg_thesaurus.graph.lists import Related
 from kg_thesaurus.graph.words import resolve
-from kg_thesaurus.measures.data_split import TESTING
 from kg_thesaurus.sources.gold import Gold, read_gold
 from kg_thesaurus.sources.taxonomies import read_taxonomy
 

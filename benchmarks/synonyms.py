@@ -24,7 +24,8 @@ from materials import material_of
 from sklearn.metrics import average_precision_score
 
 from kg_thesaurus.measures.rows import dots
-from kg_thesaurus.relations.inputs import RelationInputs, Suggestion
+from kg_thesaurus.relations.inputs import RelationInputs
+from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.relations.synonyms.features import candidates
 from kg_thesaurus.relations.synonyms.finder import find
 from kg_thesaurus.relations.synonyms.model import chances
@@ -45,19 +46,19 @@ def hpo_groups() -> list[set[str]]:
     return list(groups.values())
 
 
-def names(material: RelationInputs, words: set[str]) -> list[str]:
+def names(inputs: RelationInputs, words: set[str]) -> list[str]:
     """Each word as the gold writes it, or empty."""
-    vocabulary = material.corpus.vocabulary
+    vocabulary = inputs.corpus.vocabulary
     ways = zip(vocabulary.texts, vocabulary.keys, strict=True)
     return [next((way for way in map(plain, each) if way in words), "") for each in ways]
 
 
-def ranking(name: str, material: RelationInputs, groups: list[set[str]]) -> Row:
-    known, right = names(material, set().union(*groups)), within(groups)
-    parts = Parts(material.corpus.vocabulary)
-    found = candidates(material, parts, np.zeros(0, np.int64))
-    spelt = {(each.b, each.a): each.confidence for each in variants(material, parts)}
-    pool = distinct(encode(material.a, material.b), found.pairs, of_list(list(spelt)))
+def ranking(name: str, inputs: RelationInputs, groups: list[set[str]]) -> Row:
+    known, right = names(inputs, set().union(*groups)), within(groups)
+    parts = Parts(inputs.corpus.vocabulary)
+    found = candidates(inputs, parts, np.zeros(0, np.int64))
+    spelt = {(each.word2, each.word1): each.confidence for each in variants(inputs, parts)}
+    pool = distinct(encode(inputs.a, inputs.b), found.pairs, of_list(list(spelt)))
     has = np.array([bool(word) for word in known])
     pool = pool[np.logical_and(*(has[side] for side in decode(pool)))]
     a, b = decode(pool)
@@ -65,8 +66,8 @@ def ranking(name: str, material: RelationInputs, groups: list[set[str]]) -> Row:
     truth = [known[x] == known[y] or frozenset((known[x], known[y])) in right for x, y in pairs]
     judged = look_up(found.pairs, chances(found)[0], pool, 0)
     ours = average_precision_score(truth, list(map(spelt.get, pairs, judged)))
-    encoder = material.vectors.shape[1] > 0
-    rival = dots(material.vectors, a, b) if encoder else material.evidence.space.similarity(a, b)
+    encoder = inputs.vectors.shape[1] > 0
+    rival = dots(inputs.vectors, a, b) if encoder else inputs.evidence.space.similarity(a, b)
     theirs = average_precision_score(truth, rival)
     return {
         "gold": name,
@@ -79,8 +80,12 @@ def ranking(name: str, material: RelationInputs, groups: list[set[str]]) -> Row:
     }
 
 
-def precision(found: list[Suggestion], known: list[str], right: Pairs) -> str:
-    pairs = [frozenset((known[s.a], known[s.b])) for s in found if known[s.a] and known[s.b]]
+def precision(found: list[Relation], known: list[str], right: Pairs) -> str:
+    pairs = [
+        frozenset((known[s.word1], known[s.word2]))
+        for s in found
+        if known[s.word1] and known[s.word2]
+    ]
     return f"{sum(len(pair) == 1 or pair in right for pair in pairs)} of {len(pairs)}"
 
 
@@ -93,40 +98,40 @@ def main() -> None:
     ranked = [ranking("HPO", ohsumed, hpo), ranking("Sudachi", livedoor, sudachi)]
     report("Average precision of synonyms", ranked)
     rows = []
-    for name, material, right, read_groups in (
+    for name, inputs, right, read_groups in (
         ("OHSUMED, HPO", ohsumed, within(hpo), False),
         ("PostgreSQL, WordNet", with_nearest(material_of(MANUAL)), wordnet.synonyms, False),
         ("livedoor, Sudachi", livedoor, within(sudachi), False),
         ("livedoor with groups, WLSP", livedoor, within(wlsp), True),
     ):
-        found, seconds = timed(lambda m=material, on=read_groups: find(m, sudachi=on))
+        found, seconds = timed(lambda m=inputs, on=read_groups: find(m, dictionaries=on))
         same = [each for each in found if each.relation != "opposite"]
         sure = [each for each in same if each.sure]
         contrary = [each for each in found if each.relation == "opposite" and each.sure]
-        known = names(material, set().union(*right))
-        contrasted = names(material, set().union(*opposites, *wordnet.opposites))
+        known = names(inputs, set().union(*right))
+        contrasted = names(inputs, set().union(*opposites, *wordnet.opposites))
         rows.append(
             {
                 "text, gold": name,
                 "seconds": seconds,
                 "same": len(same),
                 "mean confidence": np.mean(
-                    [s.confidence for s in same if known[s.a] and known[s.b]]
+                    [s.confidence for s in same if known[s.word1] and known[s.word2]]
                 ),
                 "right": precision(same, known, right),
                 "sure": len(sure),
                 "sure right": precision(sure, known, right),
                 "sure but opposite": sum(
-                    frozenset((contrasted[s.a], contrasted[s.b])) in opposites for s in sure
+                    frozenset((contrasted[s.word1], contrasted[s.word2])) in opposites for s in sure
                 ),
                 "sure opposites": len(contrary),
                 "of them right": precision(contrary, contrasted, opposites | wordnet.opposites),
             }
         )
         if "--sure" in sys.argv:
-            texts = material.corpus.vocabulary.texts
+            texts = inputs.corpus.vocabulary.texts
             for each in (*sure, *contrary):
-                print(name, each.relation, texts[each.a], texts[each.b], sep="\t")
+                print(name, each.relation, texts[each.word1], texts[each.word2], sep="\t")
     report("Suggestions, and those right among the ones whose two terms the gold has", rows)
 
 

@@ -1,4 +1,4 @@
-"""Write kg_thesaurus/terms/given_names.txt: python scripts/collect_given_names.py
+"""Write kg_thesaurus/text/english/given_names.txt: python scripts/collect_given_names.py
 
 A given name is a word that opens the name in biographies of Simple English Wikipedia, and is
 not far more often something else.
@@ -24,5 +24,5 @@ if __name__ == "__main__":
     names = sorted(
         n for n, count in counts.items() if small[n.lower()] < 3 * count and usual[n] < 60 * count
     )
-    path = ROOT / "kg_thesaurus" / "terms" / "given_names.txt"
+    path = ROOT / "kg_thesaurus" / "text" / "english" / "given_names.txt"
     path.write_text("\n".join(names) + "\n", encoding="utf-8")

@@ -108,8 +108,8 @@ class Gold:
 def examples(
     name: str, taxonomies: list[Concepts], left_out: Iterable[tuple[str, ...]]
 ) -> Examples:
-    material = material_of(DATA / f"{name}.jsonl.gz", encoder=name in ENGLISH)
-    found, numbers = candidates(material), numbers_of(material.corpus)
+    inputs = material_of(DATA / f"{name}.jsonl.gz", encoder=name in ENGLISH)
+    found, numbers = candidates(inputs), numbers_of(inputs.corpus)
     golds = [Gold(concepts, numbers) for concepts in taxonomies]
     barred = {(numbers.get(a), numbers.get(b)) for a, b, _ in left_out}
     labels = {(numbers.get(plain(a)), numbers.get(plain(b))): right for a, b, right in LABELS[name]}
@@ -163,7 +163,7 @@ def main(target: Path) -> None:
     models = {
         "encoder": fit(english, list(english[0][0])),
         "text": fit(english, list(japanese[0][0])),
-        "japanese": fit(japanese, list(japanese[0][0])),
+        "unspaced": fit(japanese, list(japanese[0][0])),
     }
     target.write_text(json.dumps(models).replace("], ", "],\n  ").replace("}, ", "},\n ") + "\n")
 

@@ -91,9 +91,9 @@ def features_of(evidence: Evidence, a: np.ndarray, b: np.ndarray, both: np.ndarr
 
 def tasks_of(corpus: Path, golds: Sequence[Path], *, encoder: bool) -> Iterator[Task]:
     """A task for each gold set that the corpus covers."""
-    material = material_of(corpus, encoder=encoder)
-    evidence, words = material.evidence, material.corpus.vocabulary
-    wanted = ranked_lists.candidates(evidence, material.vectors if encoder else None, Workers())
+    inputs = material_of(corpus, encoder=encoder)
+    evidence, words = inputs.evidence, inputs.corpus.vocabulary
+    wanted = ranked_lists.candidates(evidence, inputs.vectors if encoder else None, Workers())
     candidates, counts = cooccurrence.partners(
         evidence.corpus, evidence.sums, 0, wanted, LEAST_COUNT
     )

@@ -106,11 +106,11 @@ def japanese_gold() -> Gold:
     return Gold(set().union(*groups), synonyms, labelled(name, "antonym"), unclear, set())
 
 
-def with_nearest(material: RelationInputs) -> RelationInputs:
-    """The material with the encoder's nearest words in each list."""
-    vectors, nearest = material.vectors, []
+def with_nearest(inputs: RelationInputs) -> RelationInputs:
+    """The inputs with the encoder's nearest words in each list."""
+    vectors, nearest = inputs.vectors, []
     if not vectors.shape[1]:
-        return material
+        return inputs
     for low in range(0, len(vectors), 1000):
         cosines = vectors[low : low + 1000] @ vectors.T
         rows = np.arange(len(cosines))
@@ -122,17 +122,17 @@ def with_nearest(material: RelationInputs) -> RelationInputs:
         nearest.append(best.ravel())
     a, b = np.repeat(np.arange(len(vectors)), NEAREST), np.concatenate(nearest)
     return replace(
-        material,
-        a=np.concatenate([material.a, a]),
-        b=np.concatenate([material.b, b]),
-        similarity=np.concatenate([material.similarity, material.evidence.space.similarity(a, b)]),
+        inputs,
+        a=np.concatenate([inputs.a, a]),
+        b=np.concatenate([inputs.b, b]),
+        similarity=np.concatenate([inputs.similarity, inputs.evidence.space.similarity(a, b)]),
     )
 
 
-def examples(material: RelationInputs, gold: Gold) -> dict[str, np.ndarray]:
+def examples(inputs: RelationInputs, gold: Gold) -> dict[str, np.ndarray]:
     """The features of the candidates that the gold can label, and their `label`."""
-    vocabulary = material.corpus.vocabulary
-    found = candidates(material, Parts(vocabulary), np.zeros(0, np.int64))
+    vocabulary = inputs.corpus.vocabulary
+    found = candidates(inputs, Parts(vocabulary), np.zeros(0, np.int64))
     keys = [plain(key) for key in vocabulary.keys]
 
     def label(a: int, b: int, x: int, y: int) -> int:
@@ -165,9 +165,9 @@ def fit(sets: list[dict[str, np.ndarray]]) -> dict[str, list[float]]:
 def main() -> None:
     gold, encoded, text = english_gold(), [], []
     for name in ENGLISH:
-        material = material_of(DATA / f"{name}.jsonl.gz")
-        encoded.append(examples(with_nearest(material), gold))
-        text.append(examples(replace(material, vectors=material.vectors[:, :0]), gold))
+        inputs = material_of(DATA / f"{name}.jsonl.gz")
+        encoded.append(examples(with_nearest(inputs), gold))
+        text.append(examples(replace(inputs, vectors=inputs.vectors[:, :0]), gold))
     news = material_of(DATA / "corpora" / "ja_wikinews.jsonl.gz", encoder=False)
     text.append(examples(news, japanese_gold()))
     models = json.dumps({"encoder": fit(encoded), "text": fit(text)})

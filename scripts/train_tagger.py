@@ -1,4 +1,4 @@
-"""Train the weights of kg_thesaurus.text.tagger, and report their held-out accuracy.
+"""Train the weights of kg_thesaurus.text.english.tagger, and report their held-out accuracy.
 
 The data is read from KGT_DATA or ../shared/data. spaCy's en_core_web_sm tags the silver data; an
 optional argument names a JSON file in which to keep that between runs.
@@ -16,9 +16,9 @@ from pathlib import Path
 import numba
 import numpy as np
 
-from kg_thesaurus.text import tagger
-from kg_thesaurus.text.english import dictionary_lemma
-from kg_thesaurus.text.tagger import FEATURES, FINITE, LEXICAL, ROWS, STATES, WIDTH, WINDOW
+from kg_thesaurus.text.english import tagger
+from kg_thesaurus.text.english.language import dictionary_lemma
+from kg_thesaurus.text.english.tagger import FEATURES, FINITE, LEXICAL, ROWS, STATES, WIDTH, WINDOW
 from kg_thesaurus.text.tokens import TOKEN
 
 DATA = Path(os.environ.get("KGT_DATA") or Path(__file__).parents[2] / "shared" / "data")

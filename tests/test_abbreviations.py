@@ -73,7 +73,7 @@ def corpus_of(folder, texts, **settings):
 def suggested(corpus):
     none, texts = np.zeros(0, int), corpus.vocabulary.texts
     found = abbreviations.find(RelationInputs(corpus, None, none, none, none, none))
-    return {(texts[one.a], texts[one.b]): one for one in found}
+    return {(texts[one.word1], texts[one.word2]): one for one in found}
 
 
 TEXTS = [

@@ -13,7 +13,7 @@ from kg_thesaurus.relations.inputs import RelationInputs
 
 
 @pytest.fixture
-def material(tmp_path: Path, monkeypatch: pytest.MonkeyPatch):
+def inputs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch):
     monkeypatch.setattr(materials, "FOLDER", tmp_path / "materials")
 
     def make(text: str) -> RelationInputs:
@@ -23,8 +23,8 @@ def material(tmp_path: Path, monkeypatch: pytest.MonkeyPatch):
     return make
 
 
-def named(material: RelationInputs, a, b) -> set[tuple[str, str]]:
-    keys = material.corpus.vocabulary.keys
+def named(inputs: RelationInputs, a, b) -> set[tuple[str, str]]:
+    keys = inputs.corpus.vocabulary.keys
     return {(keys[low], keys[high]) for low, high in zip(a, b, strict=True)}
 
 
@@ -43,18 +43,18 @@ def named(material: RelationInputs, a, b) -> set[tuple[str, str]]:
         ("鯨とは海に住む動物である。", "鯨", "動物"),
     ],
 )
-def test_patterns_read_whole_lists(material, text, narrower, above):
-    own = material(text)
+def test_patterns_read_whole_lists(inputs, text, narrower, above):
+    own = inputs(text)
     found = hearst.matches(own)
     pairs = {pair for pair in named(own, found.a, found.b) if pair[1] != "kind"}
     assert pairs == {(word, above) for word in narrower.split()}
 
 
-def test_a_pattern_stays_in_its_sentence(material):
-    assert not len(hearst.matches(material("We sell metals such as\n\nCopper shines.")).a)
+def test_a_pattern_stays_in_its_sentence(inputs):
+    assert not len(hearst.matches(inputs("We sell metals such as\n\nCopper shines.")).a)
 
 
-def test_heads(material):
+def test_heads(inputs):
     terms = ("blood pressure", "loss of weight", "blood type", "adenocarcinoma", "carcinoma")
     frames = (
         "We measured the {}.",
@@ -62,7 +62,7 @@ def test_heads(material):
         "Doctors fear a {} in men.",
         "Is the {} bad?",
     )
-    own = material(" ".join(frame.format(term) for term in terms for frame in frames))
+    own = inputs(" ".join(frame.format(term) for term in terms for frame in frames))
     found = broader_heads.heads(own.corpus)
     assert named(own, found.a, found.b) == {
         ("bloodpressure", "pressure"),
@@ -72,12 +72,12 @@ def test_heads(material):
 
 
 @pytest.mark.parametrize("text", ["pump", "quickly", "犬", "pump valve"])
-def test_tiny_corpora(material, text):
-    assert not any(each.sure for each in broader.find(material(text)))
+def test_tiny_corpora(inputs, text):
+    assert not any(each.sure for each in broader.find(inputs(text)))
 
 
-def test_suggestions_say_why_and_where(material):
-    own = material(
+def test_suggestions_say_why_and_where(inputs):
+    own = inputs(
         "The mine is deep. We sell metals such as copper and zinc. "
         "They melt copper and other metals. Copper is a metal. "
         "Heavy metals such as copper are dear."

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from kg_thesaurus.relations.synonyms.affixes import affixed
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
@@ -13,7 +14,6 @@ from kg_thesaurus.corpus import shards, stream, vocabulary
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.relations.all_finders import find_relations
 from kg_thesaurus.relations.inputs import RelationInputs
-from kg_thesaurus.relations.synonyms.affixes import affixed
 from kg_thesaurus.relations.synonyms.finder import MOST_PER_WORD, find
 from kg_thesaurus.relations.synonyms.pairs import Parts, decode, encode
 from kg_thesaurus.relations.synonyms.patterns import sightings
@@ -37,9 +37,9 @@ def material_of(folder, lines):
     )
 
 
-def relations(material, **options):
-    texts = material.corpus.vocabulary.texts
-    return {(texts[s.a], texts[s.b]): s for s in find(material, **options)}
+def relations(inputs, **options):
+    texts = inputs.corpus.vocabulary.texts
+    return {(texts[s.word1], texts[s.word2]): s for s in find(inputs, **options)}
 
 
 @pytest.fixture(scope="module")
@@ -110,11 +110,11 @@ def test_wordings_stay_within_a_sentence(clinic):
 @pytest.mark.parametrize("columns", [0, 8])
 def test_suggestions_are_few_and_repeatable(clinic, columns):
     vectors = np.full((clinic.corpus.size, columns), 8**-0.5, np.float32)
-    material = replace(clinic, vectors=vectors)
-    found = find(material)
-    assert found == find(material)
-    assert np.bincount([word for s in found for word in s[:2]]).max() <= MOST_PER_WORD
-    assert all(0.25 <= s.confidence <= 1 and s.b < s.a and s.reason for s in found)
+    inputs = replace(clinic, vectors=vectors)
+    found = find(inputs)
+    assert found == find(inputs)
+    assert np.bincount([word for s in found for word in s.words]).max() <= MOST_PER_WORD
+    assert all(0.25 <= s.confidence <= 1 and s.word2 < s.word1 and s.reason for s in found)
 
 
 def test_sudachi_groups_can_be_switched_off(tmp_path):
@@ -122,10 +122,10 @@ def test_sudachi_groups_can_be_switched_off(tmp_path):
     people, verbs = ("先生", "学生", "母", "友人"), ("買った", "売った", "壊した", "探した")
     things = ("スマートフォン", "スマートフォン", "スマホ")
     lines = [f"{pick(people)}が{pick(things)}を{pick(verbs)}。" for _ in range(200)]
-    material = material_of(tmp_path, lines)
-    [found] = [s for pair, s in relations(material).items() if set(pair) == set(things)]
+    inputs = material_of(tmp_path, lines)
+    [found] = [s for pair, s in relations(inputs).items() if set(pair) == set(things)]
     assert found.relation == "synonym" and "Sudachi" in found.reason
-    assert not any("Sudachi" in each.reason for each in find(material, sudachi=False))
+    assert not any("Sudachi" in each.reason for each in find(inputs, dictionaries=False))
 
 
 @pytest.mark.parametrize("text", ["Apple.", "Apple. Pear.", "An apple or a pear."])
@@ -135,6 +135,6 @@ def test_a_tiny_corpus_has_nothing_sure(tmp_path, text):
 
 def test_relations_do_not_depend_on_how_the_text_is_cut_into_tasks(clinic, monkeypatch):
     whole = find_relations(clinic)
-    monkeypatch.setattr("kg_thesaurus.relations.inputs.STRETCH_TOKENS", 100)
+    monkeypatch.setattr("kg_thesaurus.relations.inputs.CHUNK_TOKENS", 100)
     assert len(list(clinic.scan(len))) > 2
     assert whole and find_relations(clinic) == whole

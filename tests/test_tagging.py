@@ -3,7 +3,7 @@
 import pytest
 import train_tagger
 
-from kg_thesaurus.text.tagger import tag
+from kg_thesaurus.text.english.tagger import tag
 from kg_thesaurus.text.tokens import tokenise
 
 

@@ -11,9 +11,11 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from kg_thesaurus.corpus import defined, listings, shard_files
+from kg_thesaurus.corpus import defined_pairs, listings, shard_files
 from kg_thesaurus.measures.occurrences import Uses, incidence
 from kg_thesaurus.sources.documents import Document
+from kg_thesaurus.text import languages
+from kg_thesaurus.text.grammar import Grammar
 
 ARRAYS = (
     *("tokens", "sentences", "use_tokens", "use_widths", "use_sentences"),
@@ -31,7 +33,7 @@ class Vocabulary:
     forms: list[list[str]]  # the spellings seen, the most frequent first
     counts: list[int]  # occurrences, also inside longer terms and in repeated text
     languages: list[str]
-    language: str  # the main tag of the words that are not Japanese
+    language: str  # the main tag of the words in spaced scripts
     min_count: int
     terms: dict[str, str]  # the user's terms' texts by key
     termhood: list[float] = field(default_factory=list)
@@ -40,10 +42,10 @@ class Vocabulary:
 
 @dataclass
 class Corpus:
-    """A text in word numbers, twice over.
+    """A text as two streams of word numbers.
 
-    `tokens` has its repeats removed and its longest terms joined. `uses` has every use of every
-    word.
+    In `tokens`, repeated text is dropped and each longest term is one token. `uses` keeps every use
+    of every word, also in repeated text and inside longer terms.
 
     A token below `size` is a word. The others are function words and classes of rare words, which
     serve as contexts only.
@@ -63,7 +65,7 @@ class Corpus:
     others: list[str]  # the keys of the tokens that are not words
     files: list[str]
     shards: list[str]  # paths
-    definitions: np.ndarray = field(default_factory=lambda: np.empty(0, defined.PAIR))
+    definitions: np.ndarray = field(default_factory=lambda: np.empty(0, defined_pairs.PAIR))
     labels: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint8))  # as in a Stream
 
     @property
@@ -75,6 +77,17 @@ class Corpus:
     def numbers(self) -> dict[str, int]:
         """Each word's number, by its key."""
         return {key: number for number, key in enumerate(self.vocabulary.keys)}
+
+    @cached_property
+    def grammars(self) -> tuple[Grammar, ...]:
+        """The grammars whose patterns and word classes apply to this text."""
+        return languages.grammars(self.vocabulary.languages)
+
+    @cached_property
+    def word_grammars(self) -> list[Grammar]:
+        """The grammar of each word's language."""
+        by_tag = {tag: languages.get(tag).grammar for tag in set(self.vocabulary.languages)}
+        return [by_tag[tag] for tag in self.vocabulary.languages]
 
     @cached_property
     def first_sentences(self) -> np.ndarray:

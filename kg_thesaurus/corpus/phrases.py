@@ -9,12 +9,11 @@ import numpy as np
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.corpus.stream import Stream
-from kg_thesaurus.terms.candidates import SAMPLE, Candidates, Role, find_candidates
-from kg_thesaurus.text import homographs, languages, tagger
-from kg_thesaurus.text.english import ALSO_NOUNS, TITLES, VAGUE_MODIFIERS
+from kg_thesaurus.terms.candidates import SAMPLE, Phrases, Role, find_candidates
+from kg_thesaurus.text import languages
+from kg_thesaurus.text.grammar import WordClass, words_of
 from kg_thesaurus.text.lexicon import Lexicon
-from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
-from kg_thesaurus.text.tagger import Tag
+from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech, Tag
 
 # The least normalised PMI across a term's weakest joint: in general; with a link inside; and in a
 # language without a tagger, where any content word may be taken for a noun.
@@ -36,25 +35,28 @@ _ROLE_OF_POS = {
 
 
 class Sample(NamedTuple):
-    """The first tokens of a corpus, and their tags where `english` marks their types."""
+    """The first tokens of a corpus, and their tags. Only the types that are `tagged` have any."""
 
     tokens: np.ndarray
     sentences: np.ndarray
     tags: np.ndarray
-    english: np.ndarray
+    tagged: np.ndarray
 
 
 def tag_sample(stream: Stream, lexicon: Lexicon, workers: Workers) -> Sample:
-    """Tag the English words that are, or may be, content words."""
+    """Tag the words that are, or may be, content words, in each language that has a tagger."""
     sentences = stream.sentences[: np.searchsorted(stream.sentences, SAMPLE) + 1]
     tokens = stream.tokens[: sentences[-1]]
-    ambiguous = _among(lexicon, ALSO_NOUNS)[lexicon.entry]
-    english = lexicon.is_english & ((lexicon.type_pos <= LAST_CONTENT) | ambiguous)
-    if not english.any():
-        return Sample(tokens, sentences, np.zeros(len(tokens), np.int8), english)
-    tags = tagger.tag(lexicon.written, tokens, sentences, english, workers)
-    tags[homographs.nouns(lexicon.written, tokens, sentences, tags)] = Tag.NOUN
-    return Sample(tokens, sentences, tags, english)
+    ambiguous = _among(lexicon, words_of(lexicon.grammars, WordClass.ALSO_NOUN))[lexicon.entry]
+    tags, tagged = np.zeros(len(tokens), np.int8), np.zeros(len(ambiguous), bool)
+    for tag, types in lexicon.taggable.items():
+        if (wanted := types & ((lexicon.type_pos <= LAST_CONTENT) | ambiguous)).any():
+            own = languages.get(tag).grammar.tag(
+                lexicon.written, tokens, sentences, wanted, workers
+            )
+            tags = np.where(wanted[tokens], own, tags) if tagged.any() else own
+            tagged |= wanted
+    return Sample(tokens, sentences, tags, tagged)
 
 
 class Tagged:
@@ -70,22 +72,23 @@ class Tagged:
     ) -> None:
         self.lexicon, self.sentences, self.pos = lexicon, sample.sentences, lexicon.pos.copy()
         roles = np.repeat(_roles_by_type(lexicon)[:, None], len(Tag), axis=1)  # types by tags
-        tallies = _count_tags(sample.tokens, sample.tags, len(roles))[sample.english]
-        roles[sample.english] = self._use_tags(lexicon.entry[sample.english], tallies)
+        tallies = _count_tags(sample.tokens, sample.tags, len(roles))[sample.tagged]
+        roles[sample.tagged] = self._use_tags(lexicon.entry[sample.tagged], tallies)
         roles[_among(lexicon, stopped)[lexicon.entry]] = Role.NONE
         self.entries, self.roles = _assign(
             sample.tokens, sample.tags, repeats, lexicon.entry, roles
         )
 
-        titles, point = _among(lexicon, TITLES), lexicon.numbers.get(".", -1)
+        titles = _among(lexicon, words_of(lexicon.grammars, WordClass.TITLE))
+        point = lexicon.numbers.get(".", -1)
         uses = _count_uses(self.entries, self.roles, repeats, titles, point).T
         self.counts, self.titled = uses[0].copy(), uses[1] > TITLED_SHARE * uses[0]
         self.nominal, self.alone, self.counted = uses[2:] / np.maximum(self.counts, 1)
 
     def _use_tags(self, entries: np.ndarray, tallies: np.ndarray) -> np.ndarray:
-        """Mend `pos` from some types' counts of tags, and give the types' role for each tag.
+        """Correct `pos` by the tagger's votes, and return a table of roles, types by tags.
 
-        The tagger's classes are the content parts of speech. The corpus's capitals tell names.
+        `tallies` counts each type's tags. Names are told by the corpus's capitals, not by tags.
         """
         is_name = self.pos == PartOfSpeech.NAME
         # A form that is mostly an adjective is one wherever it seems a verb: "left" in medicine.
@@ -99,15 +102,16 @@ class Tagged:
         votes = votes[:, : Tag.OTHER]
         changed = votes.any(axis=1) & (self.pos <= LAST_CONTENT) & ~is_name
         self.pos[changed] = votes[changed].argmax(axis=1)
-        self.pos[nouns & _among(self.lexicon, ALSO_NOUNS)] = PartOfSpeech.NOUN
+        nouns &= _among(self.lexicon, words_of(self.lexicon.grammars, WordClass.ALSO_NOUN))
+        self.pos[nouns] = PartOfSpeech.NOUN
         roles = _ROLE_OF_TAG[meant]
         return np.where(is_name[entries, None] & (roles != Role.MODIFIER), Role.NAME, roles)
 
-    def phrases(self, least: int, workers: Workers) -> tuple[Candidates, np.ndarray]:
+    def phrases(self, least: int, workers: Workers) -> tuple[Phrases, np.ndarray]:
         """The multi-word terms, and how strongly the parts of each attract one another."""
         lexicon = self.lexicon
         found = find_candidates(
-            self.entries, self.roles, self.sentences, lexicon.is_japanese, least, workers
+            self.entries, self.roles, self.sentences, lexicon.is_segmented, least, workers
         )
         seen = dict(zip(found.patterns, found.tagged.tolist(), strict=True))
         parts = list(set(chain.from_iterable(found.patterns)))
@@ -125,18 +129,18 @@ class Tagged:
         expected = np.array(list(map(chance, found.patterns, linked.tolist())))
         cohesion = np.log(found.tagged / expected) / np.log((total + 1) / found.tagged)
         heads = np.array([pattern[-1] for pattern in found.patterns], int)
-        tagged = lexicon.is_japanese.copy()
-        tagged[lexicon.entry[lexicon.is_english]] = True
+        tagged = lexicon.is_segmented.copy()
+        for types in lexicon.taggable.values():
+            tagged[lexicon.entry[types]] = True
         needed = np.where(linked, LINKED_COHESION, COHESION)
         unnamed = 2 * found.named <= found.tagged
-        vague = {lexicon.key(word) for word in VAGUE_MODIFIERS}
-        needed[unnamed & np.array([lexicon.keys[p[0]] in vague for p in found.patterns], bool)] = (
-            VAGUE_COHESION
-        )
+        vague = {lexicon.key(word) for word in words_of(lexicon.grammars, WordClass.VAGUE)}
+        firsts = [pattern[0] for pattern in found.patterns]
+        needed[unnamed & _among(lexicon, vague)[firsts]] = VAGUE_COHESION
         kept = cohesion >= np.where(tagged[heads], needed, UNTAGGED_COHESION)
-        kept &= ~(linked & lexicon.is_japanese[heads]) | ~unnamed
+        kept &= ~(linked & lexicon.is_segmented[heads]) | ~unnamed
         patterns = [pattern for pattern, good in zip(found.patterns, kept, strict=True) if good]
-        return Candidates(patterns, *(column[kept] for column in found[1:])), cohesion[kept]
+        return Phrases(patterns, *(column[kept] for column in found[1:])), cohesion[kept]
 
 
 def _among(lexicon: Lexicon, keys: Collection[str]) -> np.ndarray:

@@ -20,7 +20,7 @@ class WordSettings:
     stop_words: Sequence[str] | None = usually(())
     protected: Sequence[str] | None = usually(())
     variants: Mapping[str, str] | None = usually({})  # variant -> preferred spelling
-    language: str | None = None  # of all text that is not Japanese; by default, each document's
+    language: str | None = None  # of all text in spaced scripts; by default, each document's
     tokenised: bool | None = usually(False)
     phrases: bool | None = usually(True)
     context: str | None = usually("document")  # or sentence: where two of the `terms` co-occur

@@ -97,7 +97,7 @@ def write_analysed(texts: Iterable[Text], segmentation: Segmentation, folder: Pa
             definitions += [
                 (row, place, zlib.crc32(sentences[place].encode()), *definition)
                 for row, sentences in enumerate(documents, len(rows))
-                for place, definition in find_definitions(sentences)
+                for place, definition in find_definitions(sentences, tags[row - len(rows)])
             ]
         for (key, _), text, sentences in zip(page, decoded, documents, strict=True):
             lines.append(line := "\r".join(sentences).encode())

@@ -13,7 +13,7 @@ import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.corpus import shard_files
-from kg_thesaurus.corpus.defined import Placed
+from kg_thesaurus.corpus.defined_pairs import LocatedDefinition
 from kg_thesaurus.corpus.listings import ShardIndex
 from kg_thesaurus.sources.batches import KEY_BYTES
 from kg_thesaurus.sources.inputs import InputFile
@@ -43,7 +43,7 @@ class Stream(NamedTuple):
     documents: np.ndarray  # of DOCUMENT
     files: list[str]
     shards: list[str]  # paths
-    definitions: Sequence[Placed] = ()
+    definitions: Sequence[LocatedDefinition] = ()
     labels: np.ndarray = np.empty(0, np.uint8)  # those of the files' listings, end to end
 
 
@@ -70,7 +70,7 @@ def join(
     sentence_to, token_to = starts_of(documents["sentences"]), starts_of(documents["tokens"])
     lengths = np.empty(sentence_to[-1], np.int32)
     tokens = np.empty(token_to[-1], np.int32)
-    definitions: list[Placed] = []
+    definitions: list[LocatedDefinition] = []
     for number, (stem, shard) in enumerate(zip(stems, shards, strict=True)):
         to = np.flatnonzero(documents["shard"] == number)
         sentence_from, token_from = (starts[rows[to]] for starts in _starts(shard))
@@ -116,7 +116,9 @@ def _documents(
     return documents[order], (rows - firsts[documents["shard"]])[order], labels
 
 
-def _placed(shard: shard_files.Shard, rows: np.ndarray, firsts: np.ndarray) -> list[Placed]:
+def _placed(
+    shard: shard_files.Shard, rows: np.ndarray, firsts: np.ndarray
+) -> list[LocatedDefinition]:
     """A shard's definitions, where its documents at `rows` begin at the sentences `firsts`."""
     by_row, kinds = defaultdict(list), {kind.value: kind for kind in Kind}
     for row, place, checksum, short, long, kind in shard.definitions:

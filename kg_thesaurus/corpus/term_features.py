@@ -11,9 +11,9 @@ from kg_thesaurus.corpus.phrases import Tagged
 from kg_thesaurus.corpus.units import Units
 from kg_thesaurus.corpus.word_lists import Pattern
 from kg_thesaurus.measures.occurrences import spread
-from kg_thesaurus.terms.candidates import Candidates
+from kg_thesaurus.terms.candidates import Phrases
 from kg_thesaurus.terms.people import find_people
-from kg_thesaurus.terms.termhood import FEATURES, READING, STRETCH
+from kg_thesaurus.terms.termhood import CHUNK, FEATURES, READING
 from kg_thesaurus.text import frequent
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
@@ -44,7 +44,7 @@ def term_features(
     corpus: Corpus,
     tagged: Tagged,
     patterns: list[Pattern],
-    found: Candidates,
+    found: Phrases,
     cohesion: np.ndarray,
 ) -> np.ndarray:
     """A matrix of words by termhood.FEATURES. `patterns` are the words' usual ones."""
@@ -80,9 +80,10 @@ def term_features(
         for low in range(len(pattern))
         for high in range(low + 1, len(pattern) + (low > 0))
     )
-    stretches = np.linspace(0, len(corpus.use_tokens), SECTIONS + 1).astype(np.int64)
+    sections = np.linspace(0, len(corpus.use_tokens), SECTIONS + 1).astype(np.int64)
     by_chance = SECTIONS * (1 - (1 - 1 / SECTIONS) ** counts)
     frequency, pos = np.log(sampled / total * 1e6), corpus.pos[:size]
+    totals, names = corpus.vocabulary.counts, pos == PartOfSpeech.NAME
     features = {
         "frequency": frequency,
         "specificity": mean,
@@ -91,7 +92,7 @@ def term_features(
         "most_specificity": np.maximum.reduceat(np.where(content, own, -np.inf), starts),
         "general_frequency": np.maximum.reduceat(np.where(content, general[entries], -99), starts),
         "productivity": np.log1p([holders.get(pattern, 0) for pattern in patterns]),
-        "dispersion": np.log(np.maximum(spread(corpus.uses, stretches), 1) / by_chance),
+        "dispersion": np.log(np.maximum(spread(corpus.uses, sections), 1) / by_chance),
         "repeated": 1 - evidence / np.maximum(counts, evidence),
         "nominal": np.minimum(
             of_phrase(found.tagged, tagged.nominal[heads] * sampled) / sampled, 1
@@ -102,7 +103,7 @@ def term_features(
         "extra_length": np.maximum(lengths - 2, 0),
         "is_linked": of_phrase(found.linked > 0, 0),
         "has_adjective": has(PartOfSpeech.ADJECTIVE) | has(PartOfSpeech.VERB),
-        "is_name": (pos == PartOfSpeech.NAME) & [not text.isupper() for text in texts],
+        "is_name": names & [not text.isupper() for text in texts],
         "has_name": has(PartOfSpeech.NAME),
         "is_acronym": [text.isupper() and text.isalpha() and 1 < len(text) < 7 for text in texts],
         "is_verb": pos == PartOfSpeech.VERB,
@@ -111,9 +112,7 @@ def term_features(
         "has_sign": [bool(_SIGN.search(text)) for text in texts],
         "is_hyphenated": ["-" in text for text in texts],
         "is_short": [len(text.encode()) < 4 for text in texts],
-        "is_person": find_people(
-            texts, corpus.vocabulary.counts, pos == PartOfSpeech.NAME, tagged.titled[heads]
-        ),
+        "is_person": find_people(texts, totals, names, tagged.titled[heads], lexicon.grammars),
         "free": of_phrase(found.opening / found.tagged, 1 - tagged.counted[heads]),
         "reach": _reach(corpus),
     }
@@ -121,12 +120,13 @@ def term_features(
 
 
 def _reach(corpus: Corpus) -> np.ndarray:
-    stretches, read = -(-len(corpus.tokens) // STRETCH), READING // STRETCH
-    if stretches <= read:
+    """By word: the chance that a random READING tokens of the corpus, taken in chunks, hold it."""
+    chunks, read = -(-len(corpus.tokens) // CHUNK), READING // CHUNK
+    if chunks <= read:
         return np.ones(corpus.size)
-    starts = np.linspace(0, len(corpus.use_tokens), stretches + 1).astype(np.int64)
+    starts = np.linspace(0, len(corpus.use_tokens), chunks + 1).astype(np.int64)
     holding = np.minimum(spread(corpus.uses, starts), corpus.evidence[: corpus.size])
-    return 1 - (1 - read / stretches) ** np.maximum(holding, 0.5)
+    return 1 - (1 - read / chunks) ** np.maximum(holding, 0.5)
 
 
 def _general_frequencies(lexicon: Lexicon, wanted: np.ndarray) -> np.ndarray:

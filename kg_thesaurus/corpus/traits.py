@@ -8,14 +8,14 @@ from kg_thesaurus.measures.space import Lexical
 from kg_thesaurus.measures.spelling import spelling_vectors
 from kg_thesaurus.measures.topics import fingerprints
 from kg_thesaurus.text import languages
-from kg_thesaurus.text.normalise import language_of
+from kg_thesaurus.text.normalise import CJK
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 
 def cues_of(corpus: Corpus) -> Cues:
     """By token: its role in a coordinated list, and its class as a context of other words."""
     flag_of: dict[str, int] = {}
-    for language in languages.in_corpus(corpus.vocabulary.language):
+    for language in map(languages.get, (corpus.vocabulary.language, languages.SEGMENTED)):
         flag_of |= dict.fromkeys(language.cues.coordinators, COORDINATOR)
         flag_of |= dict.fromkeys(language.cues.inside_lists, 0)
     flags = np.zeros(len(corpus.pos), np.int8)
@@ -30,7 +30,7 @@ def lexical_of(corpus: Corpus) -> Lexical:
     """By word: its spelling, fingerprint and count, and whether it is a name or a compound."""
     texts = corpus.vocabulary.texts
     compound = [
-        bool(parts) or (len(text) > 3 and language_of(text) == "ja")
+        bool(parts) or (len(text) > 3 and bool(CJK.search(text)))
         for text, parts in zip(texts, corpus.vocabulary.parts, strict=True)
     ]
     names = corpus.pos[: corpus.size] == PartOfSpeech.NAME

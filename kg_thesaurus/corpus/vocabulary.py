@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.corpus import defined, spelling, stream_passes, term_features
+from kg_thesaurus.corpus import defined_pairs, stream_passes, term_features, written_forms
 from kg_thesaurus.corpus.model import Corpus, Vocabulary
 from kg_thesaurus.corpus.phrases import Tagged, tag_sample
 from kg_thesaurus.corpus.settings import WordSettings
@@ -16,6 +16,7 @@ from kg_thesaurus.corpus.units import Units, sum_by
 from kg_thesaurus.corpus.word_lists import Pattern, WordLists
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.terms.termhood import shipped_model
+from kg_thesaurus.text.languages import SEGMENTED
 from kg_thesaurus.text.lexicon import Lexicon
 from kg_thesaurus.text.normalise import language_of
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
@@ -30,7 +31,7 @@ _PUNCTUATED = re.compile(r"[,/()+:]")  # tokens that are joined by spaces would 
 
 
 def default_min_count(tokens: int) -> int:
-    """1 for a page, 2 for 100 kB, 5 for 5 MB, 11 for 80 MB and 24 for 1 GB of English."""
+    """1 for a page, 2 for 100 kB, 5 for 5 MB, 11 for 80 MB and 24 for 1 GB of text."""
     return 1 if tokens < 1000 else max(2, round((tokens / 1e6) ** 0.29 * 5))
 
 
@@ -62,7 +63,9 @@ def build_corpus(
     forms = sorted({form for _, _, one in definitions for form in (one.short, one.long)})
     shapes = np.where(lexicon.type_pos == PartOfSpeech.NUMBER, 0, lexicon.entry + 1)
     with workers.beside(lambda: repeated(tokens, sentences, shapes)) as marking:
-        word_lists = WordLists(lexicon, settings, [*pinned, *defined.forms(definitions)], forms)
+        word_lists = WordLists(
+            lexicon, settings, [*pinned, *defined_pairs.forms(definitions)], forms
+        )
         sample = tag_sample(stream, lexicon, workers)
     repeats = marking.result()
     least = settings.min_count or default_min_count(len(tokens) - int(np.count_nonzero(repeats)))
@@ -108,7 +111,7 @@ def build_corpus(
         [units.keys[unit] for unit in others] + [f"<{part.name.lower()}>" for part in PartOfSpeech],
         stream.files,
         stream.shards,
-        defined.pairs(definitions, words),
+        defined_pairs.pairs(definitions, words),
         stream.labels,
     )
     usual = term_features.usual_patterns(lexicon, units, word_of, size)
@@ -155,13 +158,15 @@ def _words(
     matches, sentences = units.matches, stream.sentences
     initial = sentences[np.searchsorted(sentences, matches.starts)] == matches.starts
     forms = chain(
-        spelling.single_forms(lexicon, word_of[units.preferred]),
-        spelling.phrase_forms(lexicon, stream.tokens, initial, matches, word_of[units.of_match]),
+        written_forms.single_forms(lexicon, word_of[units.preferred]),
+        written_forms.phrase_forms(
+            lexicon, stream.tokens, initial, matches, word_of[units.of_match]
+        ),
     )
     keys = [units.keys[unit] for unit in chosen]
     given = {word_lists.keys[form]: form for form in defined_forms if _PUNCTUATED.search(form)}
     given = {key: form for key, form in given.items() if key not in lexicon.numbers}
-    spellings = spelling.choose(forms, keys, given | word_lists.texts, lexicon.language)
+    spellings = written_forms.choose(forms, keys, given | word_lists.texts, lexicon.language)
 
     # Units that are written alike are one word too, whatever the analyser made of them.
     texts: dict[str, int] = {}
@@ -174,19 +179,11 @@ def _words(
     counts = sum_by(word_of[is_word], units.counts[is_word], len(keys)).tolist()
     heads = dict(zip(units.of_pattern.tolist(), (p[-1] for p in units.patterns), strict=True))
     main = lexicon.language.tag
-    tags = [main if tag == "ja" else tag for tag in lexicon.entry_language]
+    tags = [main if tag == SEGMENTED else tag for tag in lexicon.entry_language]
     tags += [main] * (len(units.keys) - len(tags))
     languages = [
         language_of(text, tags[heads.get(unit, unit)])
         for text, unit in zip(texts, (chosen[i] for i in leaders), strict=True)
     ]
-    return Vocabulary(
-        keys,
-        list(texts),
-        spellings,
-        counts,
-        languages,
-        lexicon.language.tag,
-        least,
-        word_lists.terms,
-    ), word_of
+    words = keys, list(texts), spellings, counts, languages
+    return Vocabulary(*words, main, least, word_lists.terms), word_of

@@ -5,15 +5,12 @@ from typing import Any, NamedTuple
 from xml.sax.saxutils import quoteattr
 
 from kg_thesaurus.graph.snapshot import Snapshot
+from kg_thesaurus.text.languages import DEFAULT, SEGMENTED, default
 
 LEAST_JAPANESE = 0.01  # of the words, for Solr's Japanese tokeniser to be chosen
-_STOP_WORDS = (  # Lucene's, for English
-    "a|an|and|are|as|at|be|but|by|for|if|in|into|is|it|no|not|of|on|or|such|that|the|their|then|"
-    "there|these|they|this|to|was|will|with"
-)
-STOP_WORDS = frozenset(_STOP_WORDS.split("|"))
+STOP_WORDS = frozenset(default.LUCENE_STOP_WORDS.split("|"))
 # A stop filter leaves gaps, and a rule with a gap does not load. A character filter leaves none.
-_STOP = rf"(?i)(?<![\p{{IsLatin}}\d_])(?<!\p{{L}}[.'’])(?:{_STOP_WORDS})"
+_STOP = rf"(?i)(?<![\p{{IsLatin}}\d_])(?<!\p{{L}}[.'’])(?:{default.LUCENE_STOP_WORDS})"
 _STOP += r"(?![\p{IsLatin}\d_]|[.'’]\p{L})"
 # The tokenisers would make C++ and C# into C.
 _SYMBOLS = {"plusplus": r"\+\+", "sharp": "#"}
@@ -46,14 +43,14 @@ class Languages(NamedTuple):
     @property
     def english(self) -> bool:
         """Whether words in Latin letters are taken for English."""
-        return self.main in ("en", "ja")
+        return self.main in (DEFAULT, SEGMENTED)
 
 
 def languages_of(source: Snapshot) -> Languages:
     """The thesaurus's language, and whether it has more than a stray word of Japanese."""
     main = source.header.lemma_language.partition("-")[0].lower()
-    japanese = sum(word.language.partition("-")[0] == "ja" for word in source.words.values())
-    return Languages(main, main == "ja" or japanese >= LEAST_JAPANESE * len(source.words))
+    japanese = sum(word.language.partition("-")[0] == SEGMENTED for word in source.words.values())
+    return Languages(main, main == SEGMENTED or japanese >= LEAST_JAPANESE * len(source.words))
 
 
 def spelled_out(term: str) -> str:

@@ -14,6 +14,8 @@ from kg_thesaurus.graph.edits import TermEdits
 from kg_thesaurus.graph.fields import DECISION, SCORE, WORD, EdgeRow
 from kg_thesaurus.graph.snapshot import Snapshot, Word
 from kg_thesaurus.sources.inputs import enumeration
+from kg_thesaurus.text.languages import DEFAULT
+from kg_thesaurus.text.languages import get as language_for
 from kg_thesaurus.text.spellings import is_split, spellings
 
 LEAST_CORPUS_SCORE = 0.15  # below this, too many of a corpus's neighbours are accidents
@@ -111,9 +113,8 @@ def _weight(item: EdgeRow) -> float:
 def _typed_forms(word: Word, forms: list[str], source: Snapshot) -> list[str]:
     """One spelling's forms and its regular plural, for engines that match rules as typed."""
     forms, text = sorted(forms), forms[0]
-    if word.language.startswith("en") and re.search("[A-Za-z][A-RT-Za-rt-z]$|ss$", text):
-        ending = "es" if re.search("(ss|x|z|ch|sh)$", text) else "s"
-        forms.append(re.sub("(?<=[^aeiou])y$", "ie", text) + ending)
+    if plural := language_for(word.language).regular_plural(text):
+        forms.append(plural)
     distinct: dict[str, str] = {}
     for form in (text, *forms):
         if form == word.text or form not in source.words:
@@ -173,7 +174,7 @@ def _ambiguity(
     factory = dictionaries.DefaultDictionaryFactory()
 
     def is_ordinary(word: str) -> bool:
-        tag = "en" if languages.english else languages.main
+        tag = DEFAULT if languages.english else languages.main
         try:
             lemma = factory.get_dictionary(tag).get(word)
             common = wordfreq.get_frequency_dict(tag, "small").get(word, 0) >= LEAST_ORDINARY

@@ -7,8 +7,8 @@ from kg_thesaurus.errors import UnknownWordError
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.owned import WORD
-from kg_thesaurus.text import lookup
-from kg_thesaurus.text.normalise import fold, language_of, tidy
+from kg_thesaurus.text import languages, lookup
+from kg_thesaurus.text.normalise import CJK, fold, tidy
 
 _FEW = 20  # for more words than this, fetching every spelling is faster than searching for each
 
@@ -30,7 +30,7 @@ def resolve(
 ) -> dict[str, str]:
     """From each known word, in any of its forms, to its text in the thesaurus.
 
-    With `endings`, a Japanese word may end in auxiliaries and particles, as 結婚したい does.
+    With `endings`, an unspaced word may end in auxiliaries and particles, as 結婚したい does.
     """
     name = header.name
     cleaned = {word: tidy(word) for word in words}
@@ -46,15 +46,17 @@ def resolve(
         return found
     lowered = [lookup.spaced(way(text)) for text in rest.values() for way in (fold, str.lower)]
     spellings, tags = _spellings(database, header, lowered if len(rest) <= _FEW else None)
-    stored = lookup.by_spelling(rest.values(), spellings)
+    stored = lookup.by_spelling(rest.values(), (row[:2] for row in spellings))
     found.update((word, stored[text]) for word, text in rest.items() if text in stored)
     if unknown := [word for word in rest if word not in found]:
         by_key({word: fold(word) for word in unknown})
     if header.has_text:
-        for tag in dict.fromkeys([header.lemma_language, *sorted(set(tags) - {"ja"})]):
+        for tag in dict.fromkeys(
+            [header.lemma_language, *sorted(set(tags) - {languages.SEGMENTED})]
+        ):
             if unknown := [word for word in rest if word not in found]:
                 by_key(dict(zip(unknown, lookup.keys_of(unknown, tag), strict=True)))
-        if endings and (unknown := [w for w in rest if w not in found and language_of(w) == "ja"]):
+        if endings and (unknown := [w for w in rest if w not in found and CJK.search(w)]):
             keys = lookup.keys_of(unknown, header.lemma_language, stems=True)
             by_key(dict(zip(unknown, keys, strict=True)))
     return found
@@ -71,25 +73,19 @@ def require(database: Database, header: Header, words: Sequence[str]) -> list[st
 
 def unknown(database: Database, header: Header, word: str) -> UnknownWordError:
     """The error for a word that the thesaurus lacks, with near spellings."""
-    return UnknownWordError(word, lookup.near(word, _spellings(database, header, None)[0]))
+    spellings = (row[:2] for row in counted_spellings(database, header))
+    return UnknownWordError(word, lookup.near(word, spellings))
 
 
 def counted_spellings(database: Database, header: Header) -> list[Any]:
     """Every word as (text, forms, count), the most frequent first."""
-    rows = database.read("internal/spellings", prefix=_prefix(header), forms=None)[0]["words"]
-    return sorted(rows, key=lambda row: (-(row[2] or 0), row[0]))
-
-
-def _prefix(header: Header) -> str:
-    return f"{header.name}/{WORD.name}/"
+    return _spellings(database, header, None)[0]
 
 
 def _spellings(
     database: Database, header: Header, forms: list[str] | None
 ) -> tuple[list[Any], list[str]]:
-    """Rows of (text, forms), the most frequent word first, and the thesaurus's languages."""
-    found = database.read("internal/spellings", prefix=_prefix(header), forms=forms)[0]
-    rows = found["words"]
-    return [row[:2] for row in sorted(rows, key=lambda row: (-(row[2] or 0), row[0]))], found[
-        "tags"
-    ]
+    """`counted_spellings` for the words with these forms, and the thesaurus's language tags."""
+    prefix = f"{header.name}/{WORD.name}/"
+    found = database.read("internal/spellings", prefix=prefix, forms=forms)[0]
+    return sorted(found["words"], key=lambda row: (-(row[2] or 0), row[0])), found["tags"]

@@ -6,7 +6,7 @@ from itertools import chain
 from kg_thesaurus.graph import words
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header
-from kg_thesaurus.text.normalise import JAPANESE, fold
+from kg_thesaurus.text.normalise import CJK, fold
 
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _ALIKE = _TO_HIRAGANA | dict.fromkeys(map(ord, "-_"), ord(" "))
@@ -33,7 +33,7 @@ class Completer:
         """Words with just this form, then those that begin so, then those with such a part."""
         if not (typed := _plain(prefix)):
             return []
-        inside = typed if JAPANESE.search(typed) else f" {typed}"
+        inside = typed if CJK.search(typed) else f" {typed}"
         holding = [row for row in self._rows if typed in row[0]]
         tiers = (
             [row[1:] for row in holding if piece in row[0]]

@@ -12,7 +12,7 @@ from kg_thesaurus.errors import KgtError
 from kg_thesaurus.measures import association, cooccurrence
 from kg_thesaurus.measures.counts import Counts
 from kg_thesaurus.measures.occurrences import Text, Uses, incidence, occurrences
-from kg_thesaurus.measures.rows import Term, cells, shared
+from kg_thesaurus.measures.rows import Combine, cells, shared
 from kg_thesaurus.measures.space import Space
 
 
@@ -129,7 +129,7 @@ class Evidence:
         if len(a) == 1:  # not worth an index of the whole corpus
             common = np.intersect1d(self.sentences_with(a[0]), self.sentences_with(b[0]))
             return (a != b) * float(len(common))
-        return shared(self.sentences_of, a, b, Term.PRODUCT) * (a != b)
+        return shared(self.sentences_of, a, b, Combine.PRODUCT) * (a != b)
 
     def sentences_with(self, word: int) -> np.ndarray:
         """The numbers of the sentences that hold a word, in order."""

@@ -14,7 +14,7 @@ from kg_thesaurus.errors import UsageError
 from kg_thesaurus.measures import association
 from kg_thesaurus.measures.association import ratio
 from kg_thesaurus.measures.evidence import Evidence, UnavailableError
-from kg_thesaurus.measures.rows import Term, shared
+from kg_thesaurus.measures.rows import Combine, shared
 from kg_thesaurus.measures.space import Cooccurrence
 
 Array = np.ndarray
@@ -119,13 +119,13 @@ def _where_filled(matrix: sparse.csr_array, a: Array, b: Array, values: Array) -
 def cosine(vectors: sparse.csr_array, a: Array, b: Array) -> Array:
     """The cosine of the rows a[i] and b[i]."""
     norms = np.sqrt(vectors.power(2).sum(axis=1))
-    return ratio(shared(vectors, a, b, Term.PRODUCT), norms[a] * norms[b])
+    return ratio(shared(vectors, a, b, Combine.PRODUCT), norms[a] * norms[b])
 
 
 def vector_dice(vectors: sparse.csr_array, a: Array, b: Array) -> Array:
     """2·Σ min(x, y) / Σ (x + y)."""
     sums = vectors.sum(axis=1)
-    return ratio(2 * shared(vectors, a, b, Term.MINIMUM), sums[a] + sums[b])
+    return ratio(2 * shared(vectors, a, b, Combine.MINIMUM), sums[a] + sums[b])
 
 
 def vector_jaccard(vectors: sparse.csr_array, a: Array, b: Array) -> Array:
@@ -137,13 +137,13 @@ def vector_jaccard(vectors: sparse.csr_array, a: Array, b: Array) -> Array:
 def overlap(vectors: sparse.csr_array, a: Array, b: Array) -> Array:
     """|X ∩ Y| / min(|X|, |Y|), on binary vectors."""
     sizes = np.diff(vectors.indptr)
-    return ratio(shared(vectors.sign(), a, b, Term.PRODUCT), np.minimum(sizes[a], sizes[b]))
+    return ratio(shared(vectors.sign(), a, b, Combine.PRODUCT), np.minimum(sizes[a], sizes[b]))
 
 
 def lin(vectors: sparse.csr_array, a: Array, b: Array) -> Array:
     """Σ (x + y) over what both have, over Σ (x + y) (Lin 1998)."""
     sums = vectors.sum(axis=1)
-    return ratio(shared(vectors, a, b, Term.SUM), sums[a] + sums[b])
+    return ratio(shared(vectors, a, b, Combine.SUM), sums[a] + sums[b])
 
 
 @_on_text
@@ -183,14 +183,14 @@ def _cooccurrence(*, idf: bool = False, dependencies: bool = False) -> Formula:
             p, alpha = raised.data, evidence.alpha
             raised.data = alpha * p / ((alpha - 1) * p + 1) - p
             shares = shares + raised
-        return _where_filled(counts, a, b, shared(shares, a, b, Term.SUM) / 2)
+        return _where_filled(counts, a, b, shared(shares, a, b, Combine.SUM) / 2)
 
     return _on_text(measure)
 
 
 def _link(evidence: Evidence, a: Array, b: Array) -> Array:
     """The fewest links between the words, through a shared ancestor."""
-    least = shared(evidence.load_ancestry(np.union1d(a, b)).links, a, b, Term.LEAST_SUM)
+    least = shared(evidence.load_ancestry(np.union1d(a, b)).links, a, b, Combine.LEAST_SUM)
     return np.where(least > 0, least - 2, np.nan)
 
 
@@ -198,7 +198,7 @@ def _depth(evidence: Evidence, a: Array, b: Array) -> Array:
     """The depth of the deepest shared ancestor."""
     links, depths = evidence.load_ancestry(np.union1d(a, b))
     ceiling = depths.max(initial=0) + 1
-    least = shared(_scaled(links.sign(), None, ceiling - depths), a, b, Term.LEAST_SUM)
+    least = shared(_scaled(links.sign(), None, ceiling - depths), a, b, Combine.LEAST_SUM)
     return np.where(least > 0, ceiling - least / 2, np.nan)
 
 

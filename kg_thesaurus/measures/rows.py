@@ -9,7 +9,7 @@ from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus._runtime.loops import AHEAD, LINE, dot, plus, prefetch, prefetch_row
 
 
-class Term(IntEnum):
+class Combine(IntEnum):
     """What a column that both rows have adds to the sum."""
 
     PRODUCT = 0
@@ -18,7 +18,7 @@ class Term(IntEnum):
     LEAST_SUM = 3  # not added up: the least sum of the two values, or 0 if nothing is shared
 
 
-def shared(matrix: sparse.csr_array, a: np.ndarray, b: np.ndarray, term: Term) -> np.ndarray:
+def shared(matrix: sparse.csr_array, a: np.ndarray, b: np.ndarray, term: Combine) -> np.ndarray:
     """For each pair of rows (a[i], b[i]), add up `term` over the columns that both have.
 
     The matrix's values must be above 0. It is fastest with `a` sorted, and the shorter rows in `b`.
@@ -64,16 +64,16 @@ def _shared(
         low, high = starts[b[i]], starts[b[i] + 1]
         theirs, amounts = columns[low:high], values[low:high]
         total = 0.0
-        if term == Term.PRODUCT:
+        if term == Combine.PRODUCT:
             for k in range(len(theirs)):
                 total = plus(total, spread[theirs[k]] * amounts[k])
-        elif term == Term.MINIMUM:
+        elif term == Combine.MINIMUM:
             for k in range(len(theirs)):
                 total = plus(total, min(spread[theirs[k]], amounts[k]))
         else:
             for k in range(len(theirs)):
                 own, other = spread[theirs[k]], amounts[k]
-                if own > 0 and term == Term.LEAST_SUM:
+                if own > 0 and term == Combine.LEAST_SUM:
                     total = own + other if total == 0 else min(total, own + other)
                 elif own > 0:
                     total += own + other

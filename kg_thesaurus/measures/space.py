@@ -14,7 +14,7 @@ from scipy import sparse
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.measures import association, contexts, topics
 from kg_thesaurus.measures.embeddings import Embeddings
-from kg_thesaurus.measures.rows import Term, cells, dots, shared
+from kg_thesaurus.measures.rows import Combine, cells, dots, shared
 from kg_thesaurus.measures.weights import Features, Weights, shipped_weights
 
 CHI2_HALF_COUNT = 1  # a pair seen this often keeps half of its log χ²
@@ -103,9 +103,9 @@ class Space:
         """The features that `similarity` weighs, by name."""
         topic = dots(self.topics, a, b)
         backed = np.clip(topic / SPELLING_TOPIC, 0, 1)
-        spelling = shared(self.spelling, a, b, Term.PRODUCT)
+        spelling = shared(self.spelling, a, b, Combine.PRODUCT)
         features = {
-            "profile": np.sqrt(shared(self.profiles, a, b, Term.PRODUCT)),
+            "profile": np.sqrt(shared(self.profiles, a, b, Combine.PRODUCT)),
             "topic": topic,
             "spelling": spelling * backed,
             "coordination": cells(self.coordination, a, b),

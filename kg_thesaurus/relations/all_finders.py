@@ -10,23 +10,21 @@ from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.relations.synonyms import finder as synonyms
 
 
-def find_relations(material: RelationInputs) -> list[Relation]:
-    """Every suggestion, between the words' texts, with the words that show it in its reason."""
-    corpus = material.corpus
+def find_relations(inputs: RelationInputs) -> list[Relation]:
+    """Every finder's relations, between words' texts. A reason quotes the text that shows it."""
+    corpus = inputs.corpus
     finders = (broader.find, synonyms.find, abbreviations.find)  # the slowest starts first
-    found = [
-        each
-        for own in material.workers.threads(lambda find: find(material), finders)
-        for each in own
-    ]
-    quoted = sorted({each.sentence for each in found if each.sentence >= 0})
+    results = inputs.workers.threads(lambda find: find(inputs), finders)
+    found = [item for findings in results for item in findings.items()]
+    quoted = sorted({sentence for _, sentence in found if sentence >= 0})
     quotes = corpus.quote(np.array(quoted, np.int64))
     sentences = {number: text for number, (text, _, _) in zip(quoted, quotes, strict=True)}
     texts, forms, links = corpus.vocabulary.texts, corpus.vocabulary.forms, []
-    for a, b, relation, confidence, sure, reason, sentence in found:
+    for each, sentence in found:
+        (a, b), reason, confidence = each.words, each.reason, round(float(each.confidence), 3)
         if sentence >= 0:
             reason = with_quotation(reason, sentences[sentence], forms[a], forms[b])
         links.append(
-            Relation(texts[a], texts[b], relation, round(float(confidence), 3), bool(sure), reason)
+            Relation(texts[a], texts[b], each.relation, confidence, bool(each.sure), reason)
         )
     return links

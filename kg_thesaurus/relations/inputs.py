@@ -1,4 +1,4 @@
-"""What the finders of relations read, and what they give."""
+"""What the finders of relations read."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -14,21 +14,9 @@ from kg_thesaurus.measures.evidence import Evidence
 from kg_thesaurus.measures.occurrences import Text, Uses
 
 PASSAGE = 40  # sentences. A longer document is several passages, so one big file will do
-STRETCH_TOKENS = 2_000_000
+CHUNK_TOKENS = 2_000_000
 Result = TypeVar("Result")
 Streams = Callable[[], tuple[Text, Uses]]
-
-
-class Suggestion(NamedTuple):
-    """A relation between two words of the corpus, by their numbers."""
-
-    a: int
-    b: int  # the full form, the preferred term or the broader one; for opposites, either
-    relation: str  # abbreviation, variant, synonym, broader or opposite
-    confidence: float  # the chance that it is right
-    sure: bool  # right at least nine times in ten, and safe to use unreviewed
-    reason: str  # for a person to check
-    sentence: int = -1  # the number of one that shows it
 
 
 class Chunk(NamedTuple):
@@ -71,14 +59,12 @@ class RelationInputs:
         """Have the workers read the corpus. The results come in the order of the text."""
         corpus, passages = self.corpus, self.passages
         text = Text(corpus.tokens, corpus.sentences, corpus.counts, corpus.size)
-        goals = np.arange(STRETCH_TOKENS, len(corpus.tokens), STRETCH_TOKENS)
+        goals = np.arange(CHUNK_TOKENS, len(corpus.tokens), CHUNK_TOKENS)
         cuts = np.searchsorted(corpus.sentences[passages], goals).tolist()
         tasks = [passages[low : high + 1] for low, high in pairwise([0, *cuts, len(passages) - 1])]
         streams = self.streams or (lambda: (text, corpus.uses))
-        return self.workers.tally(partial(_stretch_task, work, streams), tasks)
+        return self.workers.tally(partial(_chunk_task, work, streams), tasks)
 
 
-def _stretch_task(
-    work: Callable[[Chunk], Result], streams: Streams, passages: np.ndarray
-) -> Result:
+def _chunk_task(work: Callable[[Chunk], Result], streams: Streams, passages: np.ndarray) -> Result:
     return work(Chunk(*streams(), passages))

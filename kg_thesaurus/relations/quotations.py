@@ -11,13 +11,13 @@ from itertools import product
 
 from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.text import random_strings
-from kg_thesaurus.text.normalise import JAPANESE_CHARACTERS
+from kg_thesaurus.text.normalise import CJK_CHARACTERS
 from kg_thesaurus.text.phrase_search import LETTER, comparable, find_phrase
 
 ELLIPSIS = "…"
-GAP_CHARACTERS = 60  # of a longer stretch between the two terms, only the ends are quoted
+GAP_CHARACTERS = 60  # of a longer gap between the two terms, only the ends are quoted
 _MOST_USES = 20  # of a term in one sentence that are looked at
-_PIECE = re.compile(rf"[^\s{JAPANESE_CHARACTERS}、。「」『』]+")
+_PIECE = re.compile(rf"[^\s{CJK_CHARACTERS}、。「」『』]+")
 _PLAIN_WORD = re.compile(
     r"""[(\["'“‘]*(?:e\.g\.|i\.e\.|[^\W\d_]{1,20}(?:[-'’][^\W\d_]{1,20})*)?[)\]"'”’,;:.=–—-]*"""
 )
@@ -29,7 +29,7 @@ _QUOTED = re.compile(r"(.*?): “(.*)”", re.DOTALL)
 
 
 def with_quotation(reason: str, sentence: str, first: Iterable[str], second: Iterable[str]) -> str:
-    """The reason, and the shortest stretch of the sentence from a form of one term to the other's.
+    """The reason, and the shortest span of the sentence from a form of one term to the other's.
 
     Between the two, anything but plain words is left out. If the sentence does not show both
     terms, there is no quotation.

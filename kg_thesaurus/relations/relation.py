@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+Name = TypeVar("Name", str, int)
 
 
 @dataclass(frozen=True, order=True, slots=True)
-class Relation:
+class Relation(Generic[Name]):
     """How two words relate. `word2` is the full form, the preferred term or the broader one."""
 
-    word1: str  # a word's text or, on its way to Neo4j, its key
-    word2: str
+    word1: Name  # a word's text; from a finder, its number; on its way to Neo4j, its key
+    word2: Name
     relation: str  # abbreviation, variant, synonym, broader or opposite
     confidence: float  # the chance that it is right
     sure: bool  # right at least nine times in ten, and safe to use unreviewed
@@ -17,7 +20,7 @@ class Relation:
     decided: bool = False  # by an editor; such a relation is sure
 
     @property
-    def words(self) -> tuple[str, str]:
+    def words(self) -> tuple[Name, Name]:
         """`word1` and `word2`."""
         return self.word1, self.word2
 
@@ -25,6 +28,10 @@ class Relation:
     def evidence(self) -> tuple[str, float, bool, str]:
         """The fields after the two words, as a backup or the cache has them."""
         return self.relation, self.confidence, self.sure, self.reason
+
+
+# What a finder gives: each relation, with the number of a sentence that shows it, or -1.
+Findings = dict[Relation[int], int]
 
 
 def renamed(relations: Iterable[Relation], names: Mapping[str, str]) -> list[Relation]:

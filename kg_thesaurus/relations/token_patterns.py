@@ -29,9 +29,9 @@ class TokenPatterns(NamedTuple):
             table[len(slots) :] |= np.uint64(1 << number)
         return cls(table, np.isin(np.arange(tokens), np.arange(tokens)[skipped]))
 
-    def find(self, stretch: Chunk) -> tuple[np.ndarray, np.ndarray]:
+    def find(self, chunk: Chunk) -> tuple[np.ndarray, np.ndarray]:
         """For each match within a sentence, in order: its pattern, and the places of its tokens."""
-        line, places = _kept(stretch.text.tokens, stretch.sentences, self.skipped, len(self.table))
+        line, places = _kept(chunk.text.tokens, chunk.sentences, self.skipped, len(self.table))
         bits = _matching(line, self.table)
         starts = np.flatnonzero(bits)
         flags = np.unpackbits(bits[starts].astype("<u8").view(np.uint8), bitorder="little")

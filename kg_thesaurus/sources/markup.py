@@ -7,7 +7,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from kg_thesaurus.text.line_breaks import JAPANESE_WRAP
+from kg_thesaurus.text.line_breaks import CJK_WRAP
 
 if TYPE_CHECKING:
     import markdown_it
@@ -68,7 +68,7 @@ def html_text(source: str) -> str:
     for node in page.css("a + a"):
         if node.prev is not None and node.prev.tag == "a":
             node.insert_before(" ")
-    paragraphs = JAPANESE_WRAP.sub("", page.text()).split(_PARAGRAPH)
+    paragraphs = CJK_WRAP.sub("", page.text()).split(_PARAGRAPH)
     return "\n\n".join(filter(None, (" ".join(paragraph.split()) for paragraph in paragraphs)))
 
 

@@ -9,7 +9,7 @@ from xml.parsers.expat import ExpatError
 
 from kg_thesaurus.errors import InputError, import_extra
 from kg_thesaurus.sources import files, markup
-from kg_thesaurus.text.line_breaks import JAPANESE_WRAP, mend_hyphens
+from kg_thesaurus.text.line_breaks import CJK_WRAP, mend_hyphens
 
 _PAGE_NUMBER = re.compile(r"\A[-– ]*\d+[-– ]*\n|\n[-– ]*\d+[-– ]*\Z")
 # Mammoth drops these elements with their text, so they are renamed to one that it looks inside.
@@ -25,7 +25,7 @@ def pdf_text(path: Path) -> str:
     except pdfium.PdfiumError as error:
         raise InputError(f"{path}: it cannot be read as a PDF ({error})") from error
     text = "\n".join(_PAGE_NUMBER.sub("", page.replace("\r\n", "\n").strip()) for page in pages)
-    return JAPANESE_WRAP.sub("", mend_hyphens(text))
+    return CJK_WRAP.sub("", mend_hyphens(text))
 
 
 def word_text(path: Path) -> str:

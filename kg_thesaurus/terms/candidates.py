@@ -1,4 +1,4 @@
-"""Find multi-word terms: noun phrases, names and Japanese compounds, also inside longer ones.
+"""Find multi-word terms: noun phrases, names and unspaced compounds, also inside longer ones.
 
 Each token has a role, from its part of speech there. A candidate is a run of modifiers and nouns
 that ends in a noun. It is a term if it is frequent, and if it ends and begins a phrase often enough
@@ -31,11 +31,11 @@ class Role(IntEnum):
     SUFFIX = 2  # ends a term, but does not begin one
     MODIFIER = 3  # begins a term, but does not end one: an adjective or a prefix
     LINK = 4  # "of" or ・, once between two nouns
-    NUMERAL = 5  # in no term; but a Japanese noun after it is its counter, as in 3月
+    NUMERAL = 5  # in no term; but an unspaced noun after it is its counter, as in 3月
     NONE = 6
 
 
-class Candidates(NamedTuple):
+class Phrases(NamedTuple):
     """Runs of entries, with a column of counts for each way in which they are used."""
 
     patterns: list[tuple[int, ...]]
@@ -54,7 +54,7 @@ def find_candidates(
     compounding: np.ndarray,
     least: int,
     workers: Workers,
-) -> Candidates:
+) -> Phrases:
     """The runs that are seen `least` times and are no fragments.
 
     `entries` and `roles` are by token. `compounding` marks the entries of a language that writes a
@@ -75,7 +75,7 @@ def find_candidates(
         good &= ((opening > 0) | adjectival) & (parts[:, :-1] != parts[:, 1:]).all(axis=1)
         patterns += map(tuple, parts[good].tolist())
         columns.append(counts[good])
-    return Candidates(patterns, *np.concatenate(columns).T)
+    return Phrases(patterns, *np.concatenate(columns).T)
 
 
 def _counted(

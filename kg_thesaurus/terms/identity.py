@@ -11,13 +11,13 @@ from typing import Any
 
 from kg_thesaurus.text.normalise import fold
 
-Word = Mapping[str, Any]  # a node's properties
+Properties = Mapping[str, Any]  # a node's properties
 
 
 def identify(
     keys: Sequence[str],
-    words: Sequence[Word],
-    stored: Mapping[str, Word],
+    words: Sequence[Properties],
+    stored: Mapping[str, Properties],
     decided: Collection[str],
     *,
     same_keys: bool = False,
@@ -74,7 +74,7 @@ def free_key(key: str, is_taken: Callable[[str], bool]) -> str:
     return next(candidate for candidate in numbered if not is_taken(candidate))
 
 
-def earlier_texts(node: Word, text: str) -> list[str] | None:
+def earlier_texts(node: Properties, text: str) -> list[str] | None:
     """A node's `kgt_was`, once its text is `text`."""
     olds = dict.fromkeys([*(node.get("kgt_was") or ()), node.get("text", text)])
     return [old for old in olds if old != text] or None

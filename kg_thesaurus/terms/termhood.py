@@ -39,12 +39,12 @@ FEATURES = (
     "is_short",
     "is_person",  # from here on they are not fitted
     "free",  # the share of its uses that follow no modifier or, for a single word, no number
-    "reach",  # the chance that it is in READING tokens of the corpus, taken in stretches
+    "reach",  # the chance that it is in READING tokens of the corpus, taken in chunks
 )
 FITTED = FEATURES[:-3]
 # The lists of terms were made from texts of about this size. So a word that such a text would
 # seldom hold is less of a term of the field, whatever else it is like.
-READING, STRETCH = 50_000, 1000
+READING, CHUNK = 50_000, 1000
 FREE, FRAGMENT_ODDS = 0.3, 0.1  # a word that is less free is a unit, or part of longer terms
 PERSON_ODDS = 0.1  # lists of terms count people among them; the editor of a thesaurus does not
 

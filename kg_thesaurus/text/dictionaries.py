@@ -1,14 +1,28 @@
-"""simplemma's lemmas of common words, from a copy that loads several times as fast."""
+"""Load dictionaries once, and keep a copy of simplemma's that loads several times as fast."""
 
+import threading
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, wraps
+from typing import Any
 
 import msgpack
 
 from kg_thesaurus._runtime import folders
 
 
-@cache
+def loaded_once(load: Callable[..., Any]) -> Callable[..., Any]:
+    """Like `functools.cache`, but threads that ask at the same time wait for a single load."""
+    lock, cached = threading.Lock(), cache(load)
+
+    def locked(*arguments: str) -> Any:
+        with lock:
+            return cached(*arguments)
+
+    return wraps(load)(cache(locked))
+
+
+@loaded_once
 def common_lemmas(tag: str) -> dict[str, str]:
     """By word, its lemma, unless that is a name. The copy is made where it can be written."""
     from importlib import metadata

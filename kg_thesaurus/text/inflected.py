@@ -1,16 +1,16 @@
-"""Languages other than English and Japanese: simplemma's lemmas, where it has them."""
+"""Languages without a package of their own: simplemma's lemmas, where it has them."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
 from kg_thesaurus.text import frequent
+from kg_thesaurus.text.base_language import Language
 from kg_thesaurus.text.closed_classes import CLASSES, Classes
 from kg_thesaurus.text.lemmas import (
     NO_CORPUS,
     Analysis,
     CorpusUsage,
-    CueWords,
     as_written,
     is_elision,
     plain_key,
@@ -18,7 +18,6 @@ from kg_thesaurus.text.lemmas import (
 )
 from kg_thesaurus.text.normalise import fold
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
-from kg_thesaurus.text.surface import SurfaceForms
 
 _DICTIONARY_NAMES = {"hr": "hbs", "sr": "hbs", "bs": "hbs", "no": "nb", "fil": "tl"}
 _CAPITALISING = ("de", "lb")  # every noun has a capital
@@ -26,16 +25,16 @@ _COMPOUNDING = ("de", "lb", "nl", "da", "nb", "nn", "no", "sv")
 _SHORTEST_HEAD = 4  # letters in the last part of a compound
 
 
-class Inflected(SurfaceForms):
+class Inflected(Language):
     """A `Language` with lemmas from a dictionary, and function words from a list or by frequency.
 
-    With neither, as for an unknown tag, it behaves as `SurfaceForms`.
+    With neither, as for an unknown tag, it behaves as the base class.
     """
 
-    def __init__(self, tag: str, borrowed: CueWords) -> None:
-        super().__init__(tag, borrowed)
+    def __init__(self, tag: str, fallback: Language) -> None:
+        super().__init__(tag, fallback)
         self._primary = primary = tag.partition("-")[0].lower()
-        self._borrowed = borrowed.function_words
+        self._borrowed = fallback.cues.function_words
         classes = CLASSES.get(primary, Classes())
         self._infinitives = tuple(classes.infinitives.split())
         articles, determiners, coordinators, links, prepositions, others = (
@@ -71,9 +70,9 @@ class Inflected(SurfaceForms):
     def analyse(self, word: str, corpus: CorpusUsage = NO_CORPUS) -> Analysis:
         """The lemma, key and part of speech of a folded word."""
         usage = corpus.of(word)
-        if self._own:  # English turns up in any text, but Not and Will are German nouns
-            english = word in self._borrowed and not usage.is_name
-            function = word in self._own or is_elision(word) or english
+        if self._own:  # the fallback's words turn up anywhere, but Not and Will are German nouns
+            borrowed = word in self._borrowed and not usage.is_name
+            function = word in self._own or is_elision(word) or borrowed
             surface = as_written(word, surface_pos(word, usage, self.cues, function=function))
         else:
             surface = super().analyse(word, corpus)
@@ -91,7 +90,7 @@ class Inflected(SurfaceForms):
         return Analysis(lemma, plain_key(lemma), pos)
 
     def is_function_word(self, folded: str) -> bool:
-        """Whether the word is one of the language's function words, or an English one."""
+        """Whether the word is one of the language's function words, or one of the fallback's."""
         return folded in self._own or folded in self._borrowed or is_elision(folded)
 
     def is_common_word(self, folded: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from kg_thesaurus.text.normalise import JAPANESE
+from kg_thesaurus.text.normalise import CJK, fold
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 
 _INITIALS = re.compile(r"(?:[a-z]\.){2,}")
@@ -15,6 +15,7 @@ _SHORT_KANA = re.compile("[ぁ-ゖ]{1,2}")
 # Words that lose a vowel and join the next word, in French, Italian and Catalan.
 ELISION_PATTERN = "(?i:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:de|ne|da|su|a)ll|un)'"
 _ELISION = re.compile(ELISION_PATTERN)
+_POS_BY_DIGIT = {f"{pos:d}": pos for pos in PartOfSpeech}
 
 
 class Analysis(NamedTuple):
@@ -81,6 +82,18 @@ class CorpusUsage:
 NO_CORPUS = CorpusUsage({})  # for a word that is looked up by itself
 
 
+def is_morpheme(token: str) -> bool:
+    """Whether the token was cut from unspaced text, and so carries its own analysis."""
+    return "\t" in token
+
+
+def analyse_morpheme(token: str) -> Analysis:
+    """Read a morpheme token: its part of speech, normal form and dictionary form, between tabs."""
+    pos, normal, written = token.split("\t")
+    lemma = fold(written)
+    return Analysis(lemma, lemma if normal == written else fold(normal), _POS_BY_DIGIT[pos])
+
+
 def is_elision(token: str) -> bool:
     """Whether the token is like l' or qu', which is written with no space after it."""
     return token.endswith("'") and bool(_ELISION.fullmatch(token))
@@ -105,7 +118,7 @@ def plain_key(lemma: str) -> str:
 def surface_pos(word: str, usage: Usage, cues: CueWords, *, function: bool) -> PartOfSpeech:
     """What a folded word is as it is written: a number, a function word, a name or a noun.
 
-    `function` is the language's own verdict. Punctuation, single letters and the Japanese words
+    `function` is the language's own verdict. Punctuation, single letters and the CJK words
     of tokenised text are judged here instead.
     """
     if not word.isalpha():
@@ -113,7 +126,7 @@ def surface_pos(word: str, usage: Usage, cues: CueWords, *, function: bool) -> P
             return PartOfSpeech.NUMBER
         if is_elision(word) or not any(map(str.isalnum, word)):
             return PartOfSpeech.FUNCTION
-    if not word.isascii() and JAPANESE.search(word):
+    if not word.isascii() and CJK.search(word):
         function = bool(_SHORT_KANA.fullmatch(word))
     elif len(word) == 1:  # C is a word; x is not
         function = word in cues.letters or usage.capitalised < 0.7 * usage.inner

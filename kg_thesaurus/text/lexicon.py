@@ -8,10 +8,17 @@ from operator import itemgetter, ne
 import numpy as np
 
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.text import capitals, english, japanese, languages
+from kg_thesaurus.text import capitals, detection, languages
 from kg_thesaurus.text.capitals import Contexts
 from kg_thesaurus.text.languages import Language
-from kg_thesaurus.text.lemmas import Analysis, CorpusUsage, Usage, is_plural_acronym
+from kg_thesaurus.text.lemmas import (
+    Analysis,
+    CorpusUsage,
+    Usage,
+    analyse_morpheme,
+    is_morpheme,
+    is_plural_acronym,
+)
 from kg_thesaurus.text.normalise import fold
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 from kg_thesaurus.text.string_numbers import numbered, renumbered
@@ -26,11 +33,11 @@ class _Types:
     """A corpus's types as they are written, with their counts, and their folded words.
 
     By type: `written`, `folded`, `word` (into `words`), `counts`, `marks` (its documents' tag, or
-    ""), and the masks `spaced` (not from Sudachi) and `capital`.
+    ""), and the masks `spaced` (not a morpheme) and `capital`.
     """
 
     def __init__(self, types: list[str], tokens: np.ndarray) -> None:
-        self.spaced = ~np.fromiter(map(japanese.is_morpheme, types), bool)
+        self.spaced = ~np.fromiter(map(is_morpheme, types), bool)
         self.marks = [token.rpartition(TAG_END)[0] if TAG_END in token else "" for token in types]
         self.written = [
             token if token.isalpha() else token.rpartition("\t")[2].rpartition(TAG_END)[2]
@@ -84,10 +91,10 @@ class _Analyser:
 class Lexicon:
     """A corpus's types (distinct tokens) and its entries (the types that share a key).
 
-    By type: `written`, `counts`, `inner` (counts inside sentences), `entry`, `type_pos`,
-    `is_lemma` and `is_english`. By entry: `keys`, `pos`, `is_japanese` and `entry_language`.
-    `language` is the main one of the words that are not Japanese. If a tag is given, all those
-    words are in that language; otherwise each is in the language of its document.
+    By type: `written`, `counts`, `inner` (counts inside sentences), `entry`, `type_pos` and
+    `is_lemma`. By entry: `keys`, `pos`, `is_segmented` (a morpheme) and `entry_language`.
+    `taggable` has a mask of types for each language with a tagger. `language` is the main one of
+    the spaced words. If a tag is given, all those are in it; otherwise each is in its document's.
     """
 
     def __init__(
@@ -113,7 +120,7 @@ class Lexicon:
         sizes = np.bincount(group, self.counts * (spaced & wordlike), len(names))
         self.language = languages.get(names[sizes.argmax()])
         self._analysers = {}
-        analyses = list(map(japanese.analyse_morpheme, compress(types, (~spaced).tolist())))
+        analyses = list(map(analyse_morpheme, compress(types, (~spaced).tolist())))
         which = np.cumsum(~spaced) - 1  # each type's place in `analyses`
         for number, tag in enumerate(names):
             own, chosen = languages.get(tag), np.flatnonzero(spaced & members[number])
@@ -123,7 +130,7 @@ class Lexicon:
             usages = _usages(words, places, seen.capital[chosen], within, own)
             kept = {term for term in protected if _looks_common(term, own)}
             others = {fold(term) for term in protected if term not in kept}
-            usage = CorpusUsage(usages, others, lemmas and bool(enough or tag == english.TAG))
+            usage = CorpusUsage(usages, others, lemmas and bool(enough or tag == languages.DEFAULT))
             written = list(map(self.written.__getitem__, chosen.tolist()))
             acronyms = capitals.acronyms(written, within, own, usage) | kept
             self._analysers[tag] = analyser = _Analyser(own, usage, acronyms)
@@ -142,13 +149,14 @@ class Lexicon:
         main = names.index(self.language.tag)
         self.numbers, self.entry = _entries(key, pos > LAST_CONTENT, group, main)  # by key
         self.keys = list(self.numbers)
-        self.is_japanese = np.zeros(len(self.keys), bool)
-        self.is_japanese[self.entry[~spaced]] = True
-        in_english = np.array([tag.partition("-")[0] == english.TAG for tag in names])
-        self.is_english = spaced & in_english[group]
+        self.is_segmented = np.zeros(len(self.keys), bool)
+        self.is_segmented[self.entry[~spaced]] = True
+        taggable = (n for n, tag in enumerate(names) if languages.get(tag).has_tagger)
+        self.taggable = {names[number]: spaced & members[number] for number in taggable}
         shares = np.zeros((len(self.keys), len(names) + 1), np.float32)
         np.add.at(shares, (self.entry, np.where(spaced, group, len(names))), self.counts)
-        names.append(japanese.TAG)
+        self.grammars = languages.grammars(names)
+        names.append(languages.SEGMENTED)
         self.entry_language = [names[number] for number in shares.argmax(axis=1).tolist()]
         votes = np.zeros((len(self.keys), len(PartOfSpeech)), np.float32)
         np.add.at(votes, (self.entry, self.type_pos), self.counts)
@@ -159,8 +167,8 @@ class Lexicon:
 
     def key(self, token: str) -> str:
         """The key of any token, whether or not the corpus has it. The main language goes first."""
-        if japanese.is_morpheme(token):
-            return japanese.analyse_morpheme(token).key
+        if is_morpheme(token):
+            return analyse_morpheme(token).key
         tag, _, token = token.rpartition(TAG_END)
         first = self._analysers.get(tag) or self._analysers[self.language.tag]
         analysers, folded = [first, *self._analysers.values()], fold(token)
@@ -177,9 +185,9 @@ def _looks_common(term: str, language: Language) -> bool:
 
 
 def _groups(seen: _Types) -> tuple[list[str], np.ndarray]:
-    """The tags of the languages as they come, and the default's; and each type's place in them.
+    """The corpus's language tags, the default among them, and the number of each type's tag.
 
-    A type's is its documents' language, or else that of all the unrecognised ones together.
+    A type has its documents' language. Unrecognised documents are identified all together.
     """
     marks, mark = numbered(seen.marks)
     marked = dict(zip(marks, np.bincount(mark, seen.counts).tolist(), strict=True))
@@ -187,21 +195,21 @@ def _groups(seen: _Types) -> tuple[list[str], np.ndarray]:
     unmarked = np.flatnonzero(seen.spaced & (mark == marks.get("", -1)))
     words, places = seen.words_of(unmarked)
     counts = dict(zip(words, np.bincount(places, seen.counts[unmarked]).tolist(), strict=True))
-    rest = languages.detect(counts, marked, float(seen.counts[~seen.spaced].sum()))
-    tags = sorted({rest, english.TAG, *marked})
+    rest = detection.identify_rest(counts, marked, float(seen.counts[~seen.spaced].sum()))
+    tags = sorted({rest, languages.DEFAULT, *marked})
     group = np.array([tags.index(tag or rest) for tag in marks], int)[mark]
-    _send_home(seen, group, tags.index(english.TAG))
+    _regroup_foreign_words(seen, group, tags.index(languages.DEFAULT))
     used, group = renumbered(group)
     return list(dict.fromkeys([*(tags[number] for number in used), languages.DEFAULT])), group
 
 
-def _send_home(seen: _Types, group: np.ndarray, english_group: int) -> None:
-    """Move the foreign words of English documents to the group of the language that uses them.
+def _regroup_foreign_words(seen: _Types, group: np.ndarray, default_group: int) -> None:
+    """Move foreign words in the default language's documents to the language that uses them.
 
     A page that is half translated would otherwise make a second word of each.
     """
-    foreign, own = group != english_group, languages.get(english.TAG)
-    homes, groups = np.zeros(len(seen.words), int), max(english_group, group.max(initial=0)) + 1
+    foreign, own = group != default_group, languages.get(languages.DEFAULT)
+    homes, groups = np.zeros(len(seen.words), int), max(default_group, group.max(initial=0)) + 1
     np.maximum.at(homes, seen.word[foreign], (seen.counts * groups + group)[foreign])
     most, home = np.divmod(homes[seen.word], groups)
     for type_ in np.flatnonzero(~foreign & (most > seen.counts)).tolist():
@@ -259,11 +267,11 @@ def _usages(
     running = contexts.inner - contexts.in_heading
     inner, capitalised = summed(running), summed(running * capital)
     in_headings = summed(contexts.in_heading * capital)
-    if language.tag.partition("-")[0] == english.TAG:
+    if language.capitalises_headings:
         unseen = np.flatnonzero((inner == 0) & (in_headings > 0)).tolist()
         names = [i for i in unseen if not language.is_common_word(words[i])]
         inner[names] = capitalised[names] = in_headings[names]
-    else:  # other languages do not write their headings in capitals
+    else:
         inner, capitalised = summed(contexts.inner), summed(contexts.inner * capital)
     after = summed(contexts.after_determiner), summed(contexts.after_article)
     columns = (summed(contexts.total), inner, capitalised, *after)

@@ -2,23 +2,24 @@
 
 import re
 
-from kg_thesaurus.text.normalise import JAPANESE_CHARACTERS
+from kg_thesaurus.text import languages
+from kg_thesaurus.text.normalise import CJK_CHARACTERS
 
-JAPANESE_WRAP = re.compile(
-    f"(?<=[{JAPANESE_CHARACTERS}、])[ \t]*\n[ \t]*(?=[{JAPANESE_CHARACTERS}、。])"
-)
-_JAPANESE_JOINT = re.compile(f"[{JAPANESE_CHARACTERS}、](?!・)[{JAPANESE_CHARACTERS}、。]")
+CJK_WRAP = re.compile(f"(?<=[{CJK_CHARACTERS}、])[ \t]*\n[ \t]*(?=[{CJK_CHARACTERS}、。])")
+_CJK_JOINT = re.compile(f"[{CJK_CHARACTERS}、](?!・)[{CJK_CHARACTERS}、。]")
 _WRAPPED = range(45, 121)  # the lengths of lines that an editor has wrapped
-_WRAPPED_JAPANESE = range(20, 201)  # in columns, of which a kana or a kanji takes two
+_WRAPPED_CJK = range(20, 201)  # in columns, of which a kana or a kanji takes two
 # PDFium gives U+0002 for a hyphen that ends a line within a page.
-_BROKEN = re.compile(r"\b(\w++)(?:\x02|[-‐\xad] *\n *(?![A-Z]|(?:and|or) ))(\w+)")
+_BROKEN = re.compile(
+    rf"\b(\w++)(?:\x02|[-‐\xad] *\n *(?![A-Z]|{languages.default.AFTER_HANGING_HYPHEN} ))(\w+)"
+)
 _RARER = 2  # powers of ten: two words run together are this much rarer than either of them
 
 
 def mend_hyphens(text: str) -> str:
     """Join each word that a hyphen breaks over two lines, keeping the hyphen of a compound.
 
-    The text's own spelling elsewhere decides, and failing that, frequencies in English.
+    The text's own spelling elsewhere decides, and failing that, the default language's frequencies.
     """
     import wordfreq
 
@@ -35,7 +36,9 @@ def mend_hyphens(text: str) -> str:
             written.update(re.findall(r"\b(?=(\w+-\w+|\w+))", text.lower()))
         if solid.lower() in written or compound.lower() in written:
             return solid if solid.lower() in written else compound
-        whole, *parts = (wordfreq.zipf_frequency(word, "en") for word in (solid, left, right))
+        whole, *parts = (
+            wordfreq.zipf_frequency(word, languages.DEFAULT) for word in (solid, left, right)
+        )
         return compound if min(parts) - whole > _RARER else solid
 
     return _BROKEN.sub(mend, text)
@@ -49,16 +52,16 @@ def unwrapped(text: str) -> str:
         before, line = lines[place - 1], lines[place]
         if line[:1].islower() and len(before) in _WRAPPED:
             joined.append(" ")
-        elif not (_JAPANESE_JOINT.match(before[-1:] + line[:1]) and _is_full(lines, place - 1)):
+        elif not (_CJK_JOINT.match(before[-1:] + line[:1]) and _is_full(lines, place - 1)):
             joined.append("\n")
         joined.append(line)
     return "".join(joined)
 
 
 def _is_full(lines: list[str], place: int) -> bool:
-    """Whether a line reaches the margin of the Japanese prose around it, as no heading does."""
+    """Whether a line reaches the margin of the CJK prose around it, as no heading does."""
     width = _columns(lines[place])
-    if width not in _WRAPPED_JAPANESE:
+    if width not in _WRAPPED_CJK:
         return False
     near = [line for line in lines[max(0, place - 2) : place + 3] if not line.isascii()]
     prose = any("。" in line or "、" in line for line in lines[place : place + 4])

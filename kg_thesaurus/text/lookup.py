@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from kg_thesaurus.text import japanese, languages
-from kg_thesaurus.text.lemmas import is_plural_acronym
-from kg_thesaurus.text.normalise import fold, language_of, visible
+from kg_thesaurus.text import languages
+from kg_thesaurus.text.lemmas import analyse_morpheme, is_morpheme, is_plural_acronym
+from kg_thesaurus.text.normalise import CJK, fold, visible
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 from kg_thesaurus.text.sentences import split_sentences
 from kg_thesaurus.text.typography import standard
@@ -13,11 +13,11 @@ from kg_thesaurus.text.typography import standard
 Spellings = Iterable[tuple[str, Sequence[str]]]  # each word's text and forms, the likeliest first
 
 
-def by_form(spellings: Spellings) -> dict[str, str]:
-    """From each folded form to a word's text. A word's own text outranks another's form."""
+def by_form(spellings: Spellings, plain: Callable[[str], str] = fold) -> dict[str, str]:
+    """From each form, made `plain`, to a word's text. A word's own text outranks another's form."""
     rows = list(spellings)[::-1]
-    forms = {fold(form): text for text, forms in rows for form in forms}
-    return forms | {fold(text): text for text, _ in rows}
+    forms = {plain(form): text for text, forms in rows for form in forms}
+    return forms | {plain(text): text for text, _ in rows}
 
 
 def spaced(word: str) -> str:
@@ -29,15 +29,9 @@ def by_spelling(words: Iterable[str], spellings: Spellings) -> dict[str, str]:
     """From each word that is a stored form to its text: as typed, in any case, or with hyphens."""
     rows, rest = list(spellings), set(words)
     found: dict[str, str] = {}
-    ways: tuple[Callable[[str], str], ...] = (
-        standard,
-        fold,
-        lambda word: spaced(fold(word)),
-    )
-    for way in ways:
+    for way in (standard, fold, lambda word: spaced(fold(word))):
         if rest:
-            texts = {way(form): text for text, forms in rows[::-1] for form in forms}
-            texts |= {way(text): text for text, _ in rows[::-1]}
+            texts = by_form(rows, way)
             found |= {word: texts[way(word)] for word in rest if way(word) in texts}
             rest -= found.keys()
     return found
@@ -48,7 +42,7 @@ def keys_of(
 ) -> list[str]:
     """The key that each word or phrase would have in a corpus with this language tag.
 
-    This loads dictionaries. With `stems`, Japanese endings are left off, as in 走った and 発表した.
+    This loads dictionaries. With `stems`, final function morphemes are left off: the た of 走った.
     """
     from kg_thesaurus.text import tokens
 
@@ -62,16 +56,13 @@ def keys_of(
 
 
 def _is_ending(token: str) -> bool:
-    return (
-        japanese.is_morpheme(token)
-        and japanese.analyse_morpheme(token).pos == PartOfSpeech.FUNCTION
-    )
+    return is_morpheme(token) and analyse_morpheme(token).pos == PartOfSpeech.FUNCTION
 
 
 def key_of(token: str, language: str = languages.DEFAULT) -> str:
     """The key that one token would have in a corpus with this language tag."""
-    if japanese.is_morpheme(token):
-        return japanese.analyse_morpheme(token).key
+    if is_morpheme(token):
+        return analyse_morpheme(token).key
     singular = token[:-1] if is_plural_acronym(token) else token
     return languages.get(language).analyse(fold(singular)).key
 
@@ -81,7 +72,7 @@ def near(word: str, spellings: Spellings, most: int = 5) -> list[str]:
     from rapidfuzz import fuzz, process
 
     forms = by_form(spellings)
-    cutoff = 50 if language_of(word) == japanese.TAG else 70
+    cutoff = 50 if CJK.search(word) else 70
     close = process.extract(
         fold(word), list(forms), scorer=fuzz.ratio, score_cutoff=cutoff, limit=20
     )
@@ -97,16 +88,8 @@ class Span(NamedTuple):
 
 
 def spans(query: str) -> tuple[str, list[Span]]:
-    """The query in NFKC, and where its tokens are. Only Japanese needs a dictionary."""
+    """The query in NFKC, and where its tokens are. Only CJK text needs a dictionary."""
     from kg_thesaurus.text import tokens
 
     text = " ".join(standard(visible(query)).replace("’", "'").split())
-    found = japanese.spans(text) if language_of(text) == japanese.TAG else [(0, len(text), None)]
-    result = []
-    for start, end, content in found:
-        if content is not None:
-            result.append(Span(start, end, content))
-            continue
-        for match in tokens.TOKEN.finditer(text, start, end):
-            result.append(Span(match.start(), match.end(), not match["mark"]))
-    return text, result
+    return text, list(map(Span._make, tokens.spans(text)))

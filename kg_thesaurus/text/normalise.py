@@ -5,8 +5,9 @@ import unicodedata
 
 from kg_thesaurus.text.typography import standard
 
-JAPANESE_CHARACTERS = "\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-JAPANESE = re.compile(f"[{JAPANESE_CHARACTERS}]")
+# Kana and Han characters, which are written without spaces between words.
+CJK_CHARACTERS = "\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+CJK = re.compile(f"[{CJK_CHARACTERS}]")
 
 # Terminal colour codes, and characters that print as nothing.
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff]")
@@ -38,4 +39,4 @@ def fold(word: str) -> str:
 
 def language_of(word: str, otherwise: str = "en") -> str:
     """The tag `ja` if the word has kana or kanji, and `otherwise` if not."""
-    return "ja" if JAPANESE.search(word) else otherwise
+    return "ja" if CJK.search(word) else otherwise

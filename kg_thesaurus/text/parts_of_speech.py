@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Literal
 
-# `short` takes Sudachi's shortest units, so that a user's term is found inside a compound.
+# `short` cuts unspaced text into its shortest units, to find a user's term inside a compound.
 # `spaces` is for text that is tokenised already.
 Segmentation = Literal["words", "short", "spaces"]
 
@@ -23,3 +23,14 @@ class PartOfSpeech(IntEnum):
 
 
 LAST_CONTENT = PartOfSpeech.ADVERB
+
+
+class Tag(IntEnum):
+    """A token's part of speech in context. A participle before its noun is an adjective."""
+
+    NOUN = 0
+    NAME = 1
+    VERB = 2
+    ADJECTIVE = 3
+    ADVERB = 4
+    OTHER = 5

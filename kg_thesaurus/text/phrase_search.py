@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from kg_thesaurus.text.normalise import JAPANESE_CHARACTERS
+from kg_thesaurus.text.normalise import CJK_CHARACTERS
 
-LETTER = re.compile(rf"[^\W{JAPANESE_CHARACTERS}]")  # or digit, of a script that spaces its words
+LETTER = re.compile(rf"[^\W{CJK_CHARACTERS}]")  # or digit, of a script that spaces its words
 
 
 def comparable(text: str) -> str:

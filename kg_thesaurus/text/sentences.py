@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from kg_thesaurus.text.languages import ABBREVIATIONS
+from kg_thesaurus.text import languages
 from kg_thesaurus.text.line_breaks import unwrapped
 from kg_thesaurus.text.normalise import visible
 from kg_thesaurus.text.typography import standard
 
-# A longer sentence is cut: counting its pairs is quadratic, and Sudachi takes 49,149 bytes.
+# A longer sentence is cut: counting its pairs is quadratic, and the segmenter takes 49,149 bytes.
 LONGEST = 1000
 
-_NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in ["[A-Za-z]", *sorted(ABBREVIATIONS)])
+_ABBREVIATED = ["[A-Za-z]", *sorted(languages.default.ABBREVIATIONS)]
+_NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATED)
 _SPACED_END = re.compile(rf"[.!?।؟](?=[\"')\]”’]* ){_NOT_ABBREVIATED}[\"')\]”’]* ")
-_JAPANESE_END = re.compile(r"[。.!?](?:(?<=。)|(?<=[ぁ-ゖ].))[。.!?]*+(?![」』)])")
+_CJK_END = re.compile(r"[。.!?](?:(?<=。)|(?<=[ぁ-ゖ].))[。.!?]*+(?![」』)])")
 _CUT = re.compile(r".*(?:[\s、,;]|[ぁ-ゖ](?=[^ぁ-ゖ]))", re.DOTALL)
 
 
@@ -23,7 +24,7 @@ def split_sentences(text: str, *, by_line: bool = False) -> list[str]:
     if not by_line:
         text = _SPACED_END.sub(_break, unwrapped(text))
         if not text.isascii():
-            text = _JAPANESE_END.sub(_break, text)
+            text = _CJK_END.sub(_break, text)
     lines = _lines(text)
     if max(map(len, lines), default=0) <= LONGEST:
         return lines

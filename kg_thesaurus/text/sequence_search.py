@@ -9,7 +9,7 @@ from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus._runtime.workers import Workers
 
 
-class Matches(NamedTuple):
+class SequenceMatches(NamedTuple):
     """By match: its first token, its length in tokens, and the number of its pattern."""
 
     starts: np.ndarray
@@ -23,7 +23,7 @@ def match(
     entry: np.ndarray,
     patterns: Sequence[Sequence[int]],
     workers: Workers,
-) -> Matches:
+) -> SequenceMatches:
     """Every occurrence of every pattern, by start and then from the shortest. They may overlap.
 
     `entry` maps tokens to the numbers that the patterns, which are distinct, are made of.
@@ -45,7 +45,7 @@ def match(
     pattern_at[list(ends)] = list(ends.values())
     trie = (first, children, (keys % size).astype(np.int32), targets, pattern_at)
     parts = workers.spans(lambda span: _match(tokens, span, entry, trie), sentences)
-    return Matches(*np.concatenate(parts, axis=1))
+    return SequenceMatches(*np.concatenate(parts, axis=1))
 
 
 @kernel

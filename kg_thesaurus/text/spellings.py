@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from kg_thesaurus.text import languages, lookup
-from kg_thesaurus.text.normalise import JAPANESE, fold
+from kg_thesaurus.text.normalise import CJK, fold
 from kg_thesaurus.text.stems import stem_of
 
 _PART = re.compile(r"[\w+#]+(?:\.\w+)*")
@@ -39,7 +39,7 @@ def is_split(form: str, other: str) -> bool:
 @lru_cache(100_000)
 def _signatures(form: str, language: str, pos: str | None) -> list[tuple[str, ...]]:
     """Two forms differ only in their endings if their stems agree, or their lemmas' stems."""
-    if JAPANESE.search(form):
+    if CJK.search(form):
         inflects = pos in ("verb", "adjective")
         return [(lookup.keys_of([form], stems=True)[0] if inflects else fold(form),)]
     parts = _PART.findall(fold(form).replace("'s", ""))

@@ -1,11 +1,13 @@
 """The terms under which a search engine would index a token."""
 
 import re
+import threading
 from functools import cache
 
 import Stemmer
 
-from kg_thesaurus.text import japanese, languages
+from kg_thesaurus.text import languages
+from kg_thesaurus.text.lemmas import analyse_morpheme, is_morpheme
 from kg_thesaurus.text.normalise import fold
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 from kg_thesaurus.text.tokens import TAG_END
@@ -13,28 +15,36 @@ from kg_thesaurus.text.tokens import TAG_END
 _PART = re.compile(r"\w+(?:[.']\w+)*")
 
 
-@cache
-def _stemmer(tag: str) -> "Stemmer.Stemmer | None":
-    primary = tag.partition("-")[0]
+class _Stemmers(threading.local):
+    """Each thread's own stemmers by language tag, as a stemmer keeps state while it works."""
+
+    def __init__(self) -> None:
+        self.by_tag = cache(_new_stemmer)
+
+
+def _new_stemmer(tag: str) -> "Stemmer.Stemmer | None":
     try:
-        return Stemmer.Stemmer("porter" if primary == languages.DEFAULT else primary, 0)
+        return Stemmer.Stemmer(languages.get(tag).stemmer, 0)
     except KeyError:
         return None
 
 
+_STEMMERS = _Stemmers()
+
+
 def stem_of(word: str, language: str) -> str:
     """A folded word's stem, or the word itself if the language has no stemmer."""
-    stemmer = _stemmer(language)
+    stemmer = _STEMMERS.by_tag(language)
     return stemmer.stemWord(word) if stemmer else word
 
 
 def stems_of(token: str, language: str) -> list[tuple[str, str]]:
     """Pairs of a stem and a word to search for it by, which is empty if there is none.
 
-    Function words have no stem. A Japanese compound also has its pairs of characters.
+    Function words have no stem. A long morpheme also gives each of its pairs of adjacent characters.
     """
-    if japanese.is_morpheme(token):
-        written, key, pos = japanese.analyse_morpheme(token)
+    if is_morpheme(token):
+        written, key, pos = analyse_morpheme(token)
         if pos == PartOfSpeech.FUNCTION:
             return []
         is_noun = pos <= PartOfSpeech.NAME

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from kg_thesaurus.text import japanese, languages, lookup, tokens
-from kg_thesaurus.text.normalise import JAPANESE, fold
+from kg_thesaurus.text import languages, lookup, tokens
+from kg_thesaurus.text.normalise import CJK, fold
 from kg_thesaurus.text.typography import aligned, standard
 
 _LINE = re.compile(r"[^\n]{1,5000}")
@@ -42,7 +42,7 @@ class Spotter:
                 if not (is_acronym and self._is_common(_plain(form))):
                     self._folded.setdefault(_plain(form), word)
         for plain in self._folded:
-            spaced = not JAPANESE.search(plain)
+            spaced = not CJK.search(plain)
             cuts = (m.start() for m in re.finditer(" " if spaced else "(?<=.).", plain))
             self._openings.update(plain[:cut] for cut in cuts)
         self._lemma = lru_cache(200_000)(self._lemma_of)
@@ -84,7 +84,7 @@ class Spotter:
     def _lemma_of(self, token: str) -> str:
         if not token.isalpha() or self._language.is_function_word(fold(token)):
             return ""
-        if JAPANESE.search(token):
+        if CJK.search(token):
             return lookup.keys_of([token], stems=True)[0] if len(token) > 1 else ""
         return self._language.analyse(fold(token)).lemma
 
@@ -92,14 +92,8 @@ class Spotter:
 def token_spans(text: str) -> Iterator[tuple[int, int]]:
     """Where each token of a text starts and ends. The text is not normalised first."""
     for line in _LINE.finditer(text):
-        own, offset = line[0].replace("’", "'"), line.start()
-        pieces = japanese.spans(own) if JAPANESE.search(own) else [(0, len(own), None)]
-        for start, end, content in pieces:
-            if content is None:
-                found = tokens.TOKEN.finditer(own, start, end)
-                yield from ((offset + match.start(), offset + match.end()) for match in found)
-            else:
-                yield offset + start, offset + end
+        for start, end, _ in tokens.spans(line[0].replace("’", "'")):
+            yield line.start() + start, line.start() + end
 
 
 @lru_cache(200_000)

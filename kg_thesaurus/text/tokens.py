@@ -1,9 +1,9 @@
-"""Sentences to numbered tokens, in any mix of Japanese and languages that use spaces."""
+"""Sentences to numbered tokens, in any mix of CJK and spaced scripts."""
 
 import re
 import struct
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, groupby, islice
 from operator import itemgetter
@@ -12,10 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_thesaurus._runtime import limits
-from kg_thesaurus.text import detection, japanese, random_strings
-from kg_thesaurus.text.languages import CLITIC_PATTERN
-from kg_thesaurus.text.lemmas import ELISION_PATTERN
-from kg_thesaurus.text.normalise import JAPANESE
+from kg_thesaurus.text import detection, languages, random_strings
+from kg_thesaurus.text.lemmas import ELISION_PATTERN, is_morpheme
+from kg_thesaurus.text.normalise import CJK
 from kg_thesaurus.text.parts_of_speech import Segmentation
 from kg_thesaurus.text.string_numbers import Numbers
 
@@ -35,6 +34,7 @@ def _combining_marks() -> str:
 # Letters and digits with their marks. Persian and Indic words have zero-width joiners inside.
 _LETTERS = rf"[^\W_]+(?:(?![\x00-\u02ff])[\u200c\u200d{_combining_marks()}]+[^\W_]*)*"
 _LOCANT = r"(?<=\d)(?<!\d{3}),(?=\d\d?(?:,\d\d?)*-[^\W\d])"  # the comma of 2,4-D
+_CLITIC = languages.default.CLITIC_PATTERN
 _AROUND = ',;:!?()[]"“”'  # marks that TOKEN never joins to the edge of a word
 _ELIDING = ("fr", "it", "ca")
 _ELIDED = re.compile(rf"({ELISION_PATTERN})(.+)")
@@ -42,7 +42,7 @@ TOKEN = re.compile(
     rf"""(?P<address>(?:https?://|ftp://|www\.)\S+ | \w[\w.+'%-]{{0,63}}@[\w-]+\.[\w.-]+)
     | (?:[A-Za-z]\.){{2,}}(?!\w)                          # U.S.
     | [A-Z]{{1,4}}/[A-Z]{{1,4}}\b                         # I/O
-    | '{CLITIC_PATTERN}\b(?<=\w'.)
+    | '{_CLITIC}\b(?<=\w'.)
     | {ELISION_PATTERN}(?=[aeiouyhàâéèêîôœ])               # l'eau, but not L'Oreal
     | \d+(?:,\d{{3}})+(?:\.\d+)?
     | [A-Za-z]+\d+[a-z]?(?:\+\+?|-)(?![\w+-])             # Ca2+, CD4-, but not pre- or 18+
@@ -50,7 +50,7 @@ TOKEN = re.compile(
     | (?:[NOS],(?=[NOS]'?-))?                             # N,N-dimethyl
       (?:(?<![\w.)\]])\.(?=[A-Za-z]))?                    # .NET
       {_LETTERS}
-      (?:(?:[-&.]|_+|{_LOCANT}|'(?!{CLITIC_PATTERN}\b)){_LETTERS})*  # COVID-19, don't
+      (?:(?:[-&.]|_+|{_LOCANT}|'(?!{_CLITIC}\b)){_LETTERS})*  # COVID-19, don't
       (?:(?:(?<=[A-Za-z])(?:\+\+?|[\#−])|(?<=[A-Za-z]\d)[+−]|(?<=[A-Za-z]\d\d)−)
          (?![\w+]))?                                      # C++, C#, Cl−
     | (?P<mark>\S)(?P=mark)*""",
@@ -80,8 +80,8 @@ class Tokeniser:
         self._pieces = bytearray()  # int32
 
     @cached_property
-    def _morphemes(self) -> japanese.Morphemes:
-        return japanese.Morphemes(
+    def _morphemes(self) -> languages.segmenter.Morphemes:
+        return languages.segmenter.Morphemes(
             self._numbers.__getitem__, short_units=self._segmentation == "short"
         )
 
@@ -92,13 +92,13 @@ class Tokeniser:
         """
         text = f" {_END} ".join([*sentences, ""])
         tag = language + TAG_END if language else ""
-        if self._segmentation == "spaces" or text.isascii() or not JAPANESE.search(text):
+        if self._segmentation == "spaces" or text.isascii() or not CJK.search(text):
             self._add_spaced(text, tag)
             return
         for sentence in sentences:
             if detection.KANA.search(sentence):
                 self._append(self._morphemes(sentence))
-            elif not JAPANESE.search(sentence):
+            elif not CJK.search(sentence):
                 self._add_spaced(sentence, tag)
             elif detection.is_chinese(sentence):
                 self._add_spaced(detection.HAN.sub(f" {OTHER} ", sentence), tag)
@@ -136,9 +136,9 @@ class Tokeniser:
             if tag in _ELIDING and self._segmentation != "spaces":
                 tokens = [part for token in tokens for part in _without_elision(token)]
             return [tag + TAG_END + t if any(map(str.isalpha, t)) else t for t in tokens]
-        if len(piece) >= random_strings.SHORTEST and not japanese.is_morpheme(piece):
+        if len(piece) >= random_strings.SHORTEST and not is_morpheme(piece):
             piece = random_strings.masked(piece, OTHER)
-        if piece.isalpha() or self._segmentation == "spaces" or japanese.is_morpheme(piece):
+        if piece.isalpha() or self._segmentation == "spaces" or is_morpheme(piece):
             tokens = [piece]
         elif (word := piece.lstrip(_AROUND).rstrip(_AROUND + ".")).isalnum() and word != "www":
             before, _, after = piece.partition(word)
@@ -170,3 +170,13 @@ def tokenise(sentences: list[str], segmentation: Segmentation = "words") -> list
     types, ids, lengths = tokeniser.finish()
     tokens = map(types.__getitem__, ids.tolist())
     return [list(islice(tokens, length)) for length in lengths.tolist()]
+
+
+def spans(text: str) -> Iterator[tuple[int, int, bool]]:
+    """Where each token of a line starts and ends, and whether it is no particle or punctuation."""
+    pieces = languages.segmenter.spans(text) if CJK.search(text) else [(0, len(text), None)]
+    for start, end, content in pieces:
+        if content is None:
+            yield from ((*m.span(), not m["mark"]) for m in TOKEN.finditer(text, start, end))
+        else:
+            yield start, end, content

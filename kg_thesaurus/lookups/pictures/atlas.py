@@ -12,6 +12,7 @@ from kg_thesaurus.graph.relations import read_suggestions, standing
 from kg_thesaurus.lookups.pictures import layout, svg_figure, word_groups
 from kg_thesaurus.lookups.pictures.model import Group, Link, Picture
 from kg_thesaurus.relations.relation import Relation
+from kg_thesaurus.text.languages import SEGMENTED
 from kg_thesaurus.text.normalise import language_of
 
 LINKS_EACH = 3  # a word's best links to the others shown; the centre has one to each of its own
@@ -104,8 +105,8 @@ class Atlas:
             groups = word_groups.groups(inside, centre)
         nodes, size = layout.place({w: self._counts.get(w) for w in words}, links, groups, centre)
         title = f"{centre} · {self._header.name}" if centre else self._header.name
-        japanese = 2 * sum(language_of(word) == "ja" for word in words) > len(words)
-        language = "ja" if japanese else self._header.lemma_language
+        unspaced = 2 * sum(language_of(word) == SEGMENTED for word in words) > len(words)
+        language = SEGMENTED if unspaced else self._header.lemma_language
         svg = svg_figure.draw(nodes, links, groups, centre, size, title, language)
         return Picture(centre, nodes, links, groups, language, svg)
 

@@ -8,12 +8,13 @@ from scipy import sparse
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus._runtime.loops import offer
 from kg_thesaurus.measures.pairs import unordered
-from kg_thesaurus.measures.rows import Term, cells, dots, shared
+from kg_thesaurus.measures.rows import Combine, cells, dots, shared
 from kg_thesaurus.relations.broader import heads as broader_heads
 from kg_thesaurus.relations.broader import hearst
-from kg_thesaurus.relations.broader.heads import Form, Heads
+from kg_thesaurus.relations.broader.heads import Heads
 from kg_thesaurus.relations.inputs import RelationInputs
 from kg_thesaurus.terms.termhood import FEATURES
+from kg_thesaurus.text.grammar import FAMILIES, HeadForm
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 # Each kind of pair has its own weights.
@@ -28,7 +29,7 @@ _TRAITS = ("specificity", "nominal", "whole", "free", "is_name", "is_acronym", "
 _OWN_TRAITS = ("cohesion", "has_adjective", "has_name", "has_sign", "productivity")
 
 
-class Candidates(NamedTuple):
+class BroaderCandidates(NamedTuple):
     """Pairs in rising order, and the evidence for them."""
 
     a: np.ndarray
@@ -36,42 +37,38 @@ class Candidates(NamedTuple):
     kind: np.ndarray
     features: dict[str, np.ndarray]
     match: np.ndarray  # the best one's place in `matches`, or -1
-    matches: hearst.Matches
+    matches: hearst.HearstMatches
     like: sparse.csr_array  # words by their like words
     direct: sparse.csr_array  # words by what heads and patterns put them under
     head: np.ndarray  # by word: its longest head, or itself
 
 
-def candidates(material: RelationInputs) -> Candidates:
+def candidates(inputs: RelationInputs) -> BroaderCandidates:
     """Gather the pairs from heads, patterns and like words, and describe them."""
-    corpus, size, space = material.corpus, material.corpus.size, material.evidence.space
+    corpus, size, space = inputs.corpus, inputs.corpus.size, inputs.evidence.space
     narrow, broad = broader_heads.classes(corpus)
-    heads, found = broader_heads.heads(corpus), hearst.matches(material)
-    found = hearst.Matches(*np.array(found)[:, narrow[found.a] & broad[found.b]])
-    encoded = material.vectors.any(axis=1)
+    heads, found = broader_heads.heads(corpus), hearst.matches(inputs)
+    found = hearst.HearstMatches(*np.array(found)[:, narrow[found.a] & broad[found.b]])
+    encoded = inputs.vectors.any(axis=1)
 
     def matrix(a: np.ndarray, b: np.ndarray, values: np.ndarray | float = 1) -> sparse.csr_array:
         data = np.broadcast_to(values, len(a)).astype(np.float32)
         return sparse.csr_array((data, (a, b)), (size, size))
 
-    is_open = heads.form != Form.CLOSED
-    head, longest = (
-        np.arange(size),
-        np.isin(heads.form, [Form.OPEN, Form.LINKED]) & (heads.rank == 0),
-    )
+    is_open = heads.form != HeadForm.CLOSED
+    head = np.arange(size)
+    longest = np.isin(heads.form, [HeadForm.OPEN, HeadForm.LINKED]) & (heads.rank == 0)
     head[heads.a[longest]] = heads.b[longest]
     by_head = matrix(heads.a[is_open], heads.b[is_open])
-    family = np.array([hearst.FAMILIES.index(p.family) for p in hearst.PATTERNS])[found.pattern]
-    vague = np.isin(family, [hearst.FAMILIES.index(name) for name in ("likeness", "apposition")])
+    family = np.array([FAMILIES.index(p.family) for p in hearst.patterns(corpus)])[found.pattern]
+    vague = np.isin(family, [FAMILIES.index(name) for name in ("likeness", "apposition")])
     trust = np.where(vague, 0.3, 1) * np.where(found.tied, 0.4, 1)
     stated = matrix(found.a, found.b, trust)
     lifted = sparse.csr_array((stated + stated @ by_head).log1p())  # also under b's heads
     direct = sparse.csr_array(by_head + lifted)
 
-    nouns = narrow[material.a] & narrow[material.b]
-    like = _best(
-        matrix(material.a[nouns], material.b[nouns], material.similarity[nouns]), LIKE_WORDS
-    )
+    nouns = narrow[inputs.a] & narrow[inputs.b]
+    like = _best(matrix(inputs.a[nouns], inputs.b[nouns], inputs.similarity[nouns]), LIKE_WORDS)
     like = sparse.csr_array(like / np.maximum(like.sum(axis=1), 1e-6)[:, None])
     lent_heads, lent_patterns = like @ by_head, like @ lifted
     inherited = by_head @ lifted
@@ -80,9 +77,9 @@ def candidates(material: RelationInputs) -> Candidates:
     as_head = np.bincount(by_head.indices, minlength=size)
     counts = np.log1p(corpus.vocabulary.counts)
     generality = np.log1p(as_class) + np.log1p(as_head) + counts / 2
-    vectors = material.vectors if encoded.any() else space.topics
+    vectors = inputs.vectors if encoded.any() else space.topics
 
-    swapped = _swapped(material, head, _best(like, SWAPS) + _best(lifted, EACH_WAY))
+    swapped = _swapped(inputs, head, _best(like, SWAPS) + _best(lifted, EACH_WAY))
     lent = lent_heads + lent_patterns
     ways = [swapped, lent, inherited, like_head, like]
     proposed = matrix(heads.a, heads.b) + lifted + _nearest(vectors, narrow, broad * generality)
@@ -96,19 +93,21 @@ def candidates(material: RelationInputs) -> Candidates:
     keep = (a != b) & broad[b] & (inverse < 0) & (attested | (generality[b] > generality[a] - 1))
     a, b, own, match, attested = a[keep], b[keep], own[keep], match[keep], attested[keep]
     form = np.append(heads.form, -1)[own]
-    kind = np.select([form == Form.CLOSED, own >= 0, attested], [CLOSED, OPEN, PATTERN], INFERRED)
+    kind = np.select(
+        [form == HeadForm.CLOSED, own >= 0, attested], [CLOSED, OPEN, PATTERN], INFERRED
+    )
 
     topic = dots(space.topics, a, b)
     mass = np.maximum(space.profiles.sum(axis=1), 1e-6)
     frequent, rare, places = unordered(a, b, size)
-    common = shared(space.profiles, frequent, rare, Term.MINIMUM)[places]
+    common = shared(space.profiles, frequent, rare, Combine.MINIMUM)[places]
     said, swaps = cells(lifted, a, b), cells(swapped, a, b)
     features = {
         "bias": np.ones(len(a)),
-        **_form_features(material, heads, own),
+        **_form_features(inputs, heads, own),
         **{
             name: np.log1p(cells(matrix(found.a, found.b, (family == i) * trust), a, b))
-            for i, name in enumerate(hearst.FAMILIES)
+            for i, name in enumerate(FAMILIES)
         },
         "stated": said,
         "stated_share": said / (lifted.sum(axis=1)[a] + 1),
@@ -128,7 +127,7 @@ def candidates(material: RelationInputs) -> Candidates:
         "contexts_covered": np.sqrt(common / mass[b]),
         "frame": dots(space.frames, a, b),
         "coordination": cells(space.coordination, a, b),
-        "spelling": shared(space.spelling, a, b, Term.PRODUCT),
+        "spelling": shared(space.spelling, a, b, Combine.PRODUCT),
     }
     traits = {
         "frequency": counts - np.median(counts),
@@ -145,14 +144,12 @@ def candidates(material: RelationInputs) -> Candidates:
         features[f"narrower_{name}"] = corpus.term_features[a, FEATURES.index(name)]
     if encoded.any():
         features |= _encoder_features(vectors, a, b, np.append(heads.modifier, -1)[own], direct)
-    return Candidates(a, b, kind, features, match, found, like, direct, head)
+    return BroaderCandidates(a, b, kind, features, match, found, like, direct, head)
 
 
-def _swapped(
-    material: RelationInputs, head: np.ndarray, near: sparse.csr_array
-) -> sparse.csr_array:
+def _swapped(inputs: RelationInputs, head: np.ndarray, near: sparse.csr_array) -> sparse.csr_array:
     """Words by the words with the same modifier and a near head: lung carcinoma, lung tumour."""
-    keys, numbers = material.corpus.vocabulary.keys, material.corpus.numbers
+    keys, numbers = inputs.corpus.vocabulary.keys, inputs.corpus.numbers
     compounds = np.flatnonzero(head != np.arange(len(head)))
     swaps = near[head[compounds]].tocoo()
     stems = [keys[word].removesuffix(keys[head[word]]) for word in compounds.tolist()]
@@ -162,16 +159,14 @@ def _swapped(
     return sparse.csr_array((swaps.data[b >= 0], places), near.shape)
 
 
-def _form_features(
-    material: RelationInputs, heads: Heads, own: np.ndarray
-) -> dict[str, np.ndarray]:
+def _form_features(inputs: RelationInputs, heads: Heads, own: np.ndarray) -> dict[str, np.ndarray]:
     """Features of how a holds b. They are 0 where it does not."""
-    corpus, topics = material.corpus, material.evidence.space.topics
+    corpus, topics = inputs.corpus, inputs.evidence.space.topics
     lengths = np.array([len(key) for key in corpus.vocabulary.keys])
     known, pairs = heads.modifier >= 0, zip(heads.a.tolist(), heads.b.tolist(), strict=True)
     columns = {
-        "linked": heads.form == Form.LINKED,
-        "gapped": heads.form == Form.GAPPED,
+        "linked": heads.form == HeadForm.LINKED,
+        "gapped": heads.form == HeadForm.GAPPED,
         "shorter_head": heads.rank > 0,
         "denied": np.array([broader_heads.denied(corpus, a, b) for a, b in pairs], bool),
         "head_length": np.log(lengths[heads.b]),

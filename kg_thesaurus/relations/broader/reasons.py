@@ -5,12 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from kg_thesaurus.relations.broader.features import CLOSED, OPEN, PATTERN, Candidates
-from kg_thesaurus.relations.broader.hearst import PATTERNS
+from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.relations.broader import hearst
+from kg_thesaurus.relations.broader.features import CLOSED, OPEN, PATTERN, BroaderCandidates
 
 
-def reasons(texts: list[str], found: Candidates, rows: np.ndarray) -> Iterator[str]:
+def reasons(corpus: Corpus, found: BroaderCandidates, rows: np.ndarray) -> Iterator[str]:
     """The reason for each of these candidates."""
+    texts, cues = corpus.vocabulary.texts, hearst.patterns(corpus)
     above, head = _lists(found.direct.indptr, found.direct.indices), found.head.tolist()
     words = np.repeat(np.arange(len(texts)), np.diff(found.like.indptr))
     like = _lists(found.like.indptr, found.like.indices[np.lexsort((-found.like.data, words))])
@@ -39,7 +41,7 @@ def reasons(texts: list[str], found: Candidates, rows: np.ndarray) -> Iterator[s
             form = "adds a word to" if gapped else "ends in" if kind == CLOSED else "has the head"
             said.append(f"“{texts[a]}” {form} “{texts[b]}”")
         if pattern >= 0:
-            said.append(f"the text has “{PATTERNS[pattern].quote(texts[a], texts[b])}”")
+            said.append(f"the text has “{cues[pattern].quote(texts[a], texts[b])}”")
         yield ", and ".join(said) or inference(a, b, kind, swapped, like_head)
 
 

@@ -6,11 +6,10 @@ from functools import partial
 import numpy as np
 
 from kg_thesaurus.measures.occurrences import incidence
-from kg_thesaurus.measures.rows import Term, dots, shared
+from kg_thesaurus.measures.rows import Combine, dots, shared
 from kg_thesaurus.measures.weights import Features, shipped_weights
 from kg_thesaurus.relations.inputs import Chunk, RelationInputs
-from kg_thesaurus.relations.synonyms.affixes import affixed
-from kg_thesaurus.relations.synonyms.pairs import Parts, among, decode, distinct, encode
+from kg_thesaurus.relations.synonyms.pairs import Parts, affixed, among, decode, distinct, encode
 from kg_thesaurus.relations.synonyms.patterns import Sightings, sightings
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
@@ -18,38 +17,38 @@ from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 SIMILARITY_SHARE, ENCODER_GAP = 0.55, 0.15
 CROWD = 5  # a word whose fifth nearest is still near is one of a series, as the months are
 LEAST_SCATTER = 1 / 3  # documents for each use
-# These weigh differently in Japanese, so it has a second weight for each.
-JAPANESE = ("spelling", "profile", "topic", "together", "same_start", "same_end", "contained")
-LEAST_SWAP_TOPIC = 0.2  # the same for terms that differ in one word: the cosine of their topics
+# These weigh differently for unspaced words, which have a second weight for each.
+BY_SCRIPT = ("spelling", "profile", "topic", "together", "same_start", "same_end", "contained")
+LEAST_SWAP_TOPIC = 0.2  # terms that differ in one word need this cosine of topics to be judged
 
 
 @dataclass(frozen=True)
-class Candidates:
-    """Pairs of terms in order. Where two differ in one word, most features are of those words."""
+class SynonymCandidates:
+    """Sorted pairs of terms. Where two differ in one word, most features are of those words."""
 
     pairs: np.ndarray
-    cores: np.ndarray  # the pairs of words in which they differ; or else the terms again
+    cores: np.ndarray  # as in `Difference`
     encoded: np.ndarray  # whether the encoder knows both terms
     features: Features
     seen: dict[str, Sightings]
 
 
-def candidates(material: RelationInputs, parts: Parts, extra: np.ndarray) -> Candidates:
+def candidates(inputs: RelationInputs, parts: Parts, extra: np.ndarray) -> SynonymCandidates:
     """The pairs worth judging, including the `extra` ones unless one only adds to the other."""
-    space, seen = material.evidence.space, sightings(material)
-    negated, opposed = affixed(material.corpus)
-    listed, swaps = encode(material.a, material.b), parts.swaps()
-    cosine = _cosine(material, listed)
-    close = material.similarity >= SIMILARITY_SHARE * _best(parts, listed, material.similarity)[0]
+    space, seen = inputs.evidence.space, sightings(inputs)
+    negated, opposed = affixed(inputs.corpus)
+    listed, swaps = encode(inputs.a, inputs.b), parts.swaps()
+    cosine = _cosine(inputs, listed)
+    close = inputs.similarity >= SIMILARITY_SHARE * _best(parts, listed, inputs.similarity)[0]
     close |= (cosine > 0) & (cosine >= _best(parts, listed, cosine)[0] - ENCODER_GAP)
     swaps = swaps[dots(space.topics, *decode(swaps)) >= LEAST_SWAP_TOPIC]
     pairs = distinct(listed[close], swaps, negated, opposed, seen["renamed"].pairs, extra)
     pairs = pairs[~parts.compare(pairs).nested | among(negated, pairs)]
-    pairs = pairs[~among(_abbreviated(material, seen["bracketed"].pairs), pairs)]
+    pairs = pairs[~among(_abbreviated(inputs, seen["bracketed"].pairs), pairs)]
     cores, swapped, _, overlapping = parts.compare(pairs)
 
     judged = distinct(pairs, cores)
-    own = _of_pairs(material, parts, judged, seen)
+    own = _of_pairs(inputs, parts, judged, seen)
     own |= {"negated": among(negated, judged), "opposed": among(opposed, judged)}
     at_core, at_whole = np.searchsorted(judged, cores), np.searchsorted(judged, pairs)
     features = {name: values[at_core].astype(np.float32) for name, values in own.items()}
@@ -63,12 +62,12 @@ def candidates(material: RelationInputs, parts: Parts, extra: np.ndarray) -> Can
         "overlapping": overlapping,
         "swaps": np.log1p(np.bincount(at_core[swapped], minlength=len(judged)))[at_core],
     }
-    return Candidates(pairs, cores, own["encoder"][at_whole] != 0, features, seen)
+    return SynonymCandidates(pairs, cores, own["encoder"][at_whole] != 0, features, seen)
 
 
-def _abbreviated(material: RelationInputs, bracketed: np.ndarray) -> np.ndarray:
+def _abbreviated(inputs: RelationInputs, bracketed: np.ndarray) -> np.ndarray:
     """The bracketed pairs that look like abbreviations, which have a finder of their own."""
-    texts = material.corpus.vocabulary.texts
+    texts = inputs.corpus.vocabulary.texts
     capitals = np.array([text[1:] != text[1:].lower() and " " not in text for text in texts])
     a, b = decode(bracketed)
     return bracketed[capitals[a] | capitals[b]]
@@ -85,10 +84,10 @@ def _crowding(parts: Parts, pairs: np.ndarray, values: np.ndarray) -> np.ndarray
     return (crowd[a] + crowd[b]) / 2
 
 
-def _cosine(material: RelationInputs, pairs: np.ndarray) -> np.ndarray:
-    if not material.vectors.shape[1]:
+def _cosine(inputs: RelationInputs, pairs: np.ndarray) -> np.ndarray:
+    if not inputs.vectors.shape[1]:
         return np.zeros(len(pairs))
-    return dots(material.vectors, *decode(pairs))
+    return dots(inputs.vectors, *decode(pairs))
 
 
 def _best(parts: Parts, pairs: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -100,13 +99,13 @@ def _best(parts: Parts, pairs: np.ndarray, values: np.ndarray) -> tuple[np.ndarr
 
 
 def _of_pairs(
-    material: RelationInputs, parts: Parts, pairs: np.ndarray, seen: dict[str, Sightings]
+    inputs: RelationInputs, parts: Parts, pairs: np.ndarray, seen: dict[str, Sightings]
 ) -> dict[str, np.ndarray]:
     """The features that do not depend on the longer terms in which a pair was found."""
     # The text's similarity is kept apart from the encoder's, which has weights of its own.
-    space, (a, b) = replace(material.evidence.space, meanings=None), decode(pairs)
+    space, (a, b) = replace(inputs.evidence.space, meanings=None), decode(pairs)
     features = dict(space.similarity_features(a, b))
-    similarity, cosine = shipped_weights().similarity(features), _cosine(material, pairs)
+    similarity, cosine = shipped_weights().similarity(features), _cosine(inputs, pairs)
     for name, values in (("similarity", similarity), ("encoder", cosine)):
         lower, higher = _best(parts, pairs, values)
         features |= {name: values, f"{name}_lag": lower - values, f"{name}_far": higher - values}
@@ -114,25 +113,25 @@ def _of_pairs(
     features["encoder_high"] = np.maximum(cosine - 0.7, 0)
     features |= {kind: np.log1p(each.times(pairs)) for kind, each in seen.items()}
     features["ever_listed"] = features["listed"] + features["contrasted"] > 0
-    features |= _company(material, a, b, seen) | _shapes(material, a, b)
+    features |= _company(inputs, a, b, seen) | _shapes(inputs, a, b)
     features["phrases"] = (parts.lengths[a] > 1) | (parts.lengths[b] > 1)
     features["encoder_same_start"] = cosine * features["same_start"]
     features["encoder_same_end"] = cosine * features["same_end"]
     features["derived"] = features["same_start"] & features["pos_mismatch"]
     features["bracketed"] = (features["bracketed"] > 0) & ~features["short"]
     return features | {
-        f"japanese_{name}": features["japanese"] * features[name] for name in JAPANESE
+        f"unspaced_{name}": features["unspaced"] * features[name] for name in BY_SCRIPT
     }
 
 
 def _company(
-    material: RelationInputs, a: np.ndarray, b: np.ndarray, seen: dict[str, Sightings]
+    inputs: RelationInputs, a: np.ndarray, b: np.ndarray, seen: dict[str, Sightings]
 ) -> dict[str, np.ndarray]:
     """Opposites and sisters share sentences and stand in lists. Synonyms seldom do."""
-    corpus = material.corpus
+    corpus = inputs.corpus
     uses = np.maximum(corpus.counts[: corpus.size], 1).astype(float)
     of_pairs, of_words = np.zeros((2, len(a))), np.zeros((2, corpus.size))
-    for pairs, words in material.scan(partial(_met, a.astype(np.int32), b.astype(np.int32))):
+    for pairs, words in inputs.scan(partial(_met, a.astype(np.int32), b.astype(np.int32))):
         of_pairs += pairs
         of_words += words
     (both, in_documents), (spread, counts) = of_pairs, np.maximum(of_words, 1)
@@ -150,24 +149,23 @@ def _company(
     }
 
 
-def _met(a: np.ndarray, b: np.ndarray, stretch: Chunk) -> tuple[np.ndarray, np.ndarray]:
+def _met(a: np.ndarray, b: np.ndarray, chunk: Chunk) -> tuple[np.ndarray, np.ndarray]:
     """The sentences and the passages that each pair shares; and each word's passages and uses."""
-    text, uses, passages = stretch
-    in_sentences = incidence(text.tokens, text.size, stretch.sentences)
+    text, uses, passages = chunk
+    in_sentences = incidence(text.tokens, text.size, chunk.sentences)
     in_passages = incidence(uses.tokens, uses.size, uses.sentences[passages])
-    both = [shared(own.sign(), a, b, Term.PRODUCT) for own in (in_sentences, in_passages)]
+    both = [shared(own.sign(), a, b, Combine.PRODUCT) for own in (in_sentences, in_passages)]
     return np.array(both, np.int32), np.array(
         [np.diff(in_passages.indptr), in_passages.sum(axis=1)]
     )
 
 
-def _shapes(material: RelationInputs, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+def _shapes(inputs: RelationInputs, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
     """What the words' spelling and parts of speech say."""
-    vocabulary, pos = material.corpus.vocabulary, material.corpus.pos
-    keys = vocabulary.keys
+    keys, pos = inputs.corpus.vocabulary.keys, inputs.corpus.pos
     start = np.array([key[:4] if key.isascii() else key[0] for key in keys])
     end = np.array([key[-4:] if key.isascii() else key[-1] for key in keys])
-    japanese = np.array(vocabulary.languages) == "ja"
+    unspaced = np.array([grammar.unspaced for grammar in inputs.corpus.word_grammars])
     katakana = np.array(["ァ" <= key[0] <= "ヶ" for key in keys])
     short = np.array([len(key) < (4 if key.isascii() else 2) for key in keys])
     digits = np.array([not key.isalpha() for key in keys])
@@ -182,7 +180,7 @@ def _shapes(material: RelationInputs, a: np.ndarray, b: np.ndarray) -> dict[str,
         "ends_with": contained & same_end,
         "short": short[a] | short[b],
         "signs": digits[a] | digits[b],
-        "japanese": japanese[a] | japanese[b],
+        "unspaced": unspaced[a] | unspaced[b],
         "loan_word": katakana[a] != katakana[b],
         "loan_words": katakana[a] & katakana[b],
         "names": (pos[a] == PartOfSpeech.NAME) | (pos[b] == PartOfSpeech.NAME),

@@ -11,7 +11,7 @@ from importlib import resources
 
 import numpy as np
 
-from kg_thesaurus.relations.synonyms.features import Candidates
+from kg_thesaurus.relations.synonyms.features import SynonymCandidates
 
 WEIGHTS_FILE = "weights.json"
 
@@ -22,7 +22,7 @@ def _models() -> dict[str, dict[str, list[float]]]:
     return json.loads(file.read_text(encoding="utf-8"))
 
 
-def chances(found: Candidates, support: np.ndarray | float = 0) -> np.ndarray:
+def chances(found: SynonymCandidates, support: np.ndarray | float = 0) -> np.ndarray:
     """Two rows, for synonyms and for opposites. `support` adds to the log odds of synonyms."""
     sums = np.zeros((2, len(found.pairs)))
     for model, used in (("encoder", found.encoded), ("text", ~found.encoded)):

@@ -1,4 +1,4 @@
-"""Unordered pairs of words as single numbers, and the parts in which two terms differ."""
+"""Unordered pairs of words as single numbers: where they come from, and how their terms differ."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_thesaurus.corpus.model import Vocabulary
+from kg_thesaurus.corpus.model import Corpus, Vocabulary
+from kg_thesaurus.text import languages
+from kg_thesaurus.text.grammar import WordClass, words_of
 
 MOST_PARTS = 6
 GROUP_LEADERS = 12  # a larger group pairs only its most frequent words, so that work stays linear
-_LINKS = frozenset({"", "of", "ofthe", "ofa", "の"})
 
 
 def encode(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -58,10 +59,32 @@ def among(known: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     return look_up(known, np.ones(len(known), np.int8), pairs, 0) > 0
 
 
+def affixed(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+    """The negated pairs (stable, unstable), and the opposed ones (hypertension, hypotension)."""
+    numbers, negated, opposed = corpus.numbers, [], []
+    for word, key in enumerate(corpus.vocabulary.keys):
+        plain, turned = corpus.word_grammars[word].opposites(key)
+        negated += [(word, numbers[other]) for other in plain if other in numbers]
+        opposed += [(word, numbers[other]) for other in turned if other in numbers]
+    return of_list(negated), of_list(opposed)
+
+
+def grouped(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs that share a group in a dictionary of synonyms, and those that share all theirs."""
+    groups = [
+        ((grammar, own), word)
+        for word, grammar in enumerate(corpus.word_grammars)
+        if (own := grammar.synonym_groups(corpus.vocabulary.texts[word]))
+    ]
+    singly = (((grammar, group), word) for (grammar, own), word in groups for group in own)
+    return sharing(singly), sharing(groups)
+
+
 class Difference(NamedTuple):
     """How the two terms of each pair differ."""
 
-    cores: np.ndarray  # the pair of words that one has in place of the other; or else the terms
+    # For 'stable angina' and 'unstable angina', (stable, unstable). Unless `swapped`, the terms.
+    cores: np.ndarray
     swapped: np.ndarray  # they are the same but for one word each
     nested: np.ndarray  # one has all the words of the other
     overlapping: np.ndarray  # they share some words, and differ in more than a pair
@@ -72,6 +95,7 @@ class Parts:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         keys = vocabulary.keys
+        links = words_of(languages.grammars(vocabulary.languages), WordClass.GENITIVE) | {""}
         self.size = len(keys)
         self.bags: dict[int, tuple[int, ...]] = {}  # of the terms that have several parts
         self.linked = np.zeros(self.size, bool)
@@ -86,8 +110,8 @@ class Parts:
                 rest = keys[term].lower()
                 for part in bag:
                     rest = rest.replace(keys[part].lower(), "", 1)
-                self.linked[term] = rest in _LINKS
-                if rest not in _LINKS:
+                self.linked[term] = rest in links
+                if rest not in links:
                     bag.append(rests.setdefault(rest, self.size + len(rests)))
             self.bags[term] = tuple(sorted(bag))
             self._table[term, : len(bag)] = bag

@@ -1,4 +1,4 @@
-"""TokenPatterns that give a word another name, list it beside another, or contrast the two."""
+"""Patterns that give a word another name, list it beside another, or contrast the two."""
 
 from functools import partial
 from typing import NamedTuple
@@ -8,50 +8,23 @@ import numpy as np
 from kg_thesaurus.relations.inputs import Chunk, RelationInputs
 from kg_thesaurus.relations.synonyms.pairs import encode, look_up
 from kg_thesaurus.relations.token_patterns import Slot, TokenPatterns
+from kg_thesaurus.text.grammar import WordClass, words_of
 
-# In the keys of tokens, with | between alternatives. Articles and quotation marks are skipped.
-# END is any function word or mark, so that Y is not just the start of a longer name.
+# The kinds of pattern, each with those that all languages share. A grammar adds `pair_patterns`.
+# They are in the keys of tokens, with | between alternatives. X and Y are the two words, and other
+# capitals name a WordClass. END is any function word or mark, so that Y is a whole name.
 PATTERNS = {
-    "renamed": (
-        "X ,|( also|sometimes|often|commonly|formerly call|term|name Y END",
-        "X ,|( also|sometimes|often|commonly|formerly|otherwise|better|well know as Y END",
-        "X also know as Y END",
-        "X is|are also|sometimes|often call|term Y END",
-        "X is|are also|sometimes|often know as Y END",
-        "X ,|( also|sometimes|often refer to as Y END",
-        "X ,|( aka Y END",
-        "X 即ち|すなわち|つまり|別名|通称 Y END",
-        "X 、|( 即ち|すなわち|つまり|別名|通称 Y END",
-        "X は|( Y と も 呼ぶ|言う",
-        "X は|( Y とも 呼ぶ|言う",
-        "X は 、 Y と も 呼ぶ|言う",
-    ),
-    "glossed": ("X ( or Y )",),
+    "renamed": (),
+    "glossed": (),
     "bracketed": ("X ( Y )",),
-    "contrasted": (
-        "either|whether X or Y",
-        "neither X nor Y",
-        "both|between X and Y",
-        "from X to Y",
-        "X rather than Y",
-        "X instead of Y",
-        "X but not Y",
-        "X versus|vs Y",
-        "X vs . Y",
-        "X から Y へ|まで",
-        "X か Y か",
-        "X も Y も",
-        "X だ|で は 無い Y",
-    ),
-    "alternative": ("X or|/|或いは|若しくは Y", "X 又 は Y"),
-    "listed": ("X and|&|と|や|及び Y", "X ,|、|・ Y ,|、|・|and|or|など", "X , and|or Y"),
+    "contrasted": (),
+    "alternative": ("X OR Y",),
+    "listed": ("X AND Y", "X SEPARATOR Y SEPARATOR|LIST_END"),
 }
-_SLOTS = [pattern.split() for patterns in PATTERNS.values() for pattern in patterns]
-_SKIPPED = "the|a|an|\"|'|“|”|「|」|『|』"
 
 
 class Sightings(NamedTuple):
-    """The pairs seen in one kind of wording, in order."""
+    """The pairs seen in one kind of pattern, sorted."""
 
     pairs: np.ndarray
     counts: np.ndarray
@@ -66,9 +39,9 @@ class Sightings(NamedTuple):
         return look_up(self.pairs, self.sentences, pairs, -1)
 
 
-def sightings(material: RelationInputs) -> dict[str, Sightings]:
-    """What each kind of wording in PATTERNS joins in the corpus."""
-    corpus = material.corpus
+def sightings(inputs: RelationInputs) -> dict[str, Sightings]:
+    """For each kind in PATTERNS, the pairs of words that the corpus has in such a pattern."""
+    corpus = inputs.corpus
     others = {key: corpus.size + place for place, key in enumerate(corpus.others)}
 
     def allowed(slot: str) -> Slot:
@@ -76,14 +49,21 @@ def sightings(material: RelationInputs) -> dict[str, Sightings]:
             return slice(corpus.size)
         if slot == "END":
             return [number for key, number in others.items() if key[0] not in "<-"]
-        keys = slot.split("|")
+        keys = {*slot.split("|")}
+        for name in keys & WordClass.__members__.keys():
+            keys = keys - {name} | words_of(corpus.grammars, WordClass[name])
         return [own[key] for own in (corpus.numbers, others) for key in keys if key in own]
 
-    slots = [list(map(allowed, pattern)) for pattern in _SLOTS]
-    work = partial(_in_stretch, TokenPatterns.of(slots, len(corpus.pos), allowed(_SKIPPED)))
-    seen = np.concatenate(list(material.scan(work)), axis=1)
+    by_kind = [
+        [*common, *(p for grammar in corpus.grammars for p in grammar.pair_patterns.get(kind, ()))]
+        for kind, common in PATTERNS.items()
+    ]
+    slots = [pattern.split() for own in by_kind for pattern in own]
+    tokens = [list(map(allowed, own)) for own in slots]
+    work = partial(_in_chunk, TokenPatterns.of(tokens, len(corpus.pos), allowed("SKIPPED")), slots)
+    seen = np.concatenate(list(inputs.scan(work)), axis=1)
     seen = seen[:, np.argsort(seen[0], kind="stable")]
-    ends = np.searchsorted(seen[0], np.cumsum([len(own) for own in PATTERNS.values()]))
+    ends = np.searchsorted(seen[0], np.cumsum([len(own) for own in by_kind]))
     found = {}
     for kind, (_, pairs, sentences) in zip(PATTERNS, np.hsplit(seen, ends[:-1]), strict=True):
         pairs, first, counts = np.unique(pairs, return_index=True, return_counts=True)
@@ -91,12 +71,12 @@ def sightings(material: RelationInputs) -> dict[str, Sightings]:
     return found
 
 
-def _in_stretch(wordings: TokenPatterns, stretch: Chunk) -> np.ndarray:
+def _in_chunk(token_patterns: TokenPatterns, slots: list[list[str]], chunk: Chunk) -> np.ndarray:
     """Three rows: the pattern, the pair and the sentence of each match."""
-    patterns, places = wordings.find(stretch)
+    patterns, places = token_patterns.find(chunk)
     x, y = (
-        places[np.arange(len(places)), np.array([own.index(slot) for own in _SLOTS])[patterns]]
+        places[np.arange(len(places)), np.array([own.index(slot) for own in slots])[patterns]]
         for slot in "XY"
     )
-    sentences = stretch.passages[0] + np.searchsorted(stretch.sentences, x, "right") - 1
-    return np.stack([patterns, encode(stretch.text.tokens[x], stretch.text.tokens[y]), sentences])
+    sentences = chunk.passages[0] + np.searchsorted(chunk.sentences, x, "right") - 1
+    return np.stack([patterns, encode(chunk.text.tokens[x], chunk.text.tokens[y]), sentences])

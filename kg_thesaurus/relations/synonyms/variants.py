@@ -3,38 +3,22 @@
 import re
 from collections.abc import Iterator
 
+from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.measures.rows import dots
-from kg_thesaurus.relations.inputs import RelationInputs, Suggestion
+from kg_thesaurus.relations.inputs import RelationInputs
+from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.relations.synonyms.pairs import Parts, decode, sharing
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
-# Each turns one accepted spelling into the other. They run over all words at once, one a line.
-_SPELLINGS = (
-    (r"[ao]e(?=[a-z]{3}|a$)", "e"),
-    (r"our(?<=[a-z]{6})", "or"),
-    (r"our(?<=odour|umour)", "or"),
-    (r"is(?<=[a-z]{5})(?=e|ing|ation|abl)", "iz"),
-    (r"yse", "yze"),
-    (r"re(?<=[a-z]{2}[tb]re)$", "er"),
-    (r"ll(?<=[a-z]{4}ll)(?=ed|ing|er|or|ment|ful|$)", "l"),
-    (r"ence(?<=[a-z]{7})$", "ense"),
-    (r"logue$", "log"),
-    (r"sulph", "sulf"),
-    (r"gramme$", "gram"),
-    (r"dgement", "dgment"),
-    (r"ical(?<=ological|raphical|scopical|metrical|atomical)$", "ic"),
-    (r"ー(?<=[ァ-ー]{4})$|・", ""),
-    *zip(("ヴァ", "ヴィ", "ヴェ", "ヴォ", "ヴ"), "バビベボブ", strict=True),
-)
 AGREEING_TOPIC = 0.25  # from this cosine of topics, the text agrees that the two mean the same
 SURE, LIKELY, DOUBTFUL = 0.95, 0.6, 0.3  # set by rule: no gold lists enough of these to fit them
 
 
-def variants(material: RelationInputs, parts: Parts) -> Iterator[Suggestion]:
+def variants(inputs: RelationInputs, parts: Parts) -> Iterator[Relation[int]]:
     """Pairs such as haemorrhage and hemorrhage, or "cancer of the lung" and "lung cancer"."""
-    corpus, vocabulary = material.corpus, material.corpus.vocabulary
+    corpus, vocabulary = inputs.corpus, inputs.corpus.vocabulary
     lines = "\n".join(vocabulary.keys)
-    for pattern, replacement in _SPELLINGS:
+    for pattern, replacement in (rule for own in corpus.grammars for rule in own.spelling_rules):
         lines = re.sub(pattern, replacement, lines, flags=re.MULTILINE)
     plain = lines.split("\n")
 
@@ -46,7 +30,7 @@ def variants(material: RelationInputs, parts: Parts) -> Iterator[Suggestion]:
         for word in range(corpus.size)
     )
     preferred, others = decode(sharing((key, word) for word, key in enumerate(keys)))
-    agrees = dots(material.evidence.space.topics, preferred, others) >= AGREEING_TOPIC
+    agrees = dots(inputs.evidence.space.topics, preferred, others) >= AGREEING_TOPIC
     for b, a, agreed in zip(preferred.tolist(), others.tolist(), agrees.tolist(), strict=True):
         is_name = PartOfSpeech.NAME in (corpus.pos[a], corpus.pos[b])
         if a not in parts.bags or spelt(vocabulary.parts[a]) == spelt(vocabulary.parts[b]):
@@ -56,17 +40,12 @@ def variants(material: RelationInputs, parts: Parts) -> Iterator[Suggestion]:
                 confidence = min(confidence, LIKELY)
         else:
             reason = "they have the same words"
-            rephrased = parts.linked[a] != parts.linked[b] and _rephrased(material, a, b)
-            confidence = (SURE if agreed else LIKELY) if rephrased else DOUBTFUL * agreed
+            rephrased = parts.linked[a] != parts.linked[b] and _rephrased(corpus, a, b)
+            confidence = (SURE if agreed else LIKELY) if rephrased else DOUBTFUL if agreed else 0
         if confidence:
-            yield Suggestion(a, b, "variant", confidence, confidence == SURE, reason)
+            yield Relation(a, b, "variant", confidence, confidence == SURE, reason)
 
 
-def _rephrased(material: RelationInputs, a: int, b: int) -> bool:
-    """Whether one is "X of Y" and the other "Y X". "Number of rows" is not "row number"."""
-    vocabulary = material.corpus.vocabulary
-    short, long = sorted((vocabulary.texts[word].lower() for word in (a, b)), key=len)
-    head, link, modifier = long.partition(" of ")
-    if not link:
-        return long.replace("の", "") == short
-    return short.removesuffix("s") == f"{modifier.removeprefix('the ')} {head}".removesuffix("s")
+def _rephrased(corpus: Corpus, a: int, b: int) -> bool:
+    short, long = sorted((corpus.vocabulary.texts[word].lower() for word in (a, b)), key=len)
+    return any(grammar.rephrases(long, short) for grammar in corpus.grammars)

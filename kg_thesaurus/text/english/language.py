@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 from itertools import compress
 
+from kg_thesaurus.text.base_language import Language
 from kg_thesaurus.text.dictionaries import common_lemmas
+from kg_thesaurus.text.grammar import Grammar
 from kg_thesaurus.text.lemmas import (
     NO_CORPUS,
     UNSEEN,
@@ -55,8 +57,6 @@ FUNCTION_WORDS = (
     e.g. i.e. eg ie etc vs cf et al mr mrs ms dr
 """)
 )
-ALSO_NOUNS = _words("back can might mine well will")
-_PRONOUNS = _words("me us we you he him she her it they them who")
 # The keys of words that are other words without their hyphens.
 _NEED_HYPHENS = _words("""
     co-op un-ionize re-act re-bound re-call re-cap re-cite re-claim re-coil re-collect
@@ -64,17 +64,10 @@ _NEED_HYPHENS = _words("""
     re-lay re-lease re-mark re-pair re-place re-pose re-present re-press re-prove re-search re-serve
     re-side re-sign re-solve re-sort re-sound re-store re-strain re-treat re-treatment re-tire
 """)
-TITLES = _words("mr mrs ms dr prof professor sir lord")
-# These pick a thing out, and do not name a kind of it.
-VAGUE_MODIFIERS = _words("""
-    new old last next previous first second third multiple additional various different following
-    given current entire whole certain particular possible available corresponding further existing
-    specified respective recent similar appropriate main above
-""")
 CUES = CueWords(
     function_words=FUNCTION_WORDS,
     letters=_words("a i"),
-    pronouns=_PRONOUNS,
+    pronouns=_words("me us we you he him she her it they them who"),
     determiners=DETERMINERS,
     articles=ARTICLES,
     coordinators=_words(", and or nor /"),
@@ -86,6 +79,12 @@ CUES = CueWords(
 # A point after one of these does not end a sentence.
 ABBREVIATIONS = _words("Mr Mrs Ms Dr Prof St Mt No vs etc Fig Jr Sr al cf Inc approx")
 CLITIC_PATTERN = "[sS]"  # after an apostrophe, this is a token of its own
+AFTER_HANGING_HYPHEN = "(?:and|or)"  # as in "pre- and post-war"
+LUCENE_STOP_WORDS = (
+    "a|an|and|are|as|at|be|but|by|for|if|in|into|is|it|no|not|of|on|or|such|that|the|their|then|"
+    "there|these|they|this|to|was|will|with"
+)
+_TYPICAL = _words("the and of to with that for is are it you")
 _COMMONEST = ("the", "and", "of", "to", "with")
 _CONTRACTION = re.compile(r"[a-z]+(?:n't|'(?:m|re|ve|ll|d))")
 
@@ -98,11 +97,20 @@ _BRITISH = re.compile(
 )
 
 
-class English:
+class English(Language):
     """The `Language` for English: a dictionary's lemmas, corrected by how the corpus uses them."""
 
-    def __init__(self, tag: str = TAG) -> None:
-        self.tag, self.cues = tag, CUES
+    has_tagger = capitalises_headings = True
+
+    def __init__(self, tag: str) -> None:
+        self.tag, self.cues, self.stemmer = tag, CUES, "porter"
+
+    @property
+    def grammar(self) -> Grammar:
+        """The rules of English."""
+        from kg_thesaurus.text.english.grammar import GRAMMAR
+
+        return GRAMMAR
 
     def analyse(self, word: str, corpus: CorpusUsage = NO_CORPUS) -> Analysis:
         """The lemma, key and part of speech of a folded word."""
@@ -129,6 +137,19 @@ class English:
     def is_common_word(self, folded: str) -> bool:
         """Whether the dictionary has the word, and not just as a name."""
         return dictionary_lemma(folded) is not None
+
+    def regular_plural(self, text: str) -> str | None:
+        """None for a term that seems to be a plural already."""
+        if not re.search("[A-Za-z][A-RT-Za-rt-z]$|ss$", text):
+            return None
+        ending = "es" if re.search("(ss|x|z|ch|sh)$", text) else "s"
+        return re.sub("(?<=[^aeiou])y$", "ie", text) + ending
+
+
+def is_typical(words: list[str]) -> bool:
+    """Whether a few sentences, cut at spaces, are plainly English."""
+    typical = sum(map(_TYPICAL.__contains__, words))
+    return typical > 0.1 * len(words) and ("the" in words or "and" in words)
 
 
 def recognises(counts: Mapping[str, float]) -> bool:

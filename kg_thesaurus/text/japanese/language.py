@@ -1,16 +1,17 @@
-"""Japanese: morphemes and their analyses, from Sudachi. Its synonym groups are never read."""
+"""Japanese: morphemes and their analyses, from Sudachi."""
 
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
-from kg_thesaurus.text.lemmas import NO_CORPUS, Analysis, CorpusUsage, CueWords
-from kg_thesaurus.text.normalise import JAPANESE, fold
+from kg_thesaurus.text.base_language import Language
+from kg_thesaurus.text.dictionaries import loaded_once
+from kg_thesaurus.text.grammar import Grammar
+from kg_thesaurus.text.lemmas import NO_CORPUS, Analysis, CorpusUsage, analyse_morpheme, is_morpheme
+from kg_thesaurus.text.normalise import CJK
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
-from kg_thesaurus.text.surface import SurfaceForms
 
 TAG = "ja"
 
@@ -45,22 +46,28 @@ _POS_BY_MINOR_TAG = {
     "数詞": PartOfSpeech.NUMBER,
     "助動詞語幹": PartOfSpeech.FUNCTION,
 }
-_POS_BY_DIGIT = {f"{pos:d}": pos for pos in PartOfSpeech}
 _NO_ID = 0x0FFFFFFF
 _LONE_KANA = re.compile("[ぁ-ヿ]")
 
 
-class Japanese(SurfaceForms):
+class Japanese(Language):
     """The `Language` for Japanese. Words in other scripts keep their surface forms."""
 
-    def __init__(self, tag: str, borrowed: CueWords) -> None:
-        own = replace(
-            borrowed,
-            coordinators=borrowed.coordinators | {"、", "や", "・", "と", "及び"},
-            inside_lists=borrowed.inside_lists | {"「", "」"},
-            name_links=borrowed.name_links | {"・"},
+    def __init__(self, tag: str, fallback: Language) -> None:
+        super().__init__(tag, fallback)
+        self.cues = replace(
+            self.cues,
+            coordinators=self.cues.coordinators | {"、", "や", "・", "と", "及び"},
+            inside_lists=self.cues.inside_lists | {"「", "」"},
+            name_links=self.cues.name_links | {"・"},
         )
-        super().__init__(tag, own)
+
+    @property
+    def grammar(self) -> Grammar:
+        """Only words in other scripts keep a tag with a region, so they get the fallback's."""
+        from kg_thesaurus.text.japanese.grammar import GRAMMAR
+
+        return GRAMMAR if self.tag == TAG else super().grammar
 
     def analyse(self, word: str, corpus: CorpusUsage = NO_CORPUS) -> Analysis:
         """The analysis of a morpheme token, or of any other folded word."""
@@ -72,24 +79,17 @@ class Japanese(SurfaceForms):
         return light or super().is_function_word(folded)
 
 
-def analyse_morpheme(token: str) -> Analysis:
-    """Read a morpheme token: its part of speech, normal form and dictionary form, between tabs."""
-    pos, normal, written = token.split("\t")
-    lemma = fold(written)
-    return Analysis(lemma, lemma if normal == written else fold(normal), _POS_BY_DIGIT[pos])
-
-
-def is_morpheme(token: str) -> bool:
-    """Whether the token came from Sudachi, and so carries its own analysis."""
-    return "\t" in token
-
-
-@cache
+@loaded_once
 def dictionary() -> Any:
-    """Sudachi's dictionary."""
+    """Sudachi's dictionary. Threads may share it, but never a tokenizer that it creates."""
     import sudachipy
 
     return sudachipy.Dictionary(dict="core")
+
+
+def morphemes_of(text: str) -> list[Any]:
+    """Sudachi's longest units of a short text."""
+    return list(dictionary().create("C").tokenize(text))
 
 
 def _part_of_speech(morpheme: Any) -> PartOfSpeech:
@@ -102,9 +102,9 @@ def _part_of_speech(morpheme: Any) -> PartOfSpeech:
 
 def spans(text: str) -> Iterator[tuple[int, int, bool | None]]:
     """Where each morpheme is and whether it is a content word; None for a run of Latin text."""
-    tokenizer, start = dictionary().create("C"), 0
+    start = 0
     for low, high in [*(run.span() for run in _LATIN.finditer(text)), (len(text), len(text))]:
-        for morpheme in tokenizer.tokenize(text[start:low][:10_000]):
+        for morpheme in morphemes_of(text[start:low][:10_000]):
             if morpheme.surface().strip():
                 content = _part_of_speech(morpheme) != PartOfSpeech.FUNCTION
                 yield start + morpheme.begin(), start + morpheme.end(), content
@@ -116,7 +116,7 @@ class Morphemes:
     """Call it with a sentence to get the numbers of its pieces.
 
     A piece is a morpheme token, as `analyse_morpheme` reads it, or a run of other text. `number`
-    gives a piece its number, and must never return 0.
+    gives a piece its number, and must never return 0. An instance serves one thread.
     """
 
     def __init__(self, number: Callable[[str], int], *, short_units: bool) -> None:
@@ -156,7 +156,7 @@ class Morphemes:
         if _MARK in surface:
             runs = re.sub(_MARK, lambda _: self._runs.popleft(), surface)
             return self._number(" ".join(runs.split()))
-        if not JAPANESE.search(surface) and surface not in ("、", "。", "「", "」"):
+        if not CJK.search(surface) and surface not in ("、", "。", "「", "」"):
             return self._number(" ".join(surface.split()))
         normal, written = morpheme.normalized_form(), morpheme.dictionary_form()
         pos = _part_of_speech(morpheme)
@@ -166,9 +166,3 @@ class Morphemes:
         if not (joined or dashes or morpheme.is_oov()):  # these have no id of their own
             self._known[morpheme.word_id()] = number
         return number
-
-
-def names_a_person(word: str) -> bool:
-    """Whether the dictionary takes the word, or its last part, for a person's name."""
-    morphemes = dictionary().create("C").tokenize(word)
-    return len(morphemes) > 0 and morphemes[len(morphemes) - 1].part_of_speech()[2] == "人名"

@@ -10,14 +10,14 @@ from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.text.languages import Language
 from kg_thesaurus.text.lemmas import is_elision
 from kg_thesaurus.text.lexicon import Lexicon
-from kg_thesaurus.text.normalise import JAPANESE
-from kg_thesaurus.text.sequence_search import Matches
+from kg_thesaurus.text.normalise import CJK
+from kg_thesaurus.text.sequence_search import SequenceMatches
 from kg_thesaurus.text.tallies import grouped, tally
 
 MOST_FORMS = 16
 
 
-class Form(NamedTuple):
+class WrittenForm(NamedTuple):
     """One way in which the corpus writes a word, with its counts."""
 
     word: int
@@ -27,7 +27,7 @@ class Form(NamedTuple):
     is_lemma: bool
 
 
-def single_forms(lexicon: Lexicon, word_of_entry: np.ndarray) -> Iterator[Form]:
+def single_forms(lexicon: Lexicon, word_of_entry: np.ndarray) -> Iterator[WrittenForm]:
     """The forms that are one token."""
     words = word_of_entry[lexicon.entry]
     chosen = np.flatnonzero(words >= 0)
@@ -35,12 +35,16 @@ def single_forms(lexicon: Lexicon, word_of_entry: np.ndarray) -> Iterator[Form]:
     columns = (
         column[chosen].tolist() for column in (lexicon.counts, lexicon.inner, lexicon.is_lemma)
     )
-    return map(Form, words[chosen].tolist(), texts, *columns)
+    return map(WrittenForm, words[chosen].tolist(), texts, *columns)
 
 
 def phrase_forms(
-    lexicon: Lexicon, tokens: np.ndarray, initial: np.ndarray, matches: Matches, words: np.ndarray
-) -> Iterator[Form]:
+    lexicon: Lexicon,
+    tokens: np.ndarray,
+    initial: np.ndarray,
+    matches: SequenceMatches,
+    words: np.ndarray,
+) -> Iterator[WrittenForm]:
     """The forms that are several tokens.
 
     `words` and `initial` say, for each match, which word it is and whether it starts a sentence.
@@ -55,7 +59,7 @@ def phrase_forms(
     for word, start, length, count, inside in columns:
         types = tokens[start : start + length].tolist()
         text = joined([lexicon.written[t] for t in types], lexicon.language)
-        yield Form(word, text, count, inside, bool(lexicon.is_lemma[types[-1]]))
+        yield WrittenForm(word, text, count, inside, bool(lexicon.is_lemma[types[-1]]))
 
 
 @kernel
@@ -77,17 +81,17 @@ def joined(parts: Sequence[str], language: Language) -> str:
         return text
     text = parts[0]
     for before, part in pairwise(parts):
-        close = JAPANESE.match(text[-1]) or JAPANESE.match(part[0]) or part in language.cues.clitics
+        close = CJK.match(text[-1]) or CJK.match(part[0]) or part in language.cues.clitics
         close = close or is_elision(before)
         text += part if close else f" {part}"
     return text
 
 
 def choose(
-    forms: Iterator[Form], keys: Sequence[str], given: Mapping[str, str], language: Language
+    forms: Iterator[WrittenForm], keys: Sequence[str], given: Mapping[str, str], language: Language
 ) -> list[list[str]]:
     """Each word's forms, with the one to show first. `given` fixes texts by key."""
-    by_word: list[list[Form]] = [[] for _ in keys]
+    by_word: list[list[WrittenForm]] = [[] for _ in keys]
     for form in forms:
         by_word[form.word].append(form)
     spellings = []
@@ -101,14 +105,14 @@ def choose(
     return spellings
 
 
-def _best(forms: list[Form], language: Language) -> str:
+def _best(forms: list[WrittenForm], language: Language) -> str:
     """The lemma, unless it is seldom written, in the case that it has inside sentences."""
     form = forms[0]
     if len(forms) > 1:
         share = 0.2 if " " in form.text else 0.03
         lemma = sum(f.count for f in forms if f.is_lemma) >= share * sum(f.count for f in forms)
 
-        def order(form: Form) -> tuple[bool, int, int, bool, str]:
+        def order(form: WrittenForm) -> tuple[bool, int, int, bool, str]:
             weight = 3 if form.text.islower() else 1  # titles and names inflate the capitals
             shouted = form.text.isupper()
             return form.is_lemma != lemma, -weight * form.inner, -form.count, shouted, form.text

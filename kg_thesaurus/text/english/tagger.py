@@ -8,7 +8,6 @@ Dependencies contributors, CC BY-SA 4.0), and from SciFact and CISI abstracts ta
 """
 
 from collections.abc import Sequence
-from enum import IntEnum
 from functools import cache
 from itertools import compress
 from pathlib import Path
@@ -17,21 +16,10 @@ import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.text.english import dictionary_lemma
+from kg_thesaurus.text.english.language import dictionary_lemma
+from kg_thesaurus.text.parts_of_speech import Tag
 from kg_thesaurus.text.string_numbers import numbered
 from kg_thesaurus.text.tallies import tally
-
-
-class Tag(IntEnum):
-    """A part of speech. A participle before its noun is an adjective; auxiliaries are OTHER."""
-
-    NOUN = 0
-    NAME = 1
-    VERB = 2
-    ADJECTIVE = 3
-    ADVERB = 4
-    OTHER = 5
-
 
 # The finer tags that the model predicts.
 STATES = {

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import inf
 
 from kg_thesaurus.text.abbreviations.model import Kind
-from kg_thesaurus.text.english import FUNCTION_WORDS
+from kg_thesaurus.text.english.language import FUNCTION_WORDS
 
 # What each departure from plain initials costs. The cheapest match gives the long form.
 NEXT_LETTER, LATER_LETTER, HEADLESS_LETTER = 0.2, 0.45, 1.3

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
-from kg_thesaurus.text.english import ARTICLES, DETERMINERS, PREPOSITIONS
-from kg_thesaurus.text.tagger import Tag
+from kg_thesaurus.text.english.language import ARTICLES, DETERMINERS, PREPOSITIONS
+from kg_thesaurus.text.parts_of_speech import Tag
 
 _BEFORE_NOUNS = PREPOSITIONS | {"has", "have", "had", "having"}
 _HOMOGRAPHS = frozenset(["mine", "well", "back"])

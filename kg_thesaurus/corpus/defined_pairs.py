@@ -18,16 +18,16 @@ PAIR = np.dtype(
     ]
 )
 
-Placed = tuple[int, int, Definition]  # after its sentence's number and checksum
+LocatedDefinition = tuple[int, int, Definition]  # after its sentence's number and checksum
 
 
-def forms(definitions: Sequence[Placed]) -> list[str]:
+def forms(definitions: Sequence[LocatedDefinition]) -> list[str]:
     """The forms that must be words. A reading counts only if the text uses it as a word too."""
     kept = (one for _, _, one in definitions if one.kind != Kind.READING)
     return sorted({form for one in kept for form in (one.short, one.long)})
 
 
-def pairs(definitions: Sequence[Placed], words: Mapping[str, int]) -> np.ndarray:
+def pairs(definitions: Sequence[LocatedDefinition], words: Mapping[str, int]) -> np.ndarray:
     """An array of PAIR. `words` has each form's word, or -1."""
     groups = defaultdict(list)
     for sentence, checksum, (short, long, kind) in definitions:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
-from kg_thesaurus.text.abbreviations import spaced
 from kg_thesaurus.text.abbreviations.model import Definition, Kind
-from kg_thesaurus.text.abbreviations.sounds import sounds_like
-from kg_thesaurus.text.japanese import dictionary
-from kg_thesaurus.text.normalise import JAPANESE
+from kg_thesaurus.text.english import abbreviations as spaced
+from kg_thesaurus.text.japanese.language import morphemes_of
+from kg_thesaurus.text.japanese.sounds import sounds_like
+from kg_thesaurus.text.normalise import CJK
 
 CUES = ("略", "とも表記", "とも書")
 LONGEST = 40  # characters of a form
@@ -113,7 +112,7 @@ def _labelled(short: str, before: str) -> Definition | None:
 
 def _reading(run: str, kana: str) -> Definition | None:
     wanted, written, read = kana.translate(_TO_KATAKANA), "", ""
-    for morpheme in reversed(_morphemes(run)):
+    for morpheme in reversed(morphemes_of(run)):
         written, read = morpheme.surface() + written, morpheme.reading_form() + read
         if read == wanted:
             return Definition(kana, written, Kind.READING)
@@ -136,9 +135,9 @@ def _contracts(short: str, long: str) -> bool:
 
 def _is_name(text: str) -> bool:
     """Whether an acronym could stand for it: it is no person, and no remark such as 韓国製."""
-    if len(text) < 4 or not JAPANESE.search(text) or _NUMBERED.search(text):
+    if len(text) < 4 or not CJK.search(text) or _NUMBERED.search(text):
         return False
-    last = _morphemes(text)[-1]
+    last = morphemes_of(text)[-1]
     return last.part_of_speech()[2] != "人名" and last.surface() not in _REMARKS
 
 
@@ -155,13 +154,9 @@ def _term(before: str) -> str:
     run = _last_run(before)
     if run.isascii():
         return run
-    for morpheme in _morphemes(run):
+    for morpheme in morphemes_of(run):
         major, minor, detail = morpheme.part_of_speech()[:3]
         timely = minor == "数詞" or detail in ("副詞可能", "助数詞可能", "助数詞")
         if not timely and major in ("名詞", "接頭辞", "形状詞"):
             return run[morpheme.begin() :]
     return ""
-
-
-def _morphemes(text: str) -> list[Any]:
-    return list(dictionary().create("C").tokenize(text))

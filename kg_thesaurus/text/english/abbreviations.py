@@ -1,12 +1,12 @@
-"""Definitions in languages that put spaces between words. The cue phrases are English."""
+"""Definitions of abbreviations in English. The rules for brackets suit any spaced language."""
 
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from kg_thesaurus.text.abbreviations.letters import long_form
 from kg_thesaurus.text.abbreviations.model import Definition, Kind
-from kg_thesaurus.text.english import FUNCTION_WORDS
+from kg_thesaurus.text.english.language import FUNCTION_WORDS
+from kg_thesaurus.text.english.letters import long_form
 
 QUOTES = "\"'“”‘’ "
 CUES = ("for short", "short for", "stands for", "bbreviat", "acronym", " spel", "also written")

@@ -1,0 +1,1 @@
+"""English: its words, grammar, tagger and abbreviations."""

@@ -1,0 +1,1 @@
+"""Japanese: its morphemes, grammar and abbreviations."""
