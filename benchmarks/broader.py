@@ -13,8 +13,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from common import DATA, Row, corpus, report, timed
+from finder_inputs import relation_inputs
 from fit_broader import SCORED, Gold, numbers_of, table
-from materials import material_of
 
 from kg_thesaurus.relations.broader import finder as broader
 from kg_thesaurus.relations.broader import heads as broader_heads
@@ -42,7 +42,7 @@ def scores(pairs: Iterable[tuple[int, int]], gold: Gold) -> Row:
 
 
 def compare(name: str, path: Path) -> Iterator[Row]:
-    inputs = material_of(path)
+    inputs = relation_inputs(path)
     gold = Gold(table(SCORED[name]), numbers_of(inputs.corpus))
     heads, matches = broader_heads.heads(inputs.corpus), hearst.matches(inputs)
     longest = (heads.rank == 0) & (heads.form <= HeadForm.LINKED)

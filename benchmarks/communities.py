@@ -3,7 +3,7 @@
     python benchmarks/communities.py [CORPUS ...]
 
 It needs no Neo4j. The settings were chosen on en_bbc; ja_wikinews was held out. The ranked words
-of each step are kept under KGT_MATERIALS, so a second run only clusters.
+of each step are kept under KGT_FINDER_INPUTS, so a second run only clusters.
 """
 
 import gzip
@@ -17,7 +17,7 @@ from pathlib import Path
 
 import numpy as np
 from common import Row, corpus, report
-from materials import FOLDER, analysed
+from finder_inputs import FOLDER, analysed
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 

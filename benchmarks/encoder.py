@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 from common import Row, corpus, report
-from materials import material_of
+from finder_inputs import relation_inputs
 
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.measures import cooccurrence, registry, selection
@@ -125,7 +125,7 @@ def sense_rows(material: RelationInputs) -> list[Row]:
 
 def jargon_rows() -> list[Row]:
     """BBC news, in which 40 frequent nouns get made-up names and 40 swap theirs in pairs."""
-    plain = material_of(corpus("en_bbc"))
+    plain = relation_inputs(corpus("en_bbc"))
     words = plain.corpus.vocabulary
     nouns = [
         t
@@ -148,7 +148,7 @@ def jargon_rows() -> list[Row]:
             for line in lines
         )
         path.write_text("\n".join(map(json.dumps, texts)))
-    changed = material_of(path)
+    changed = relation_inputs(path)
     texts_now, before = changed.corpus.vocabulary.texts, lists(plain, encoder=True)
     numbers = {text: number for number, text in enumerate(texts_now)}
     found = {"encoder alone": nearest(changed.vectors, np.arange(2000))}
@@ -174,7 +174,7 @@ def jargon_rows() -> list[Row]:
 
 
 def main() -> None:
-    material = material_of(corpus(sys.argv[1] if sys.argv[1:] else "en_simplewiki"))
+    material = relation_inputs(corpus(sys.argv[1] if sys.argv[1:] else "en_simplewiki"))
     report("Precision at 10 against WordNet", precision_rows(material))
     report("Senses", sense_rows(material))
     report("The share of a word's own top ten that it keeps under another name", jargon_rows())

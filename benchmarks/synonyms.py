@@ -10,6 +10,7 @@ from collections import defaultdict
 
 import numpy as np
 from common import DATA, MANUAL, Row, corpus, report, timed
+from finder_inputs import relation_inputs
 from fit_synonyms import (
     Pairs,
     english_gold,
@@ -20,7 +21,6 @@ from fit_synonyms import (
     with_nearest,
     within,
 )
-from materials import material_of
 from sklearn.metrics import average_precision_score
 
 from kg_thesaurus.measures.rows import dots
@@ -93,14 +93,14 @@ def main() -> None:
     opposites = set().union(*(labelled(f"relations/{name}.tsv", "antonym") for name in OPPOSITES))
     hpo, sudachi = hpo_groups(), groups_of("gold/ja_sudachi_synonyms.tsv")
     wordnet, wlsp = english_gold(), groups_of("gold/ja_wlsp_paragraphs.tsv")
-    ohsumed = with_nearest(material_of(DATA / "domain" / "en_ohsumed.jsonl.gz"))
-    livedoor = material_of(corpus("ja_livedoor"), encoder=False)
+    ohsumed = with_nearest(relation_inputs(DATA / "domain" / "en_ohsumed.jsonl.gz"))
+    livedoor = relation_inputs(corpus("ja_livedoor"), encoder=False)
     ranked = [ranking("HPO", ohsumed, hpo), ranking("Sudachi", livedoor, sudachi)]
     report("Average precision of synonyms", ranked)
     rows = []
     for name, inputs, right, read_groups in (
         ("OHSUMED, HPO", ohsumed, within(hpo), False),
-        ("PostgreSQL, WordNet", with_nearest(material_of(MANUAL)), wordnet.synonyms, False),
+        ("PostgreSQL, WordNet", with_nearest(relation_inputs(MANUAL)), wordnet.synonyms, False),
         ("livedoor, Sudachi", livedoor, within(sudachi), False),
         ("livedoor with groups, WLSP", livedoor, within(wlsp), True),
     ):

@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 import yake
 from common import DATA, MANUAL, Row, report
+from finder_inputs import analysed
 from fit_termhood import SETS, TermSet, comparable, fit, load
-from materials import analysed
 
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.terms.termhood import FEATURES

@@ -22,7 +22,7 @@ from kg_thesaurus.graph.fields import Word
 from kg_thesaurus.graph.header import INTERRUPTED, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
 from kg_thesaurus.graph.relations import TYPES, read_suggestions, standing
-from kg_thesaurus.lookups import chains, completions
+from kg_thesaurus.lookups import completions
 from kg_thesaurus.lookups import sources as stored_sources
 from kg_thesaurus.lookups import terms as stored_terms
 from kg_thesaurus.lookups.pictures.model import Picture
@@ -34,10 +34,9 @@ from kg_thesaurus.text.normalise import tidy
 if TYPE_CHECKING:
     from kg_thesaurus.lookups import classification, explanations, pair_scores, subsets
     from kg_thesaurus.lookups import concordance as concordances
-    from kg_thesaurus.lookups import corpus_view as corpus_view
     from kg_thesaurus.lookups.corpus_view import CorpusView
     from kg_thesaurus.lookups.search import expansion
-
+    from kg_thesaurus.lookups.search.engine_queries import Expansion
 
 STORED_MEASURES = ("score", "chi2", "similarity")
 MOST_DRAWN = 300
@@ -158,10 +157,10 @@ class Thesaurus(Editor):
         alpha: float = 2.0,
     ) -> list[Related]:
         """The `n` best related words, by any measure, in all senses or in one."""
-        from kg_thesaurus.lookups import pair_scores
-
         _check_number(n, "words")
         if by not in STORED_MEASURES:
+            from kg_thesaurus.lookups import pair_scores
+
             # Only the words of a stored list have a sense.
             own = (
                 None if sense is None else [r.word for r in self.related(word, 2**31, sense=sense)]
@@ -270,11 +269,8 @@ class Thesaurus(Editor):
         if word == other:
             return [Step(word, None)]
 
-        def neighbours(words: list[str]) -> dict[str, Any]:
-            return {r["word"]: r["edges"] for r in self._read("internal/neighbours", words=words)}
-
-        chain = chains.strongest(neighbours, word, other)
-        return list(map(Step, chain.words, [None, *chain.scores])) if chain else []
+        chains = self._read("path", word=word, other=other)
+        return list(map(Step, chains[0]["words"], [None, *chains[0]["scores"]])) if chains else []
 
     def similarity(
         self, word: str, other: str, measure: str | None = None, *, alpha: float = 2.0
@@ -292,27 +288,19 @@ class Thesaurus(Editor):
         word, other = self.resolve(word, other)
         return explanations.explain(self.corpus_view(), word, other, examples)
 
-    def expand(self, query: str, n: int | None = None) -> list[expansion.Expansion]:
+    def expand(self, query: str, n: int | None = None) -> list[Expansion]:
         """The query's words, then weighted terms to add: at most `n` for each word, if given."""
-        from kg_thesaurus.lookups.search import syntax
-
-        return self.expander().expand(syntax.parse(query), n)
+        return self.expander().expand(query, n)
 
     def lucene_query(self, query: str, n: int | None = None) -> str:
         """The expanded query in Lucene's syntax."""
-        from kg_thesaurus.lookups.search import engine_queries, syntax
-
-        typed = syntax.parse(query)
-        return engine_queries.as_lucene(typed, self.expander().expand(typed, n))
+        return self.expander().as_lucene(query, n)
 
     def opensearch_query(
         self, query: str, field: str = "text", n: int | None = None
     ) -> dict[str, Any]:
         """The expanded query as the body of a search in OpenSearch or Elasticsearch."""
-        from kg_thesaurus.lookups.search import engine_queries, syntax
-
-        typed = syntax.parse(query)
-        return engine_queries.as_opensearch(typed, self.expander().expand(typed, n), field)
+        return self.expander().as_opensearch(query, field, n)
 
     def expander(self) -> expansion.Expander:
         """What expands queries by the thesaurus as it is stored now."""

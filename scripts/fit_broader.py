@@ -18,8 +18,8 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from finder_inputs import relation_inputs
 from fit_termhood import DATA, ROOT
-from materials import material_of
 from sklearn.linear_model import LogisticRegression
 
 from kg_thesaurus.corpus.model import Corpus
@@ -108,7 +108,7 @@ class Gold:
 def examples(
     name: str, taxonomies: list[Concepts], left_out: Iterable[tuple[str, ...]]
 ) -> Examples:
-    inputs = material_of(DATA / f"{name}.jsonl.gz", encoder=name in ENGLISH)
+    inputs = relation_inputs(DATA / f"{name}.jsonl.gz", encoder=name in ENGLISH)
     found, numbers = candidates(inputs), numbers_of(inputs.corpus)
     golds = [Gold(concepts, numbers) for concepts in taxonomies]
     barred = {(numbers.get(a), numbers.get(b)) for a, b, _ in left_out}

@@ -4,9 +4,8 @@
     python scripts/fit_ranking.py --encoder
     python scripts/fit_ranking.py --corpus TEXT --gold GROUPS.tsv PAIRS.tsv --output weights.json
 
-By default it reads the tuning side of `measures/data_split.py` and replaces the shipped weights. It
-refuses the testing side. Each corpus's features are
-computed once. A coordinate search from the shipped weights then raises the geometric mean of the
+By default it reads the tuning side of `data_split.py` and replaces the shipped weights. It refuses
+the testing side. A coordinate search from the weights in START raises the geometric mean of the
 figures: discounted precision at 10 for groups of words, and Spearman's ρ for scored pairs.
 """
 
@@ -17,13 +16,14 @@ from dataclasses import asdict, dataclass, replace
 from itertools import product
 from pathlib import Path
 
+import data_split
 import numpy as np
-from materials import material_of
+from finder_inputs import relation_inputs
 
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.evaluation.own_gold import partners
 from kg_thesaurus.evaluation.scores import spearman
-from kg_thesaurus.measures import cooccurrence, data_split
+from kg_thesaurus.measures import cooccurrence
 from kg_thesaurus.measures.evidence import Evidence
 from kg_thesaurus.measures.space import Cooccurrence
 from kg_thesaurus.measures.weights import FILES, Features, Weights, shipped_weights
@@ -39,7 +39,7 @@ MOST_WORDS = 1500  # sampled from each gold set of groups, for each corpus
 FEWEST_ITEMS = 10  # words or pairs of a gold set that a corpus must have
 LEAST_COUNT = 2  # sentences that a word shares with a candidate found by χ²
 TOP = 10
-STEPS = (0.4, 0.2, 0.1)  # one round each, as a share of a weight's size
+STEPS = (0.4, 0.4, 0.2, 0.1)  # one round each, as a share of a weight's size
 MOST_MOVES = 12  # of one weight in one direction, in a round
 LEAST_SIZE = 0.02  # lets a weight of 0 move
 LEAST_GAIN = 2e-4  # in the objective; less is taken for noise
@@ -55,6 +55,19 @@ BOUNDS = {
     "strength": (0.2, 1.0),
     "pmi": (0.0, 1.0),
     "prior": (0.0, 1.0),
+}
+# Where every search begins: each feature has the sign that it should, and no more than that.
+START = Weights(
+    dict.fromkeys(("profile", "topic", "spelling", "coordination"), 0.5) | {"hubness": -0.5},
+    {"log_frequency": 0.0}
+    | dict.fromkeys(("frame_distance", "pos_mismatch", "name_mismatch", "compound_mismatch"), -0.5),
+    {"log_chi2": 0.1, "strength": 0.2, "pmi": 0.0, "prior": 0.0},
+)
+ENCODER_START = {
+    "encoder": 0.5,
+    "encoder_on_rare": 0.0,
+    "encoder_hubness": -0.5,
+    "same_letters": -0.5,
 }
 
 
@@ -91,7 +104,7 @@ def features_of(evidence: Evidence, a: np.ndarray, b: np.ndarray, both: np.ndarr
 
 def tasks_of(corpus: Path, golds: Sequence[Path], *, encoder: bool) -> Iterator[Task]:
     """A task for each gold set that the corpus covers."""
-    inputs = material_of(corpus, encoder=encoder)
+    inputs = relation_inputs(corpus, encoder=encoder)
     evidence, words = inputs.evidence, inputs.corpus.vocabulary
     wanted = ranked_lists.candidates(evidence, inputs.vectors if encoder else None, Workers())
     candidates, counts = cooccurrence.partners(
@@ -197,7 +210,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     ]
     if not tasks:
         parser.error(f"No corpus has {FEWEST_ITEMS} words or pairs of any gold set.")
-    fitted = fit(tasks, shipped)
+    more = ENCODER_START if options.encoder else {}
+    fitted = fit(tasks, replace(START, evidence=START.evidence | more))
     output.write_text(fitted.to_json(), encoding="utf-8")
     for task in tasks:
         before, after = (task.figure(task.values(w)[1]) for w in (shipped, fitted))

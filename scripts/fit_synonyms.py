@@ -21,8 +21,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from finder_inputs import relation_inputs
 from fit_termhood import DATA, ROOT
-from materials import material_of
 from sklearn.linear_model import LogisticRegression
 
 from kg_thesaurus.relations.inputs import RelationInputs
@@ -165,10 +165,10 @@ def fit(sets: list[dict[str, np.ndarray]]) -> dict[str, list[float]]:
 def main() -> None:
     gold, encoded, text = english_gold(), [], []
     for name in ENGLISH:
-        inputs = material_of(DATA / f"{name}.jsonl.gz")
+        inputs = relation_inputs(DATA / f"{name}.jsonl.gz")
         encoded.append(examples(with_nearest(inputs), gold))
         text.append(examples(replace(inputs, vectors=inputs.vectors[:, :0]), gold))
-    news = material_of(DATA / "corpora" / "ja_wikinews.jsonl.gz", encoder=False)
+    news = relation_inputs(DATA / "corpora" / "ja_wikinews.jsonl.gz", encoder=False)
     text.append(examples(news, japanese_gold()))
     models = json.dumps({"encoder": fit(encoded), "text": fit(text)})
     file = ROOT / "kg_thesaurus" / "relations" / "synonyms" / WEIGHTS_FILE

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from materials import analysed
+from finder_inputs import analysed
 from sklearn.linear_model import LogisticRegression
 
 from kg_thesaurus.corpus.model import Corpus

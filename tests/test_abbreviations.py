@@ -70,10 +70,14 @@ def corpus_of(folder, texts, **settings):
         return vocabulary.build_corpus(stream.join(files, done.shards, shelf), words)
 
 
+def findings(corpus):
+    none = np.zeros(0, int)
+    return abbreviations.find(RelationInputs(corpus, None, none, none, none, none))
+
+
 def suggested(corpus):
-    none, texts = np.zeros(0, int), corpus.vocabulary.texts
-    found = abbreviations.find(RelationInputs(corpus, None, none, none, none, none))
-    return {(texts[one.word1], texts[one.word2]): one for one in found}
+    texts = corpus.vocabulary.texts
+    return {(texts[one.word1], texts[one.word2]): one for one in findings(corpus)}
 
 
 TEXTS = [
@@ -94,7 +98,7 @@ def test_forms_that_are_used_once_are_words_with_their_sentence(tmp_path):
     }
     one = found["WAL", "write-ahead log"]
     assert (one.relation, one.sure, one.reason) == ("abbreviation", True, "defined once")
-    [(sentence, _, _)] = corpus.quote(np.array([one.sentence]))
+    [(sentence, _, _)] = corpus.quote(np.array([findings(corpus)[one]]))
     assert sentence == "The server keeps a write-ahead log (WAL) on disk."
 
 

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-import materials
-import numpy as np
+import finder_inputs
 import pytest
 
 from kg_thesaurus.relations.broader import finder as broader
@@ -14,11 +13,11 @@ from kg_thesaurus.relations.inputs import RelationInputs
 
 @pytest.fixture
 def inputs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch):
-    monkeypatch.setattr(materials, "FOLDER", tmp_path / "materials")
+    monkeypatch.setattr(finder_inputs, "FOLDER", tmp_path / "finder-inputs")
 
     def make(text: str) -> RelationInputs:
         (tmp_path / "text.txt").write_text(text, encoding="utf-8")
-        return materials.material_of(tmp_path / "text.txt", encoder=False)
+        return finder_inputs.relation_inputs(tmp_path / "text.txt", encoder=False)
 
     return make
 
@@ -82,10 +81,9 @@ def test_suggestions_say_why_and_where(inputs):
         "They melt copper and other metals. Copper is a metal. "
         "Heavy metals such as copper are dear."
     )
-    found, numbers = broader.find(own), own.corpus.numbers
-    assert found == broader.find(own)
-    [best] = [each for each in found if each[:2] == (numbers["zinc"], numbers["metal"])]
-    assert "such as" in best.reason
-    assert best.sentence == 1
-    assert all(broader.LEAST_STATED <= each.confidence <= 1 for each in found)
-    assert np.bincount([each.a for each in found]).max() <= broader.MOST
+    found, texts = broader.find(own), own.corpus.vocabulary.texts
+    by_pair = {(texts[each.word1], texts[each.word2]): each for each in found}
+    zinc, copper = by_pair["zinc", "metal"], by_pair["copper", "metal"]
+    assert "metal such as … zinc" in zinc.reason and found[zinc] == 1
+    assert not (zinc.sure or copper.sure)  # so small a text proves nothing
+    assert not {("metal", "copper"), ("mine", "metal"), ("zinc", "copper")} & by_pair.keys()

@@ -13,7 +13,7 @@ from kg_thesaurus.graph import queries
 from kg_thesaurus.server import local
 
 METAL = set(THEMES["metal"].split())
-# `decisions` and `path` read the few curated relationships by their type's index.
+# `decisions` reads the few curated relationships by their type's index.
 INDEXED = re.compile(
     r"Node(Unique)?IndexSeek|DirectedRelationshipTypeScan|DirectedUnionRelationshipTypesScan|Argument|Unwind"
 )

@@ -60,7 +60,7 @@ def test_dask_gives_the_same_graph_even_if_a_worker_is_killed(
             with distributed.get_task_stream(client) as tasks:
                 sync.corpus(paths, options, sync.Target(f"{name}-dask"))
             assert len({task["worker"] for task in tasks.data}) == 2
-            assert {"_analyse", "_profile_task", "_partner_task", "_stretch_task"} == {
+            assert {"_analyse", "_profile_task", "_partner_task", "_chunk_task"} == {
                 t["key"].partition("-")[0] for t in tasks.data
             }
 

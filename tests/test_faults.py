@@ -46,7 +46,7 @@ def test_killed_at_twenty_points(kgt, name, database, tmp_path):
         assert doomed(point, signal.SIGKILL, *command).returncode == -signal.SIGKILL, point
         assert kgt("status", "-t", name, "--json").rows[0]["status"] == "interrupted"
         assert "Warning: The last sync" in kgt("related", "w1", "-t", name).err
-        assert "Export it once" in kgt("export", "csv", "-t", name).err
+        assert "cannot be exported" in kgt("export", "csv", "-t", name).err
         assert kgt(*command).status == 0
         assert dump(database, name) == undisturbed, point
 

@@ -6,8 +6,7 @@ import sys
 import pytest
 from helpers import THEMES, words_of
 
-from kg_thesaurus import Thesaurus, UnknownWordError
-from kg_thesaurus.lookups import chains
+from kg_thesaurus import Thesaurus, UnknownWordError, sync
 
 MONEY, RIVER, METAL = (set(THEMES[theme].split()) for theme in ("money", "river", "metal"))
 
@@ -120,23 +119,29 @@ def test_lookups_load_nothing_heavy(themes, command):
     assert "typer" in loaded and not loaded & heavy
 
 
-@pytest.mark.parametrize("seed", range(30))
-def test_the_chain_is_the_strongest_within_its_steps(seed):
-    rng, edges = random.Random(seed), {str(i): [] for i in range(30)}
-    ring = [(i, i + 1, rng.choice([1, 0.97])) for i in range(29)]
-    for a, b, score in ring + [(*rng.sample(range(30), 2), rng.random()) for _ in range(seed)]:
-        edges[str(a)].append((str(b), score))
-        edges[str(b)].append((str(a), score))
-    best = {"0": 1}
-    for _ in range(chains.LONGEST):
-        best = {
-            word: max(best.get(word, 0), *(best.get(o, 0) * score for o, score in own))
-            for word, own in edges.items()
-        }
-    for word in list(edges)[1:]:
-        chain = chains.strongest(lambda words: {w: edges[w] for w in words}, "0", word)
-        assert (math.prod(chain.scores) if chain else 0) == pytest.approx(best[word])
-        assert not chain or (chain.words[0], chain.words[-1]) == ("0", word)
+@pytest.mark.parametrize("shortcuts", [0, 3, 12])
+def test_the_chain_is_the_strongest_within_its_steps(name, database, tmp_path, shortcuts):
+    rng = random.Random(shortcuts)
+    pairs = {(i, i + 1): rng.randint(500, 900) for i in range(29)}
+    pairs |= {
+        tuple(sorted(rng.sample(range(30), 2))): rng.randint(30, 300) for _ in range(shortcuts)
+    }
+    rows = "".join(f"w{a},w{b},{count}\n" for (a, b), count in pairs.items())
+    (tmp_path / "counts.csv").write_text(rows + "x,y,90000\n")
+    sync.counts(tmp_path / "counts.csv", sync.Target(name))
+    with Thesaurus.open(name) as source:
+        lists, best = source.related_many([f"w{i}" for i in range(30)], 99), {"w0": 1}
+        for _ in range(12):
+            best = {
+                word: max(best.get(word, 0), *(best.get(r.word, 0) * r.score for r in own))
+                for word, own in lists.items()
+            }
+        for word in list(lists)[1:]:
+            steps = source.path("w0", word)
+            strength = math.prod(step.score for step in steps[1:]) if steps else 0
+            assert strength == pytest.approx(best[word], abs=0)
+            assert not steps or (steps[0].word, steps[-1].word) == ("w0", word)
+        assert source.path("w0", "x") == []
 
 
 def test_any_measure_keeps_to_a_sense(kgt, themes):

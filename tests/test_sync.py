@@ -24,11 +24,9 @@ from helpers import (
 
 from kg_thesaurus import Thesaurus, sync
 from kg_thesaurus._runtime import limits
-from kg_thesaurus.cache import store
-from kg_thesaurus.cache.store import Cache
+from kg_thesaurus.cache import stage_keys
 from kg_thesaurus.errors import RefusedError
 from kg_thesaurus.graph import communities, edges, lease
-from kg_thesaurus.server import local
 
 FEWER = {theme: words for theme, words in THEMES.items() if theme != "metal"}
 
@@ -54,7 +52,7 @@ def test_clustering_the_export_equals_clustering_in_a_sync(kgt, synced, corpus, 
     assert dump(database, synced) == before
 
 
-def test_only_changed_files_are_analysed_and_only_changed_lists_written(kgt, name, tmp_path):
+def test_only_changed_files_are_analysed(kgt, name, tmp_path):
     for document in documents(count=30):
         (tmp_path / f"{document['id']}.txt").write_text(document["text"])
 
@@ -67,6 +65,17 @@ def test_only_changed_files_are_analysed_and_only_changed_lists_written(kgt, nam
     assert again() == (0, False)
     (tmp_path / "d4.txt").write_text("The zinc and the pear.")
     assert again() == (1, True)
+
+
+def test_only_changed_lists_are_written(kgt, name, tmp_path, database):
+    # Two groups swap a count, so the totals, and with them the third group's values, stay.
+    def written(first, second):
+        rows = f"a,b,{first}\nc,d,{second}\nx,y,7\ny,z,9\n"
+        (tmp_path / "counts.csv").write_text(rows)
+        [summary] = kgt("sync", "counts", tmp_path / "counts.csv", "-t", name, "--json").rows
+        return summary["lists_written"]
+
+    assert [written(20, 30), written(30, 20)] == [7, 4]
 
 
 def test_what_the_user_attached_survives_a_sync_and_a_drop(kgt, synced, corpus, database):
@@ -315,12 +324,9 @@ def test_an_empty_file_does_not_make_every_sync_rebuild(name, corpus, tmp_path):
 
 
 def test_a_new_release_of_a_dictionary_makes_the_cache_stale(synced, corpus, monkeypatch):
-    monkeypatch.setattr(store, "version", lambda library: f"{library} 99")
-    store.stage_version.cache_clear()
-    try:
-        assert sync.corpus([corpus], target=sync.Target(synced)).files_analysed == 1
-    finally:
-        store.stage_version.cache_clear()
+    monkeypatch.setattr(stage_keys, "version", lambda library: f"{library} 99")
+    monkeypatch.setattr(stage_keys, "_fingerprint", stage_keys._fingerprint.__wrapped__)
+    assert sync.corpus([corpus], target=sync.Target(synced)).files_analysed == 1
 
 
 def test_a_large_update_runs_side_by_side_and_equals_a_fresh_build(
@@ -332,13 +338,3 @@ def test_a_large_update_runs_side_by_side_and_equals_a_fresh_build(
     sync.counts(write_counts(tmp_path / "c.csv", 2, words=55), sync.Target(name))
     sync.counts(tmp_path / "c.csv", sync.Target(f"{name}-fresh"))
     assert dump_without_tree(database, name) == dump_without_tree(database, f"{name}-fresh")
-
-
-def test_a_cache_under_the_address_as_written_is_taken_over(name, corpus, database, monkeypatch):
-    sync.corpus([corpus], target=sync.Target(name))
-    address = database.uri.replace("127.0.0.1", "localhost")
-    old = Cache(f"{address.partition('//')[2]}/", name).folder
-    Cache(database.identity, name).folder.rename(old)
-    monkeypatch.setenv("NEO4J_URI", address)
-    monkeypatch.setenv("NEO4J_PASSWORD", local.password())
-    assert sync.again(sync.Target(name)).files_analysed == 0 and not old.exists()

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from kg_thesaurus.relations.synonyms.affixes import affixed
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import Workers
@@ -15,14 +14,14 @@ from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.relations.all_finders import find_relations
 from kg_thesaurus.relations.inputs import RelationInputs
 from kg_thesaurus.relations.synonyms.finder import MOST_PER_WORD, find
-from kg_thesaurus.relations.synonyms.pairs import Parts, decode, encode
+from kg_thesaurus.relations.synonyms.pairs import Parts, affixed, decode, encode
 from kg_thesaurus.relations.synonyms.patterns import sightings
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.inputs import open_inputs
 from kg_thesaurus.sync import ranked_lists
 
 
-def material_of(folder, lines):
+def relation_inputs(folder, lines):
     file = folder / "text.txt"
     file.write_text("\n".join(lines), encoding="utf-8")
     with open_inputs([file], Reading(), Progress()) as files:
@@ -66,7 +65,7 @@ def clinic(tmp_path_factory):
         "",
         "Water is scarce.",
     ]
-    return material_of(tmp_path_factory.mktemp("clinic"), lines)
+    return relation_inputs(tmp_path_factory.mktemp("clinic"), lines)
 
 
 def test_a_spelling_is_a_sure_variant_of_the_more_frequent_one(clinic):
@@ -78,12 +77,14 @@ def test_opposites_come_with_their_sentence(clinic):
     found = {frozenset(pair): each for pair, each in relations(clinic).items()}
     pair = found[frozenset(("stable", "unstable"))]
     assert pair.relation == "opposite" and "negating prefix" in pair.reason
-    [(sentence, _, _)] = clinic.corpus.quote(np.array([pair.sentence]))
+    [(sentence, _, _)] = clinic.corpus.quote(np.array([find(clinic)[pair]]))
     assert sentence == "The pulse is either stable or unstable."
 
 
 def test_another_name_is_suggested_but_not_sure(clinic):
-    [found] = [s for pair, s in relations(clinic).items() if "fever" in pair and s.sentence >= 0]
+    [found] = [
+        s for pair, s in relations(clinic).items() if "fever" in pair and find(clinic)[s] >= 0
+    ]
     assert (found.relation, found.sure) == ("synonym", False) and "another name" in found.reason
 
 
@@ -94,7 +95,7 @@ def test_terms_are_compared_by_the_words_that_differ(clinic):
     parts = Parts(clinic.corpus.vocabulary)
     assert parts.compare(pair("stableangina", "unstableangina")).cores == pair("stable", "unstable")
     assert parts.compare(pair("stableangina", "angina")).nested
-    assert pair("hypertension", "hypotension") in affixed(clinic.corpus).opposed
+    assert pair("hypertension", "hypotension") in affixed(clinic.corpus)[1]
 
 
 def test_wordings_stay_within_a_sentence(clinic):
@@ -122,7 +123,7 @@ def test_sudachi_groups_can_be_switched_off(tmp_path):
     people, verbs = ("先生", "学生", "母", "友人"), ("買った", "売った", "壊した", "探した")
     things = ("スマートフォン", "スマートフォン", "スマホ")
     lines = [f"{pick(people)}が{pick(things)}を{pick(verbs)}。" for _ in range(200)]
-    inputs = material_of(tmp_path, lines)
+    inputs = relation_inputs(tmp_path, lines)
     [found] = [s for pair, s in relations(inputs).items() if set(pair) == set(things)]
     assert found.relation == "synonym" and "Sudachi" in found.reason
     assert not any("Sudachi" in each.reason for each in find(inputs, dictionaries=False))
@@ -130,7 +131,7 @@ def test_sudachi_groups_can_be_switched_off(tmp_path):
 
 @pytest.mark.parametrize("text", ["Apple.", "Apple. Pear.", "An apple or a pear."])
 def test_a_tiny_corpus_has_nothing_sure(tmp_path, text):
-    assert not any(each.sure for each in find(material_of(tmp_path, [text])))
+    assert not any(each.sure for each in find(relation_inputs(tmp_path, [text])))
 
 
 def test_relations_do_not_depend_on_how_the_text_is_cut_into_tasks(clinic, monkeypatch):

@@ -34,6 +34,20 @@ def fewer_collections() -> Iterator[None]:
             gc.set_threshold(*usual)
 
 
+def sized_runs(sized: Iterable[tuple[Task, int]], least: float) -> Iterator[list[Task]]:
+    """Items, given with their sizes, in runs that end as soon as they reach the `least` size."""
+    batch: list[Task] = []
+    total = 0
+    for item, size in sized:
+        batch.append(item)
+        total += size
+        if total >= least:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
 def cores() -> int:
     """The number of cores that this process may use."""
     usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None

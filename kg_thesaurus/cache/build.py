@@ -69,9 +69,9 @@ class Build:
         """Keep what `similarity` needs."""
         self._save("space", space)
 
-    def save_meanings(self, meanings: Embeddings) -> None:
+    def save_embeddings(self, embeddings: Embeddings) -> None:
         """Keep what an encoder adds to the space."""
-        self._save("meanings", meanings)
+        self._save("meanings", embeddings)
 
     def evidence(self) -> Evidence:
         """What the measures draw on. Each part is read when a measure first needs it."""
@@ -92,8 +92,8 @@ class Build:
 
     def _space(self) -> Space:
         encoded = (self._lists / "meanings-vectors.npy").exists()
-        meanings = Embeddings(*self._load("meanings", Embeddings)) if encoded else None
-        return replace(Space(*self._load("space", Space)), meanings=meanings)
+        embeddings = Embeddings(*self._load("meanings", Embeddings)) if encoded else None
+        return replace(Space(*self._load("space", Space)), embeddings=embeddings)
 
     def _triples(self, corpus: Corpus) -> Triples:
         triples = dependencies.load(self._parsed, self._sources) if self._parsed else None

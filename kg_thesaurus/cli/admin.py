@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+import kg_thesaurus as kgt
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Json, Name, Yes, opened
@@ -64,10 +65,9 @@ def drop(
 
     Decisions and your own data stay, hidden, and come back with a sync under the same name.
     """
-    from kg_thesaurus import sync
 
     name = next(given for given in (name, thesaurus, "default") if given is not None)
-    kept = sync.drop(name, Terminal(yes=yes), forget_decisions=forget_decisions)
+    kept = kgt.sync.drop(name, Terminal(yes=yes), forget_decisions=forget_decisions)
     output.say(f"Dropped '{name}'." + (f" {kept:,} nodes with your data are kept." if kept else ""))
 
 

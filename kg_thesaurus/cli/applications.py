@@ -1,18 +1,16 @@
 """kgt classify and retrieve."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+import kg_thesaurus as kgt
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Encoding, Json, Name, TextColumn, opened
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.sources.documents import Reading
 from kg_thesaurus.sources.lists import read_words
-
-if TYPE_CHECKING:
-    from kg_thesaurus.thesaurus import Thesaurus
 
 app = Typer()
 Paths = Annotated[
@@ -73,7 +71,7 @@ def retrieve(
     output.show(found, json, ("score", "file", "document", "start"), "No document fits.")
 
 
-def _measure(source: "Thesaurus", method: str, measure: str | None) -> str | None:
+def _measure(source: "kgt.Thesaurus", method: str, measure: str | None) -> str | None:
     if method not in ("default", "paper"):
         raise UsageError(f"--method may be default or paper, not '{method}'.")
     if method == "default" or measure:

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+import kg_thesaurus as kgt
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Author, Encoding, Json, Name, Word, Yes, opened
 from kg_thesaurus.errors import UsageError
-
-if TYPE_CHECKING:
-    from kg_thesaurus.thesaurus import Thesaurus
 
 app = Typer()
 term = Typer(
@@ -164,7 +162,7 @@ def store(
     name: str | None,
     author: str | None,
     as_json: bool,
-    work: Callable[["Thesaurus"], int],
+    work: Callable[["kgt.Thesaurus"], int],
     *,
     yes: bool = False,
     undoable: bool = True,
@@ -182,7 +180,7 @@ def store(
 
 def _on_pairs(
     words: list[str] | None, file: Path | None, label: str
-) -> Callable[["Thesaurus"], int]:
+) -> Callable[["kgt.Thesaurus"], int]:
     if len(words or ()) != (0 if file else 2):
         raise UsageError("Give two words, or a file. Put a phrase in quotes.")
     if words:

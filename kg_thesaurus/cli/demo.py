@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from typer import Typer
 
+import kg_thesaurus as kgt
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Json, Name, opened
@@ -34,13 +35,12 @@ class _Stop(NamedTuple):
 @app.command()
 def demo(thesaurus: Name = None, json: Json = False) -> None:
     """Build the thesaurus `demo` from numpy's and scipy's docstrings, and show what it found."""
-    from kg_thesaurus import sync
     from kg_thesaurus.sources import demo as text
 
     progress, name = Terminal(), text.NAME if thesaurus is None else thesaurus
     with progress.stage("Collecting docstrings"):
         path = text.write_corpus()
-    summary = sync.corpus([path], target=Target(name), progress=progress)
+    summary = kgt.sync.corpus([path], target=Target(name), progress=progress)
     if not json:
         with opened(name) as source:
             for title, command, lines in _tour(source):

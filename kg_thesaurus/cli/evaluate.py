@@ -3,20 +3,18 @@
 from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 from typer.core import TyperGroup
 
+import kg_thesaurus as kgt
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Alpha, Encoding, Json, Most, Name, opened
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.sources.gold import read_category_names, read_gold
 from kg_thesaurus.sources.judgements import read_judgements, read_queries
 from kg_thesaurus.sources.search.settings import Search
-
-if TYPE_CHECKING:
-    from kg_thesaurus.thesaurus import Thesaurus
 
 
 class _GoldByDefault(TyperGroup):
@@ -85,7 +83,7 @@ def existing(
 
     wanted, rival = read_gold(file, encoding), read_gold(flat, encoding) if flat else None
 
-    def experiment(source: "Thesaurus") -> list[Any]:
+    def experiment(source: "kgt.Thesaurus") -> list[Any]:
         return first_paper.on_thesaurus(source.corpus_view(), wanted, measure or (), rival)
 
     _run(thesaurus, json, experiment, plot, "cluster_counts")
@@ -143,7 +141,7 @@ def coverage(
 
     synonyms = read_gold(file, encoding)
 
-    def experiment(source: "Thesaurus") -> list[Any]:
+    def experiment(source: "kgt.Thesaurus") -> list[Any]:
         return second_paper.coverage(source.corpus_view(alpha), synonyms, measure or ())
 
     _run(thesaurus, json, experiment, plot, "coverage")
@@ -166,7 +164,7 @@ def classification(
 
     named = read_category_names(names, encoding) if names else None
 
-    def experiment(source: "Thesaurus") -> list[Any]:
+    def experiment(source: "kgt.Thesaurus") -> list[Any]:
         return second_paper.classification(
             source.corpus_view(alpha), source.expander(), named, measure or ()
         )
@@ -177,7 +175,7 @@ def classification(
 def _run(
     name: str | None,
     as_json: bool,
-    experiment: Callable[["Thesaurus"], list[Any]],
+    experiment: Callable[["kgt.Thesaurus"], list[Any]],
     plot: Path | None = None,
     drawing: str = "",
 ) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+import kg_thesaurus as kgt
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Json, Name, Pos, Yes, opened
@@ -79,9 +80,8 @@ def restore(
     json: Json = False,
 ) -> None:
     """Load a backup, with its curation, into this server."""
-    from kg_thesaurus import sync
 
-    summarise(sync.restore(file, Target(thesaurus, replace), Terminal(yes=yes)), json)
+    summarise(kgt.sync.restore(file, Target(thesaurus, replace), Terminal(yes=yes)), json)
 
 
 @app.command("map")

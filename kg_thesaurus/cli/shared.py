@@ -1,16 +1,11 @@
 """Options that several commands take, and opening a thesaurus for one."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
+import kg_thesaurus as kgt
 from kg_thesaurus.cli.output import Terminal
-
-if TYPE_CHECKING:
-    from kg_thesaurus import thesaurus
-
 
 Name = Annotated[
     str | None,
@@ -43,10 +38,6 @@ Pos = Annotated[
 Most = Annotated[int, Option("-n", min=1, help="How many words.")]
 
 
-def opened(
-    name: str | None, author: str | None = None, *, yes: bool = False
-) -> thesaurus.Thesaurus:
+def opened(name: str | None, author: str | None = None, *, yes: bool = False) -> "kgt.Thesaurus":
     """Open a thesaurus that reports to the terminal."""
-    from kg_thesaurus import thesaurus
-
-    return thesaurus.Thesaurus.open(name, Terminal(yes=yes), author=author)
+    return kgt.Thesaurus.open(name, Terminal(yes=yes), author=author)

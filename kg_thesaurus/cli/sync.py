@@ -1,10 +1,11 @@
 """kgt sync ..."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Context, Option, Typer
 
+import kg_thesaurus as kgt
 from kg_thesaurus.cli.output import Terminal
 from kg_thesaurus.cli.shared import Encoding, Json, Name, TextColumn, Yes
 from kg_thesaurus.cli.summary import summarise
@@ -44,8 +45,10 @@ def _file(help_: str) -> object:
     return Option(metavar="FILE", help=help_)
 
 
-def _clustering(weight: str | None, clusters: int | None, plain: bool) -> ClusterOptions:
-    return ClusterOptions(weight, clusters, plain or None)
+def _target(
+    name: str | None, replace: bool, measure: str | None, clear: list[str] | None, *clustering: Any
+) -> Target:
+    return Target(name, replace, ClusterOptions(*clustering), measure, tuple(clear or ()))
 
 
 @app.callback()
@@ -62,11 +65,9 @@ def again(
 
     Sources and settings carry over from one sync to the next, until you change or --clear them.
     """
-    from kg_thesaurus import sync
-
     if context.invoked_subcommand is None:
         target = Target(thesaurus, replace, clear=tuple(clear or ()))
-        summarise(sync.again(target, Terminal(yes=yes), drop=drop or ()), json)
+        summarise(kgt.sync.again(target, Terminal(yes=yes), drop=drop or ()), json)
     elif drop or clear or replace or thesaurus is not None or yes or json:
         raise UsageError(f"Put the options after `{context.invoked_subcommand}`.")
 
@@ -142,38 +143,30 @@ def corpus(
 
     Example: kgt sync corpus docs/ --stop-words stop.txt
     """
-    from kg_thesaurus import sync
-
     if add and not paths and cypher is None:
         raise UsageError("--add needs paths, - for standard input, or --cypher.")
     files = {"terms": terms, "stop_words": stop_words, "protected": protect, "variants": variants}
-    words = sync.WordSettings(
+    words = kgt.sync.WordSettings(
         min_count=min_count,
         language=language,
         tokenised=tokenised or None,
         phrases=phrases,
         context=context,
     )
-    reading = sync.Reading(format_, encoding, text_column)
+    reading = kgt.sync.Reading(format_, encoding, text_column)
     lists = {name: path for name, path in files.items() if path}
-    options = sync.CorpusOptions(
+    options = kgt.sync.CorpusOptions(
         words, reading, skip_unreadable, workers, scheduler, lists, encoder
     )
-    target = Target(
-        thesaurus, replace, _clustering(weight, clusters, plain), measure, tuple(clear or ())
-    )
+    target = _target(thesaurus, replace, measure, clear, weight, clusters, plain or None)
     given = [path if path == STDIN else Path(path) for path in checked_paths(paths or ())]
-    summary = sync.corpus(
-        given,
-        options,
-        target,
-        Terminal(yes=yes),
-        add=add,
-        cypher=cypher,
-        link_documents=link_documents,
-        drop=drop or (),
-    )
-    summarise(summary, json)
+    sources: Any = {
+        "add": add,
+        "cypher": cypher,
+        "link_documents": link_documents,
+        "drop": drop or (),
+    }
+    summarise(kgt.sync.corpus(given, options, target, Terminal(yes=yes), **sources), json)
 
 
 @app.command()
@@ -197,12 +190,10 @@ def counts(
 
     Example: kgt sync counts examples/hit-counts.csv --plain
     """
-    from kg_thesaurus import sync
-
-    target = Target(
-        thesaurus, replace, _clustering(weight, clusters, plain), measure, tuple(clear or ())
+    target = _target(thesaurus, replace, measure, clear, weight, clusters, plain or None)
+    summary = kgt.sync.counts(
+        file, target, Terminal(yes=yes), encoding=encoding, documents=documents
     )
-    summary = sync.counts(file, target, Terminal(yes=yes), encoding=encoding, documents=documents)
     summarise(summary, json)
 
 
@@ -255,9 +246,7 @@ def search(
 
     Example: kgt sync search words.txt --engine opensearch --url http://localhost:9200/articles
     """
-    from kg_thesaurus import sync
-
-    source = sync.Search(
+    source = kgt.sync.Search(
         engine=engine,
         url=url,
         field=field,
@@ -271,10 +260,10 @@ def search(
         max_age=0 if refresh else max_age,
         documents=documents,
     )
-    target = Target(
-        thesaurus, replace, _clustering(weight, clusters, plain), measure, tuple(clear or ())
+    target = _target(thesaurus, replace, measure, clear, weight, clusters, plain or None)
+    summarise(
+        kgt.sync.search(words_file, source, target, Terminal(yes=yes), encoding=encoding), json
     )
-    summarise(sync.search(words_file, source, target, Terminal(yes=yes), encoding=encoding), json)
 
 
 @app.command("clusters")
@@ -299,14 +288,12 @@ def recluster(
 
     Example: kgt sync clusters --weight chi2 --clusters 9
     """
-    from kg_thesaurus import sync
-
     if sum(choice is not None for choice in (community, word, words)) > 1:
         raise UsageError("Give only one of --community, --word and --words.")
     scope = Scope(community, word, tuple(read_words(words)) if words else ())
     clustering = ClusterOptions(weight, clusters, plain or None, linkage, density)
     target = Target(thesaurus, clustering=clustering, clear=tuple(clear or ()))
-    summarise(sync.clusters(target, scope, Terminal()), json)
+    summarise(kgt.sync.clusters(target, scope, Terminal()), json)
 
 
 @app.command()
@@ -319,9 +306,7 @@ def dependencies(
     json: Json = False,
 ) -> None:
     """Add the dependencies that the measures ck and lin-triples need."""
-    from kg_thesaurus import sync
-
-    summary = sync.dependencies(paths or (), Target(thesaurus), Terminal(), sentences=sample)
+    summary = kgt.sync.dependencies(paths or (), Target(thesaurus), Terminal(), sentences=sample)
     summarise(summary, json)
 
 
@@ -339,8 +324,6 @@ def taxonomy(
 
     Example: kgt sync taxonomy wordnet
     """
-    from kg_thesaurus import sync
-
     summarise(
-        sync.taxonomy(source, Target(thesaurus, replace), Terminal(), encoding=encoding), json
+        kgt.sync.taxonomy(source, Target(thesaurus, replace), Terminal(), encoding=encoding), json
     )

@@ -49,7 +49,7 @@ def refined_newman(
 
 
 def _onto_hubs(matrix: sparse.csr_array) -> np.ndarray | None:
-    """Groups that join each hub to the small nodes whose strongest tie it is; None without hubs.
+    """Group each hub with the small nodes that are most tied to it; None if there is no hub.
 
     Merging those one at a time would scan the hub's row for each, which is quadratic.
     """

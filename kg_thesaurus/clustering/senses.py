@@ -170,7 +170,7 @@ def _collocates(
 
 @kernel
 def _holds(company: _Words, collocates: np.ndarray, place: np.ndarray) -> tuple[_Words, np.ndarray]:
-    """The uses that have collocates, with the places of those; and the uses that each is in."""
+    """The sample as an index in both directions: each use's collocates, and each one's uses."""
     uses, starts = np.empty_like(company.uses), np.zeros_like(company.starts)
     words, n, known = np.empty_like(company.words), 0, 0
     every, last = np.zeros(len(collocates), np.int64), np.full(len(collocates), -1)
@@ -209,7 +209,7 @@ def _sums(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 @kernel
 def _k_means(points: np.ndarray) -> np.ndarray:
-    """Each start is the point, of an even sample, that does most for those not yet served."""
+    """Spherical k-means, from starts that are chosen greedily to cover the points."""
     sample = points[:: 1 + len(points) // 48].copy()
     cosines, served = sample @ sample.T, np.zeros(len(sample), np.float32)
     centres = np.zeros((PARTS, points.shape[1]), np.float32)

@@ -118,10 +118,7 @@ def _levels(matrix: sparse.csr_array, labels: np.ndarray, last: History | None) 
 def _too_fine(
     matrix: sparse.csr_array, null_model: np.ndarray, homes: np.ndarray, parents: np.ndarray
 ) -> np.ndarray:
-    """For each word, whether its community is better whole than in its last parts.
-
-    Such parts were found at a finer resolution, so the community waits for that one.
-    """
+    """A mask of the words whose community has a higher modularity whole than in its last parts."""
     placed = homes >= 0
     masses = null_model * placed
     parts = np.where(placed, homes, homes.max() + 1)

@@ -14,8 +14,8 @@ from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import parsers
 from kg_thesaurus.sources.treebanks import Token, read_treebanks
 from kg_thesaurus.text import languages
+from kg_thesaurus.text.languages import language_of
 from kg_thesaurus.text.lookup import keys_of
-from kg_thesaurus.text.normalise import language_of
 
 Counted = Counter[tuple[str, str, str]]  # (head's key, relation, dependent's key)
 _CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}

@@ -4,17 +4,16 @@ Afterwards each text of the corpus is in one shard, and those shards hold nothin
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TypeVar
 
 import numpy as np
 
+from kg_thesaurus._runtime.workers import sized_runs
 from kg_thesaurus.corpus.listings import Text
 
 SHARD_BYTES = 24_000_000  # of text
 SMALL_BYTES = SHARD_BYTES // 8
 MOST_SMALL = 8  # more small shards than this are merged
 
-Item = TypeVar("Item")
 Part = tuple[str, np.ndarray]  # a shard's name, and a mask of the texts to take from it
 
 
@@ -39,23 +38,9 @@ def plan(
             missing.difference_update(keys)
             parts.append((stem, taken))
     sized = ((part, int(tables[part[0]]["size"][part[1]].sum())) for part in parts)
-    return [stem for stem in whole if stem not in merged], list(batches(sized, SHARD_BYTES // 2))
+    return [stem for stem in whole if stem not in merged], list(sized_runs(sized, SHARD_BYTES // 2))
 
 
 def text_batches(texts: Iterable[Text], least: int) -> Iterator[list[Text]]:
     """The texts in runs of about `least` bytes."""
-    return batches(((text, len(text[1])) for text in texts), least)
-
-
-def batches(sized: Iterable[tuple[Item, int]], least: float) -> Iterator[list[Item]]:
-    """Items, given with their sizes, in runs that end as soon as they reach the `least` size."""
-    batch: list[Item] = []
-    total = 0
-    for item, size in sized:
-        batch.append(item)
-        total += size
-        if total >= least:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
+    return sized_runs(((text, len(text[1])) for text in texts), least)

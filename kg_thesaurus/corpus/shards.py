@@ -15,7 +15,7 @@ import numpy as np
 
 from kg_thesaurus._runtime import folders
 from kg_thesaurus._runtime.progress import Progress
-from kg_thesaurus._runtime.workers import Workers
+from kg_thesaurus._runtime.workers import Workers, sized_runs
 from kg_thesaurus.corpus import shard_files, shard_plan
 from kg_thesaurus.corpus.listings import Listed, Listing, ShardIndex
 from kg_thesaurus.corpus.shard_files import KEY
@@ -74,10 +74,8 @@ def analyse(
     meanwhile: Callable[[], object] = lambda: None,
 ) -> AnalysedFiles:
     """Bring the shards in `folder` up to date with `files`."""
-    index, distinct = (
-        ShardIndex.load(folders.private(folder)),
-        {file.digest: file for file in files},
-    )
+    index = ShardIndex.load(folders.private(folder))
+    distinct = {file.digest: file for file in files}
     earlier = _stems(folder)
     known = _keys_in(folder, earlier)
     listed = Listed(
@@ -134,7 +132,7 @@ def _shares(
     if not known:  # tasks with nothing to do start the workers while the large files are read
         yield from [([], 0)] * min(workers, sum(file.size for file in large) // TASK_BYTES)
     small = ((file, file.size) for file in files if file not in large)
-    for batch in shard_plan.batches(small, share):
+    for batch in sized_runs(small, share):
         yield batch, sum(file.size for file in batch)
     texts = listed.new_texts(large, reading, known)
     for held in shard_plan.text_batches(texts, shard_plan.SHARD_BYTES * min(workers, MOST_HELD)):

@@ -16,9 +16,8 @@ from kg_thesaurus.corpus.units import Units, sum_by
 from kg_thesaurus.corpus.word_lists import Pattern, WordLists
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.terms.termhood import shipped_model
-from kg_thesaurus.text.languages import SEGMENTED
+from kg_thesaurus.text.languages import SEGMENTED, language_of
 from kg_thesaurus.text.lexicon import Lexicon
-from kg_thesaurus.text.normalise import language_of
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 from kg_thesaurus.text.repeats import repeated
 from kg_thesaurus.text.tallies import tally

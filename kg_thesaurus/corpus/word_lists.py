@@ -1,4 +1,4 @@
-"""The user's word lists, in the terms of one corpus."""
+"""The user's word lists, converted to the keys of one corpus's words."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache

@@ -14,7 +14,8 @@ from kg_thesaurus.graph.edits import edit_of
 from kg_thesaurus.sources.lists import checked_word
 from kg_thesaurus.sources.reviews import ON_PAIRS
 from kg_thesaurus.terms.identity import earlier_texts
-from kg_thesaurus.text.normalise import language_of, tidy
+from kg_thesaurus.text.languages import language_of
+from kg_thesaurus.text.normalise import tidy
 
 
 def apply(
@@ -141,7 +142,7 @@ def _rename(step: EditStep, word: str, text: str) -> None:
 
 
 def _name(step: EditStep, community: str, name: str) -> None:
-    """An empty name takes the community's away."""
+    """Give a community a name. An empty one removes the name that it has."""
     identity = f"{step.name}/community/{community}"
     if not (node := step.node(identity)) or node.get("retired"):
         raise RefusedError(f"A sync has just changed the community {community}.")

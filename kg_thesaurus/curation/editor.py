@@ -93,7 +93,7 @@ class Editor:
     def decide(self, decisions: Iterable[tuple[str, str, str | None]]) -> int:
         """Rows of (word, word, decision), spelt as in a review sheet. None is `clear`."""
         entries = [SheetRow(a, b or "", decision or "clear") for a, b, decision in decisions]
-        rows = self._placed(entries, self.progress)
+        rows = self._resolved(entries, self.progress)
         return self._edit(lambda step: changes.apply(step, rows, self.header.lemma_language))
 
     def review(
@@ -132,7 +132,7 @@ class Editor:
         from kg_thesaurus.sources import vocabularies
 
         entries = vocabularies.read_vocabulary(Path(path), self.header.lemma_language, encoding)
-        terms = self._placed([entry for entry in entries if entry.decision == "add"])
+        terms = self._resolved([entry for entry in entries if entry.decision == "add"])
         identities = {row.entry.word1: row.a for row in terms}
         pairs: dict[tuple[str, str], resolved_rows.ResolvedRow] = {}
         for entry in entries[len(terms) :]:
@@ -188,11 +188,11 @@ class Editor:
             )
         return found
 
-    def _placed(
+    def _resolved(
         self, entries: Sequence[SheetRow], progress: Progress | None = None
     ) -> list[resolved_rows.ResolvedRow]:
         self._migrate()
-        return resolved_rows.place(self.database, self.header, entries, progress)
+        return resolved_rows.resolve(self.database, self.header, entries, progress)
 
     def _edit(self, work: Callable[[edit_step.EditStep], edit_step.Result]) -> edit_step.Result:
         return edit_step.edit(self.database, self.name, self.author, work, self.progress)

@@ -32,13 +32,13 @@ class ResolvedRow(NamedTuple):
     b: str | None
 
 
-def place(
+def resolve(
     database: Database,
     header: Header,
     entries: Sequence[SheetRow],
     progress: Progress | None = None,
 ) -> list[ResolvedRow]:
-    """All of the entries, or an error that names every one that cannot be placed.
+    """All of the entries, or an error that names every one that cannot be resolved.
 
     `progress` is told of each word that was given by another of its forms.
     """
@@ -47,10 +47,10 @@ def place(
             raise UsageError(
                 f"A decision is one of {', '.join(DECISIONS)}; not '{entry.decision}'."
             )
-    finder, placed, faults = _Finder(database, header, entries), [], []
+    finder, resolved, faults = _Finder(database, header, entries), [], []
     for entry in entries:
         try:
-            placed.append(finder.place(entry))
+            resolved.append(finder.resolve(entry))
         except InputError as error:
             if len(entries) == 1 and not entry.line:
                 raise error.__cause__ or error from None
@@ -61,7 +61,7 @@ def place(
         )
     if progress and (taken := [f"'{a}' as '{b}'" for a, b in finder.by_other_forms.items()]):
         progress.note(f"Taken as the terms that they are forms of: {enumeration(taken)}")
-    return placed
+    return resolved
 
 
 class _Finder:
@@ -94,7 +94,7 @@ class _Finder:
             if (value := _value(node["text"])) is not None and "retired" not in node:
                 self.numerals[value].add(node["text"])
 
-    def place(self, entry: SheetRow) -> ResolvedRow:
+    def resolve(self, entry: SheetRow) -> ResolvedRow:
         origin, decision = entry.origin, entry.decision
         if decision == "add":
             return ResolvedRow(entry, self._added(checked_word(entry.word1, "The term")), None)
@@ -122,7 +122,7 @@ class _Finder:
         return self.new.get(fold(word)) or self.identities.get(self.texts.get(word, ""))
 
     def _found(self, word: str, *, on_pair: bool = False) -> str | None:
-        """Notes a word that stands for another. On a pair, a mere plural needs no mention."""
+        """A word's identity. If it was given by another form, note that for the user."""
         text = self.texts.get(word)
         is_other = text not in (None, tidy(word)) and fold(word) not in self.new
         if is_other and (not on_pair or tidy(word) in self.edits.respellings):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.cache.stage_keys import digest
-from kg_thesaurus.curation.resolved_rows import ResolvedRow, place
+from kg_thesaurus.curation.resolved_rows import ResolvedRow, resolve
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import Decision, prevailing, read_decisions
 from kg_thesaurus.graph.header import Header
@@ -40,7 +40,7 @@ class Sheet:
         in_force = prevailing(stored)
         held = {(word, d.pair, d.label(word)) for d in stored for word in d.pair}
         saved = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat(timespec="seconds")
-        for row in place(database, header, entries, progress):
+        for row in resolve(database, header, entries, progress):
             entry, pair = row.entry, (min(row.a, row.b or ""), max(row.a, row.b or ""))
             current = in_force.get(pair)
             label = current.label(row.a) if current else ""

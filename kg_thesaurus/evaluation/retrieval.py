@@ -11,7 +11,7 @@ from scipy import special
 from kg_thesaurus.errors import EngineError, InputError, UsageError
 from kg_thesaurus.evaluation.scores import Row
 from kg_thesaurus.lookups.search import engine_queries
-from kg_thesaurus.lookups.search.expansion import Expansion
+from kg_thesaurus.lookups.search.engine_queries import Expansion
 from kg_thesaurus.lookups.search.index import best_of
 from kg_thesaurus.lookups.search.syntax import TypedQuery, parse
 from kg_thesaurus.sources.inputs import enumeration

@@ -5,52 +5,36 @@ from typing import Any, NamedTuple
 from xml.sax.saxutils import quoteattr
 
 from kg_thesaurus.graph.snapshot import Snapshot
-from kg_thesaurus.text.languages import DEFAULT, SEGMENTED, default
+from kg_thesaurus.text.base_language import EngineFilters
+from kg_thesaurus.text.languages import DEFAULT, SEGMENTED, get
 
-LEAST_JAPANESE = 0.01  # of the words, for Solr's Japanese tokeniser to be chosen
-STOP_WORDS = frozenset(default.LUCENE_STOP_WORDS.split("|"))
+LEAST_SEGMENTED = 0.01  # of the words, for Solr to get the segmented language's own tokeniser
 # A stop filter leaves gaps, and a rule with a gap does not load. A character filter leaves none.
-_STOP = rf"(?i)(?<![\p{{IsLatin}}\d_])(?<!\p{{L}}[.'’])(?:{default.LUCENE_STOP_WORDS})"
-_STOP += r"(?![\p{IsLatin}\d_]|[.'’]\p{L})"
+_STOP = r"(?i)(?<![\p{IsLatin}\d_])(?<!\p{L}[.'’])(?:%s)(?![\p{IsLatin}\d_]|[.'’]\p{L})"
 # The tokenisers would make C++ and C# into C.
 _SYMBOLS = {"plusplus": r"\+\+", "sharp": "#"}
-_SNOWBALL = {
-    "ca": "Catalan",
-    "da": "Danish",
-    "de": "German",
-    "es": "Spanish",
-    "fi": "Finnish",
-    "fr": "French",
-    "hu": "Hungarian",
-    "it": "Italian",
-    "nb": "Norwegian",
-    "nl": "Dutch",
-    "no": "Norwegian",
-    "pt": "Portuguese",
-    "ro": "Romanian",
-    "ru": "Russian",
-    "sv": "Swedish",
-    "tr": "Turkish",
-}
+_SNOWBALL_NAMES = """ca=Catalan da=Danish de=German es=Spanish fi=Finnish fr=French hu=Hungarian
+    it=Italian nb=Norwegian nl=Dutch no=Norwegian pt=Portuguese ro=Romanian ru=Russian sv=Swedish
+    tr=Turkish"""
+_SNOWBALL = dict(pair.split("=") for pair in _SNOWBALL_NAMES.split())
 
 
-class Languages(NamedTuple):
-    """What the analysers must handle."""
+class Analysers(NamedTuple):
+    """What an engine's analysers must handle."""
 
-    main: str  # a tag without its region
-    japanese: bool
+    tag: str  # of the words in spaced scripts, without its region
+    spaced: EngineFilters
+    segmented: EngineFilters  # empty if there is no more than a stray word in that language
 
-    @property
-    def english(self) -> bool:
-        """Whether words in Latin letters are taken for English."""
-        return self.main in (DEFAULT, SEGMENTED)
-
-
-def languages_of(source: Snapshot) -> Languages:
-    """The thesaurus's language, and whether it has more than a stray word of Japanese."""
-    main = source.header.lemma_language.partition("-")[0].lower()
-    japanese = sum(word.language.partition("-")[0] == SEGMENTED for word in source.words.values())
-    return Languages(main, main == SEGMENTED or japanese >= LEAST_JAPANESE * len(source.words))
+    @classmethod
+    def of(cls, source: Snapshot) -> "Analysers":
+        """Those for a thesaurus."""
+        main = source.header.lemma_language.partition("-")[0].lower()
+        count = sum(w.language.partition("-")[0] == SEGMENTED for w in source.words.values())
+        has_segmented = main == SEGMENTED or count >= LEAST_SEGMENTED * len(source.words)
+        tag = DEFAULT if main == SEGMENTED else main
+        segmented = get(SEGMENTED).engine_filters if has_segmented else EngineFilters()
+        return cls(tag, get(tag).engine_filters, segmented)
 
 
 def spelled_out(term: str) -> str:
@@ -61,7 +45,7 @@ def spelled_out(term: str) -> str:
 
 
 def opensearch_analysis(
-    languages: Languages, rules: dict[str, Any], *, one_way: bool
+    analysers: Analysers, rules: dict[str, Any], *, one_way: bool
 ) -> dict[str, Any]:
     """The `analysis` settings. The rules come last, so they are stemmed as the text is.
 
@@ -70,13 +54,14 @@ def opensearch_analysis(
     word from its position. Rules that go one way can only be applied to the query.
     """
     replaced = {f"kgt_{name}": (rf"(?<=\p{{L}}){s}", name) for name, s in _SYMBOLS.items()}
-    filters: dict[str, Any] = {}
-    if languages.english:
-        replaced["kgt_stop"] = (_STOP, " ")
-        filters["kgt_possessive"] = {"type": "stemmer", "language": "possessive_english"}
-        filters["kgt_stem"] = {"type": "stemmer", "language": "english"}
-    elif languages.main in _SNOWBALL:
-        filters["kgt_stem"] = {"type": "snowball", "language": _SNOWBALL[languages.main]}
+    if stop_words := analysers.spaced.stop_words:
+        replaced["kgt_stop"] = (_STOP % "|".join(stop_words), " ")
+    filters = {
+        f"kgt_{name}": {"type": "stemmer", "language": language}
+        for name, language in analysers.spaced.stemmers
+    }
+    if analysers.tag in _SNOWBALL:
+        filters["kgt_stem"] = {"type": "snowball", "language": _SNOWBALL[analysers.tag]}
     chain = ["cjk_width", "lowercase", "cjk_bigram", *filters]
     plain = {"char_filter": list(replaced), "tokenizer": "standard", "filter": chain}
     ruled = {**plain, "filter": [*chain, "kgt_synonyms"]}
@@ -95,30 +80,19 @@ def opensearch_analysis(
     }
 
 
-def solr_field_type(languages: Languages) -> list[str]:
+def solr_field_type(analysers: Analysers) -> list[str]:
     """The lines of a field type. Solr only tokenises its rules, so they come before the stemmer."""
-    tokenizer = "JapaneseTokenizer" if languages.japanese else "StandardTokenizer"
-    before = [
-        _element("charFilter", "CJKWidthCharFilter"),
-        *(
-            _element(
-                "charFilter", "PatternReplaceCharFilter", pattern=rf"(?<=\p{{L}}){s}", replacement=n
-            )
-            for n, s in _SYMBOLS.items()
-        ),
-        _element("tokenizer", tokenizer),
-        _element("filter", "LowerCaseFilter"),
-    ]
-    after = []
-    if languages.japanese:
-        before.append(_element("filter", "JapaneseBaseFormFilter"))
-        after.append(_element("filter", "JapanesePartOfSpeechStopFilter"))
-        after.append(_element("filter", "JapaneseKatakanaStemFilter"))
-    if languages.english:
-        before.append(_element("filter", "EnglishPossessiveFilter"))
-        after += [_element("filter", "StopFilter"), _element("filter", "PorterStemFilter")]
-    elif language := _SNOWBALL.get(languages.main):
-        after.append(_element("filter", "SnowballPorterFilter", language=language))
+    tag, spaced, segmented = analysers
+    tokenizer = segmented.tokenizer or "StandardTokenizer"
+    before = [_element("charFilter", "CJKWidthCharFilter")]
+    for name, symbol in _SYMBOLS.items():
+        change = {"pattern": rf"(?<=\p{{L}}){symbol}", "replacement": name}
+        before.append(_element("charFilter", "PatternReplaceCharFilter", **change))
+    before += [_element("tokenizer", tokenizer), _element("filter", "LowerCaseFilter")]
+    before += [_element("filter", name) for name in segmented.before_rules + spaced.before_rules]
+    after = [_element("filter", name) for name in segmented.after_rules + spaced.after_rules]
+    if tag in _SNOWBALL:
+        after.append(_element("filter", "SnowballPorterFilter", language=_SNOWBALL[tag]))
     rules = _element(
         "filter",
         "SynonymGraphFilter",
@@ -126,7 +100,7 @@ def solr_field_type(languages: Languages) -> list[str]:
         ignoreCase="true",
         tokenizerFactory=f"solr.{tokenizer}Factory",
     )
-    phrases = "false" if languages.japanese else "true"  # a Japanese sentence is not one phrase
+    phrases = "false" if segmented.tokenizer else "true"  # an unspaced sentence is not one phrase
     return [
         '<fieldType name="kgt_text" class="solr.TextField" positionIncrementGap="100"'
         f' autoGeneratePhraseQueries="{phrases}">',

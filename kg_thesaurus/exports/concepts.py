@@ -66,7 +66,7 @@ def broader_of(source: Snapshot, concepts: dict[str, list[str]]) -> dict[str, li
 
 
 def _from_taxonomy(source: Snapshot) -> Iterator[tuple[str, str]]:
-    """From each word that means just one concept there to the nearest such words above it."""
+    """Pairs of (narrower, broader) words that the loaded taxonomy implies, if unambiguous."""
     if not source.header.concepts:
         return
     meanings, parents = taxonomy.read_ancestry(source.database, source.header.name, [*source.words])

@@ -89,10 +89,8 @@ def _chosen(source: Snapshot, options: ExportOptions, format_: str) -> set[str]:
     if format_ not in _OF_CONCEPTS:
         best = best_terms(source.database, source.header, options.top, options.pos)
         return {term.word for term in best}
-    concepts, ranked = (
-        concepts_of(source),
-        best_terms(source.database, source.header, None, options.pos),
-    )
+    concepts = concepts_of(source)
+    ranked = best_terms(source.database, source.header, None, options.pos)
     preferred = dict.fromkeys(concepts[t.word][0] for t in ranked if t.word in concepts)
     chosen = list(preferred)[: options.top]
     if format_ == "skos":

@@ -7,14 +7,13 @@ from functools import cache
 from typing import NamedTuple
 from unicodedata import ucd_3_2_0
 
-from kg_thesaurus.exports.analysers import STOP_WORDS, Languages, languages_of, spelled_out
+from kg_thesaurus.exports.analysers import Analysers, spelled_out
 from kg_thesaurus.exports.concepts import concepts_of
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.edits import TermEdits
 from kg_thesaurus.graph.fields import DECISION, SCORE, WORD, EdgeRow
 from kg_thesaurus.graph.snapshot import Snapshot, Word
 from kg_thesaurus.sources.inputs import enumeration
-from kg_thesaurus.text.languages import DEFAULT
 from kg_thesaurus.text.languages import get as language_for
 from kg_thesaurus.text.spellings import is_split, spellings
 
@@ -34,14 +33,14 @@ def search_rules(
     source: Snapshot, options: ExportOptions, usable: Callable[[str], bool] = bool
 ) -> Iterator[Rule]:
     """Equivalents, and with `-n` related terms. Terms that are left out are reported."""
-    concepts, languages = concepts_of(source), languages_of(source)
+    concepts, analysers = concepts_of(source), Analysers.of(source)
     decisions = source.suggestions[1]
     opposites = [(r.word1, r.word2) for r in source.relations() if r.relation == "opposite"]
     barred = _partners(d.pair for d in decisions if not d.accepted and not d.denies_one_relation)
     unequal = _partners([*opposites, *(d.pair for d in decisions if d.denies(*d.pair, "synonym"))])
     opposed = _partners((concepts[a][0], concepts[b][0]) for a, b in opposites)
-    is_ambiguous = _ambiguity(source, concepts, languages)
-    is_another_term = _collisions(concepts, languages)
+    is_ambiguous = _ambiguity(source, concepts, analysers)
+    is_another_term = _collisions(concepts, analysers)
     spelt = {
         text: spellings([text, *word.forms], word.language, word.pos)
         for text, word in source.words.items()
@@ -52,7 +51,7 @@ def search_rules(
 
     @cache
     def takes(text: str) -> bool:
-        return usable(text) and _survives(text, languages) and not is_another_term(text)
+        return usable(text) and _survives(text, analysers) and not is_another_term(text)
 
     @cache
     def fits(text: str) -> bool:
@@ -72,7 +71,7 @@ def search_rules(
         source.lists(values=False) if options.n else ((word, []) for word in source.words.values())
     )
     for word, items in lists:
-        text, concept = word.text, concepts[word.text]
+        text, concept = word.word, concepts[word.word]
         added = {
             spelling: EQUIVALENT_WEIGHT
             for other in concept
@@ -117,25 +116,25 @@ def _typed_forms(word: Word, forms: list[str], source: Snapshot) -> list[str]:
         forms.append(plural)
     distinct: dict[str, str] = {}
     for form in (text, *forms):
-        if form == word.text or form not in source.words:
+        if form == word.word or form not in source.words:
             distinct.setdefault(form.lower(), form)
     return list(distinct.values())
 
 
-def _survives(term: str, languages: Languages) -> bool:
-    """Whether the analysers leave enough of a term to tell it by.
+def _survives(term: str, analysers: Analysers) -> bool:
+    """Whether a term is still itself after the engine's analysers.
 
-    One term without a token stops a whole file from loading; old Unicode is the safe side. Without
-    a dictionary, one kanji is found inside longer words. Stop words are dropped, so `vitamin A`
-    would be any vitamin, `not-a-number` a number, and `hepatitis A virus` any hepatitis virus.
+    A term that leaves no token stops the whole file from loading, so only letters that old Unicode
+    knows count. Without a dictionary, one kanji is found inside longer words. Stop words are
+    dropped, so `vitamin A` would be any vitamin, and `not-a-number` a number.
     """
     if not any(ucd_3_2_0.category(c) in ("Lu", "Ll", "Lo", "Nd") and c not in "〆〼" for c in term):
         return False
     if re.fullmatch("[\u3040-\u9fff]", term):
-        return languages.japanese
+        return bool(analysers.segmented.tokenizer)
     words = _words(term)
-    dropped = [word for word in words if word.lower() in STOP_WORDS]
-    if not (languages.english and dropped):
+    dropped = [word for word in words if word.lower() in analysers.spaced.stop_words]
+    if not dropped:
         return True
     return not (
         len(words) - len(dropped) < 2
@@ -148,21 +147,21 @@ def _words(term: str) -> list[str]:
     return re.findall(r"[^\W_]+(?:[.'’][^\W_]+)*", spelled_out(term))
 
 
-def _collisions(concepts: dict[str, list[str]], languages: Languages) -> Callable[[str], bool]:
+def _collisions(concepts: dict[str, list[str]], analysers: Analysers) -> Callable[[str], bool]:
     """A test for terms that become another concept's without their stop words: in-house staff."""
     known = {text.lower(): concept for text, concept in concepts.items()}
 
     def is_another_term(term: str) -> bool:
         words = _words(term.lower())
-        left = [word for word in words if word not in STOP_WORDS]
-        other = known.get(" ".join(left)) if languages.english and left != words else None
+        left = [word for word in words if word not in analysers.spaced.stop_words]
+        other = known.get(" ".join(left)) if left != words else None
         return other is not None and other is not known.get(term.lower(), other)
 
     return is_another_term
 
 
 def _ambiguity(
-    source: Snapshot, concepts: dict[str, list[str]], languages: Languages
+    source: Snapshot, concepts: dict[str, list[str]], analysers: Analysers
 ) -> Callable[[str], bool]:
     """A test for abbreviations that are another word once lower-cased and stemmed, as AIDS is."""
     import wordfreq
@@ -174,10 +173,11 @@ def _ambiguity(
     factory = dictionaries.DefaultDictionaryFactory()
 
     def is_ordinary(word: str) -> bool:
-        tag = DEFAULT if languages.english else languages.main
         try:
-            lemma = factory.get_dictionary(tag).get(word)
-            common = wordfreq.get_frequency_dict(tag, "small").get(word, 0) >= LEAST_ORDINARY
+            lemma = factory.get_dictionary(analysers.tag).get(word)
+            common = (
+                wordfreq.get_frequency_dict(analysers.tag, "small").get(word, 0) >= LEAST_ORDINARY
+            )
         except (ValueError, LookupError):  # no list for the language
             return False
         return bool(common and lemma and lemma.islower())
@@ -188,7 +188,7 @@ def _ambiguity(
         spellings = {text.lower(), _stem(text)}
         return (
             len(meanings[_stem(text)]) > 1
-            or (languages.english and not STOP_WORDS.isdisjoint(spellings))
+            or not spellings.isdisjoint(analysers.spaced.stop_words)
             or any(map(is_ordinary, spellings))
         )
 

@@ -22,7 +22,7 @@ _NOT_PLAIN = re.compile(r"[\uff01-\uff9f\\,=#+]")  # what `_written` may have to
 def solr(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     """A synonyms file, with Solr's field type in its first comment."""
     yield f"# {RULES_MARK}. For OpenSearch's settings, see `kgt export opensearch`. For Solr:\n"
-    yield from (f"# {line}\n" for line in analysers.solr_field_type(analysers.languages_of(source)))
+    yield from (f"# {line}\n" for line in analysers.solr_field_type(analysers.Analysers.of(source)))
     yield from (f"{rule}\n" for rule in _lines(source, options))
 
 
@@ -33,7 +33,7 @@ def opensearch(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     """
     rules = {"synonyms_path": options.synonyms_path} if options.synonyms_path else {"synonyms": "?"}
     analysis = analysers.opensearch_analysis(
-        analysers.languages_of(source), rules, one_way=bool(options.n)
+        analysers.Analysers.of(source), rules, one_way=bool(options.n)
     )
     field = {
         "type": "text",
@@ -54,20 +54,20 @@ def opensearch(source: Snapshot, options: ExportOptions) -> Iterator[str]:
 
 
 def _lines(source: Snapshot, options: ExportOptions) -> Iterator[str]:
-    english = analysers.languages_of(source).english
+    stop_words = analysers.Analysers.of(source).spaced.stop_words
 
     @cache
     def spelt(term: str) -> str:
-        return _written(_without_opening(term) if english else term)
+        return _written(_without_opening(term, stop_words))
 
     for typed, added in search_rules(source, options):
         yield f"{_written(typed)} => {', '.join(map(spelt, (typed, *added)))}"
 
 
-def _without_opening(term: str) -> str:
+def _without_opening(term: str, stop_words: tuple[str, ...]) -> str:
     """Solr loses an alternative that starts with a stop word, such as `in vitro fertilization`."""
     first, _, rest = term.replace("-", " ", 1).partition(" ")
-    return _without_opening(rest) if rest and first.lower() in analysers.STOP_WORDS else term
+    return _without_opening(rest, stop_words) if rest and first.lower() in stop_words else term
 
 
 def _written(term: str) -> str:

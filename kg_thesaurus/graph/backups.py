@@ -17,7 +17,7 @@ from kg_thesaurus.graph.migrations import upgraded_header
 from kg_thesaurus.graph.owned import PRIVATE, WORD
 from kg_thesaurus.sources.batches import KeptDocument, Ledger
 from kg_thesaurus.sources.documents import Document
-from kg_thesaurus.text.normalise import language_of
+from kg_thesaurus.text.languages import language_of
 
 
 def saved_header(stored: dict[str, Any]) -> Header:
@@ -98,7 +98,7 @@ def tree_of(rows: list[dict[str, Any]], keys: dict[str, str]) -> list[communitie
 def rekeyed(
     tree: list[communities.CommunityRow], keys: Mapping[str, str], present: Collection[str]
 ) -> list[communities.CommunityRow]:
-    """The tree under stored keys, with only the words that are `present`, each in one place."""
+    """A backup's tree with its words under their stored keys, less those not `present`."""
     owners = {stored: key for key, stored in sorted(keys.items(), key=lambda p: p[0] == p[1])}
     kept: list[communities.CommunityRow] = []
     places = {-1: -1}

@@ -83,7 +83,7 @@ def in_tree_order(tree: Sequence[CommunityRow]) -> list[str]:
 
 
 def with_communities(draft: Draft, tree: Sequence[CommunityRow]) -> Draft:
-    """The draft with each word's `community`, so that a new word is written only once."""
+    """The draft with each word's `community` set, which saves a first sync a second write."""
     homes = _homes(tree)
     words = zip(draft.keys, draft.words, strict=True)
     return replace(draft, words=[replace(word, community=homes.get(key)) for key, word in words])
@@ -118,9 +118,10 @@ class StoredTree:
         return {key: found.get(w.get("community", ""), ()) for key, w in self.words.live().items()}
 
     def settled(self, homes: Mapping[str, str]) -> set[str]:
-        """The keys of the words that a whole tree links to these communities already.
+        """The keys of the words whose IN_COMMUNITY link is right already, given their new `homes`.
 
-        A word's `community` tells, wherever a community has as many links as that implies.
+        Reading every link is slow. So a word's `community` property is believed if that community
+        has as many links as there are words that name it.
         """
         words, ids = self.words.stored, self.nodes.ids
         sizes: dict[str, int] = {}
@@ -182,9 +183,8 @@ def _homes(tree: Sequence[CommunityRow]) -> dict[str, str]:
 def _names(
     tree: Sequence[CommunityRow], given: Mapping[str, Row], stored: Mapping[str, Row]
 ) -> list[Row | None]:
-    """Each of the editor's names stays with its community, as long as that keeps its id.
-
-    Otherwise it goes to the community most like the words that it was given to.
+    """The editor's name for each community, if any. A name follows its community's id or, if that
+    is gone, goes to the community most like the words that it was given to.
     """
     places, holders = defaultdict(list), defaultdict(set)
     for place, community in enumerate(tree if given else ()):

@@ -90,7 +90,7 @@ def quiet(parameters: Row) -> Row:
 
 
 def despite_deletions(transaction: Callable[[], Result]) -> Result:
-    """Run a transaction, and again if it meets something that another one has just deleted."""
+    """Run a transaction, and retry it if another one deletes a node while it is being read."""
     for _ in range(_READ_ATTEMPTS - 1):
         try:
             return transaction()

@@ -10,6 +10,7 @@ import orjson
 
 from kg_thesaurus.graph.fields import EDGE_FIELDS, Word
 from kg_thesaurus.relations.relation import Relation
+from kg_thesaurus.text.languages import DEFAULT
 
 EDGE = np.dtype([(name, "<f8") for name in EDGE_FIELDS])
 
@@ -53,7 +54,7 @@ class Draft:
     keys: list[str]  # what a word keeps when its spelling changes
     words: list[Word]
     lists: Lists
-    language: str = "en"  # for the header's `lemma_language`
+    language: str = DEFAULT  # for the header's `lemma_language`
     example: str = ""  # a word worth looking up
     relations: Sequence[Relation] = ()  # between keys
     private: Mapping[str, dict[str, Any]] = field(default_factory=dict)  # `kgt_` properties, by key

@@ -36,11 +36,10 @@ class _StoredEdges(NamedTuple):
 class EdgeWriter:
     """Writes the lists whose stamps differ from the stored ones.
 
-    `ids` has the element id of each word of `lists`; `known` says which were stored already.
-
-    Transactions that only create edges take their locks in order, at the commit, so they run side
-    by side. Those that change edges lock them as they go, and two that meet deadlock. In a large,
-    sparse graph they are small and far apart, and only one that has failed waits for its turn.
+    `ids` has the element id of each word of `lists`, and `known` says which were stored already.
+    Transactions that only create edges cannot deadlock, so they run side by side. Those that change
+    edges can, so they take turns. In a large, sparse graph they seldom touch the same nodes, and
+    only one that has failed waits for its turn.
     """
 
     def __init__(

@@ -23,7 +23,7 @@ Held = dict[Decision, str | None]  # each with the id of the relationship whose 
 
 
 class EditStep:
-    """Gathers changes to nodes and to pairs, and writes them at once. Words go by identity."""
+    """Collects changes to nodes and pairs, and writes them at once. Nodes are named by `kgt`."""
 
     def __init__(self, transaction: neo4j.ManagedTransaction, name: str, author: str) -> None:
         self.transaction, self.name = transaction, name
@@ -213,5 +213,5 @@ def _ends(pairs: Iterable[Pair]) -> set[str]:
 
 
 def _shown(identities: Iterable[str]) -> int:
-    """How many are terms or names. A named community is counted by its name's node."""
+    """The number to report as changed: terms and names, without the named communities' nodes."""
     return sum(identity.split("/")[1] != "community" for identity in identities)

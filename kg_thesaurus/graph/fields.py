@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self, get_args, get_type_hints
 
+from kg_thesaurus.text.languages import DEFAULT
+
 
 @dataclass(slots=True)
 class Word:
     """A word or term of a thesaurus. Each field is a property of its node; `word` is `text`."""
 
     word: str  # as it is usually written
-    language: str = "en"
+    language: str = DEFAULT
     count: int | None = None  # of its uses
     community: str | None = None  # the id of its smallest; an added term has none until a sync
     pos: str | None = None
@@ -25,11 +27,6 @@ class Word:
         return cls(
             **{WORD_PROPERTIES[name]: properties[name] for name in own if name in properties}
         )
-
-    @property
-    def text(self) -> str:
-        """TEMPORARY."""
-        return self.word
 
     def properties(self) -> dict[str, Any]:
         """The properties of its node. None stands for one that it lacks."""

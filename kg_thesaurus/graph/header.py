@@ -11,7 +11,7 @@ from kg_thesaurus.errors import Hint, InputError, KgtError, UsageError
 from kg_thesaurus.graph import lease
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.fields import Word
-from kg_thesaurus.text.normalise import language_of
+from kg_thesaurus.text.languages import DEFAULT, language_of
 
 FORMAT = 3
 _SINCE = {  # the format in which a field first appears
@@ -34,8 +34,8 @@ class Header:
     settings: dict[str, Any] = field(default_factory=dict)
     remembered: dict[str, Any] = field(default_factory=dict)  # the choices that carry over
     ledger: str = ""  # the key of the list of batches of documents that the graph keeps, if any
-    language: str = "en"  # of most of the text
-    lemma_language: str = "en"  # of the words whose script does not tell their language
+    language: str = DEFAULT  # of most of the text
+    lemma_language: str = DEFAULT  # of the words whose script does not tell their language
     encoder: str = ""  # the pretrained one that its lists were ranked with, if any
     build: str = ""  # the key of the last build that was written whole
     pending: str = ""  # the build that a sync is writing, or was when it died
@@ -141,9 +141,9 @@ def header_of(values: dict[str, Any]) -> Header:
 
 
 def main_language(words: Iterable[Word], lemma_language: str) -> str:
-    """The language of most of the uses of these words.
+    """The language in which most of the text is written, from its words' counts.
 
-    Only one that its script gives away can displace `lemma_language`, which is that of the rest.
+    A word counts for the segmented language if its script says so, and else for `lemma_language`.
     """
     uses = Counter({lemma_language: 0})
     for word in words:

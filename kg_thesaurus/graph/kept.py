@@ -14,6 +14,7 @@ from functools import cached_property
 from typing import IO
 
 from kg_thesaurus._runtime import folders
+from kg_thesaurus._runtime.workers import sized_runs
 from kg_thesaurus.errors import RefusedError
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.connection import Database, Row
@@ -90,7 +91,7 @@ class KeptDocuments:
             )
 
     def receive(self, documents: Iterable[Document], file: str = "") -> list[KeptDocument]:
-        """Hold the documents that have text, in no batch yet. They are from one file or pipe."""
+        """Queue the documents of one file or pipe, less the empty ones. `add_batch` comes next."""
         identities, received = Identities(), []
         for place, document in enumerate(documents):
             if document.text.strip():
@@ -106,7 +107,7 @@ class KeptDocuments:
         return received
 
     def hold(self, document: KeptDocument, line: bytes) -> None:
-        """Take in a document and its line of a spool, or only its batches if it is here already."""
+        """Queue a document and its line of JSON for `save`. A known one only joins batches."""
         if known := self.documents.get(document.key):
             for batch in document.batches:
                 self._join(known, batch)
@@ -186,7 +187,7 @@ class KeptDocuments:
         return key
 
     def sweep(self, writer: Writer) -> None:
-        """Delete what the ledger does not name, once the stored header names that ledger."""
+        """Delete the documents and ledgers that are no longer in use. Save the header first."""
         named, gone = {batch.key for batch in self.ledger.batches}, []
         for document in list(self.documents.values()):
             if named.isdisjoint(document.batches):
@@ -221,13 +222,5 @@ class KeptDocuments:
 
 
 def _pages(documents: Iterable[KeptDocument]) -> Iterator[list[KeptDocument]]:
-    page: list[KeptDocument] = []
-    size = 0
-    for document in documents:
-        if page and (size + document.size > PAGE_BYTES or len(page) == PAGE_DOCUMENTS):
-            yield page
-            page, size = [], 0
-        page.append(document)
-        size += document.size
-    if page:
-        yield page
+    least = PAGE_BYTES // PAGE_DOCUMENTS
+    return sized_runs(((d, max(d.size, least)) for d in documents), PAGE_BYTES)

@@ -50,7 +50,7 @@ def read_lists(
 
 
 def _whole(edges: list[list[Any]]) -> bool:
-    """Whether the edges all have one stamp, and it is the stamp of their values."""
+    """Whether the edges are all from one write: they share a stamp that matches their values."""
     if not edges:
         return True
     if len({stamp for _, stamp, *_ in edges}) > 1 or any(None in edge[:_VALUES] for edge in edges):

@@ -15,7 +15,7 @@ from kg_thesaurus.graph.header import FORMAT, Header, main_language
 from kg_thesaurus.graph.kept import KeptDocuments
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.relations.quotations import requoted
-from kg_thesaurus.text.normalise import language_of
+from kg_thesaurus.text.languages import language_of
 
 # Names that format 1 left to the user. A property of theirs gets the prefix user_.
 _NEW_PROPERTIES = {"community": ("name",), "word": CORPUS_FIELDS}

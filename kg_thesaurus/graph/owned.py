@@ -123,7 +123,7 @@ class Nodes:
 
 
 class Links:
-    """The stored relationships of one type that start at some nodes: id and mark, by their ends."""
+    """The stored relationships of one type from some nodes: (id, `kgt` number) by their ends."""
 
     def __init__(
         self, database: Database, type_: str, starts: Iterable[str], properties: Sequence[str] = ()

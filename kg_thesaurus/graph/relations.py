@@ -83,7 +83,7 @@ def read_suggestions(
 
 
 def standing(links: Iterable[Relation], decisions: Sequence[Decision]) -> list[Relation]:
-    """The decided relations, then the suggestions that no decision overrules, the surest first."""
+    """The relations in force: the decided, then the suggestions that no decision overrules."""
     on_pair = defaultdict(list)
     for decision in decisions:
         on_pair[decision.pair].append(decision)

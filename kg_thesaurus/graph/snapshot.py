@@ -30,7 +30,7 @@ Page = list[tuple[Word, list[EdgeRow]]]
 
 
 class Snapshot:
-    """Words are in code-point order, so the same thesaurus gives the same bytes."""
+    """One thesaurus as an export reads it. Words are sorted, so that the bytes never vary."""
 
     def __init__(
         self, database: Database, header: Header, progress: Progress, readers: Executor

@@ -60,7 +60,7 @@ class StoredGraph:
         return StoredTree(self.database, self.name, self.words)
 
     def read_again(self) -> StoredGraph:
-        """The graph as it is now. The words are shared, unless an editor has decided anything."""
+        """The graph as it is now. The words are not read again unless a decision has changed."""
         now = StoredGraph(self.database, self.name)
         if now.curation == self.curation:
             now.words = self.words

@@ -13,7 +13,6 @@ from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.lookups.corpus_view import CorpusView
 from kg_thesaurus.lookups.search.expansion import Expander
 from kg_thesaurus.lookups.search.index import Index, best_of
-from kg_thesaurus.lookups.search.syntax import parse
 from kg_thesaurus.measures import categories, registry
 from kg_thesaurus.sources.documents import Document, Reading, read_documents
 from kg_thesaurus.sources.inputs import Paths, checked_paths, open_inputs
@@ -125,7 +124,7 @@ class Collection:
         return sparse.csr_array(self.source.evidence.documents_of.T)[self._order]
 
     def _expanded(self, name: str) -> list[tuple[str, float]]:
-        terms = self.expander.expand(parse(self.expander.in_usual_spelling(name).replace(".", " ")))
+        terms = self.expander.expand(self.expander.in_usual_spelling(name).replace(".", " "))
         return [(item.term, item.weight) for item in terms] or [(name, 1.0)]
 
     def _searched(self, query: str) -> np.ndarray:

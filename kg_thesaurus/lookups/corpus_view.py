@@ -1,4 +1,4 @@
-"""What stands behind a stored thesaurus: its cached counts and text, ready for any measure."""
+"""The text and counts that a stored thesaurus was made from, read from the cache."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property

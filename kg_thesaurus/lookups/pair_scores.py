@@ -35,9 +35,7 @@ def similarity(view: CorpusView, word: str, other: str, measure: str | None) -> 
 def related(
     view: CorpusView, word: str, n: int, by: str, among: list[str] | None = None
 ) -> list[Related]:
-    """The best of the whole vocabulary, or of the words `among`, by any measure, whose value is the
-    `score`.
-    """
+    """The `n` words nearest to `word` by the measure `by`: of all words, or of those `among`."""
     measure, own = registry.measure(by), view.rows([word])[0]
     others = np.delete(np.arange(len(view.texts)), own)
     values = view.values(by, np.full(len(others), own), others)

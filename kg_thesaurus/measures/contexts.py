@@ -229,7 +229,7 @@ def _weigh(
 
 @kernel
 def _threshold(levels: np.ndarray, most: int) -> int:
-    """A level that just the `most` highest reach, with any that tie with the last of them."""
+    """The lowest of the `most` highest values."""
     level = 0
     for bit in range(30, -1, -1):
         trial, reaching = np.int32(level | 1 << bit), np.int32(0)

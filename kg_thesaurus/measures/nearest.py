@@ -109,7 +109,7 @@ def _follow(
     best: np.ndarray,
     found: np.ndarray,
 ) -> None:
-    """Offer to each of these rows what the `first` search found for its best finds."""
+    """Improve these rows' lists with the neighbours of their neighbours in the `first` search."""
     last = np.full(len(vectors) + 1, -1, np.int32)  # the row that met each, and the gap
     others = np.empty(FOLLOWED * first.shape[1] + 1, np.int32)
     for row in range(low, high):

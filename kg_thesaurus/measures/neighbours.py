@@ -107,4 +107,4 @@ def with_encoder(
     others = np.hstack([found[:, :CONSULTED], found[:, BY_VECTOR : BY_VECTOR + CONSULTED // 2]])
     a, b, places = distinct_pairs(others)
     similarity = np.append(by_pairs(space.similarity, workers, a, b), 0)[places]
-    return replace(space, meanings=corrected(encoded, others, similarity**2, counts, workers))
+    return replace(space, embeddings=corrected(encoded, others, similarity**2, counts, workers))

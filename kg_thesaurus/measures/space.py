@@ -67,7 +67,7 @@ class Space:
     is_name: np.ndarray
     is_compound: np.ndarray
     pos: np.ndarray  # with names as nouns
-    meanings: Embeddings | None = None  # from an encoder
+    embeddings: Embeddings | None = None  # from an encoder
 
     def similarity(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """How alike the two words are used, from 0 to 1. It is symmetric."""
@@ -83,7 +83,7 @@ class Space:
 
     def sense_vectors(self, workers: Workers) -> np.ndarray:
         """Short unit vectors of each word's topic, by the text and any encoder."""
-        parts = [self.topics, *([self.meanings.vectors] if self.meanings else [])]
+        parts = [self.topics, *([self.embeddings.vectors] if self.embeddings else [])]
         joined = np.hstack(
             list(workers.threads(lambda part: topics.unit_rows(part - part.mean(axis=0)), parts))
         )
@@ -93,9 +93,9 @@ class Space:
         self, a: np.ndarray, b: np.ndarray, value: Callable[[Weights], np.ndarray]
     ) -> np.ndarray:
         """By the weights with an encoder where it serves both words, and else by those without."""
-        if self.meanings is None:
+        if self.embeddings is None:
             return value(shipped_weights())
-        served = ~np.isnan(self.meanings.hubness[a] + self.meanings.hubness[b])
+        served = ~np.isnan(self.embeddings.hubness[a] + self.embeddings.hubness[b])
         both = value(shipped_weights(encoder=True))
         return both if served.all() else np.where(served, both, value(shipped_weights()))
 
@@ -116,10 +116,10 @@ class Space:
             "name_mismatch": self.is_name[a] != self.is_name[b],
             "compound_mismatch": self.is_compound[a] != self.is_compound[b],
         }
-        if self.meanings is None:
+        if self.embeddings is None:
             return features
-        hubness = np.nan_to_num(self.meanings.hubness[a] + self.meanings.hubness[b]) / 2
-        cosine = dots(self.meanings.vectors, a, b)
+        hubness = np.nan_to_num(self.embeddings.hubness[a] + self.embeddings.hubness[b]) / 2
+        cosine = dots(self.embeddings.vectors, a, b)
         rarity = 1 / (1 + np.exp(np.minimum(self.log_frequency[a], self.log_frequency[b])))
         return features | {
             "encoder": cosine,

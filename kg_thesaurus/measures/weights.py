@@ -2,7 +2,7 @@
 
 `space.py` computes the features. `weights.json` has a weight for each, and
 `scripts/fit_ranking.py` fits them. To add a feature, compute it under a new name in `space.py`,
-give that name a weight in the file, and fit again.
+give that name a start in the script, and fit again.
 """
 
 import json

@@ -33,7 +33,7 @@ def weighed(
     concepts: Mapping[str, Sequence[str]],
     parents: Mapping[str, Sequence[str]],
 ) -> list[Relation]:
-    """Raise the suggestions that a taxonomy bears out. It has `concepts` for some of the words."""
+    """Raise the confidence of the relations that a taxonomy confirms. `concepts` is by word."""
 
     def agrees(link: Relation) -> bool:
         own, others = concepts.get(link.word1, ()), set(concepts.get(link.word2, ()))

@@ -8,9 +8,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar, get_args
+from typing import Annotated, Literal, TypeVar, get_args
 
 from anyio import CapacityLimiter, to_thread
+from fastapi import Depends
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
@@ -19,6 +20,7 @@ from kg_thesaurus._runtime.workers import cores
 from kg_thesaurus.errors import KgtError, UsageError
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header, all_headers, check_name, find_header
+from kg_thesaurus.service.models import Name
 from kg_thesaurus.thesaurus import Thesaurus
 
 Result = TypeVar("Result")
@@ -96,3 +98,22 @@ class Catalogue:
 def catalogue(request: Request) -> Catalogue:
     """The catalogue of the service that got a request."""
     return request.app.state.catalogue
+
+
+@dataclass
+class Named:
+    """The thesaurus that a request's path names. A route takes it as the dependency `Served`."""
+
+    request: Request
+    thesaurus: Name
+
+    async def read(self, work: Callable[[Thesaurus], Result], lane: Lane | None = None) -> Result:
+        """Run a lookup on a thread."""
+        return await catalogue(self.request).read(self.thesaurus, work, lane)
+
+
+async def _named(request: Request, thesaurus: Name) -> Named:  # FastAPI gives a class a thread
+    return Named(request, thesaurus)
+
+
+Served = Annotated[Named, Depends(_named)]

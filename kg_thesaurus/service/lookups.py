@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Query
 
 from kg_thesaurus._runtime.limits import WORD_CHARACTERS
 from kg_thesaurus.graph import fields
@@ -12,12 +12,12 @@ from kg_thesaurus.lookups.concordance import Line
 from kg_thesaurus.lookups.explanations import Explanation
 from kg_thesaurus.lookups.pair_scores import Similarity
 from kg_thesaurus.lookups.pictures.model import Picture
-from kg_thesaurus.lookups.search.expansion import Expansion
+from kg_thesaurus.lookups.search.engine_queries import Expansion
 from kg_thesaurus.lookups.terms import Annotation, Term
 from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.service import models
-from kg_thesaurus.service.catalogue import catalogue
-from kg_thesaurus.service.models import Name, OptionalWord, Pos, Rows, Word
+from kg_thesaurus.service.catalogue import Served
+from kg_thesaurus.service.models import OptionalWord, Pos, Rows, Word
 from kg_thesaurus.thesaurus import MOST_DRAWN, STORED_MEASURES, Community, Sense, Step, Thesaurus
 
 router = APIRouter(prefix="/api/{thesaurus}", tags=["lookups"])
@@ -26,54 +26,47 @@ Level = Annotated[int | None, Query(ge=1, le=1000)]
 
 @router.get("/related")
 async def related(
-    request: Request,
-    thesaurus: Name,
+    served: Served,
     word: Word,
     n: Rows = 10,
     by: Annotated[str, Query(max_length=50, description="Any measure.")] = "score",
     sense: Level = None,
 ) -> list[Related]:
     """A word's related words, the best first, in all senses or in one."""
-    return await catalogue(request).read(
-        thesaurus,
-        lambda t: t.related(word, n, by, sense),
-        None if by in STORED_MEASURES else "text",
+    return await served.read(
+        lambda t: t.related(word, n, by, sense), None if by in STORED_MEASURES else "text"
     )
 
 
 @router.get("/complete")
 async def complete(
-    request: Request,
-    thesaurus: Name,
-    prefix: Annotated[str, Query(max_length=WORD_CHARACTERS)],
-    n: Rows = 10,
+    served: Served, prefix: Annotated[str, Query(max_length=WORD_CHARACTERS)], n: Rows = 10
 ) -> list[Completion]:
     """The words that have a form, or a later part, that begins so."""
-    return await catalogue(request).read(thesaurus, lambda t: t.complete(prefix, n))
+    return await served.read(lambda t: t.complete(prefix, n))
 
 
 @router.get("/word")
-async def word(request: Request, thesaurus: Name, word: Word) -> fields.Word:
+async def word(served: Served, word: Word) -> fields.Word:
     """A word as the thesaurus writes it, with its forms and counts."""
-    return await catalogue(request).read(thesaurus, lambda t: t.word(word))
+    return await served.read(lambda t: t.word(word))
 
 
 @router.get("/senses")
-async def senses(request: Request, thesaurus: Name, word: Word) -> list[Sense]:
+async def senses(served: Served, word: Word) -> list[Sense]:
     """A word's related words, divided by meaning."""
-    return await catalogue(request).read(thesaurus, lambda t: t.senses(word))
+    return await served.read(lambda t: t.senses(word))
 
 
 @router.get("/terms")
-async def terms(request: Request, thesaurus: Name, n: Rows = 50, pos: Pos = None) -> list[Term]:
+async def terms(served: Served, n: Rows = 50, pos: Pos = None) -> list[Term]:
     """The field's terms, the best first."""
-    return await catalogue(request).read(thesaurus, lambda t: t.terms(n, pos or None))
+    return await served.read(lambda t: t.terms(n, pos or None))
 
 
 @router.get("/relations")
 async def relations(
-    request: Request,
-    thesaurus: Name,
+    served: Served,
     word: OptionalWord = None,
     relation: models.RelationType | None = None,
     sure: bool = False,
@@ -82,58 +75,46 @@ async def relations(
     offset: Annotated[int, Query(ge=0)] = 0,
 ) -> list[Relation]:
     """A word's typed relations, or every word's: the decided first, and then the surest."""
-    found = await catalogue(request).read(
-        thesaurus, lambda t: t.relations(word, relation=relation, sure=sure)
-    )
+    found = await served.read(lambda t: t.relations(word, relation=relation, sure=sure))
     return [r for r in found if not (undecided and r.decided)][offset : offset + n]
 
 
 @router.get("/concordance")
 async def concordance(
-    request: Request, thesaurus: Name, word: Word, n: Annotated[int, Query(ge=1, le=1000)] = 20
+    served: Served, word: Word, n: Annotated[int, Query(ge=1, le=1000)] = 20
 ) -> list[Line]:
     """Sentences that use a word."""
-    return await catalogue(request).read(thesaurus, lambda t: t.concordance(word, n), "text")
+    return await served.read(lambda t: t.concordance(word, n), "text")
 
 
 @router.get("/explain")
 async def explain(
-    request: Request,
-    thesaurus: Name,
-    word: Word,
-    other: Word,
-    examples: Annotated[int, Query(ge=0, le=100)] = 3,
+    served: Served, word: Word, other: Word, examples: Annotated[int, Query(ge=0, le=100)] = 3
 ) -> list[Explanation]:
     """Why two words are related, as an array of one object."""
-    return await catalogue(request).read(
-        thesaurus, lambda t: [t.explain(word, other, examples)], "text"
-    )
+    return await served.read(lambda t: [t.explain(word, other, examples)], "text")
 
 
 @router.get("/similarity")
 async def similarity(
-    request: Request,
-    thesaurus: Name,
+    served: Served,
     word: Word,
     other: Word,
     measure: Annotated[str | None, Query(max_length=50, description="One, or `all`.")] = None,
 ) -> list[Similarity]:
     """Any pair's values; by default, its score, similarity and chi2."""
-    return await catalogue(request).read(
-        thesaurus, lambda t: t.similarity(word, other, measure or None), "text"
-    )
+    return await served.read(lambda t: t.similarity(word, other, measure or None), "text")
 
 
 @router.get("/path")
-async def path(request: Request, thesaurus: Name, word: Word, other: Word) -> list[Step]:
+async def path(served: Served, word: Word, other: Word) -> list[Step]:
     """The strongest chain of up to 12 steps. It is empty if there is none."""
-    return await catalogue(request).read(thesaurus, lambda t: t.path(word, other))
+    return await served.read(lambda t: t.path(word, other))
 
 
 @router.get("/expand")
 async def expand(
-    request: Request,
-    thesaurus: Name,
+    served: Served,
     query: Annotated[str, Query(max_length=models.QUERY_CHARACTERS)],
     n: Annotated[int | None, Query(ge=0, le=1000, description="Terms for each word.")] = None,
     format_: Annotated[Literal["json", "lucene", "opensearch"], Query(alias="format")] = "json",
@@ -146,37 +127,30 @@ async def expand(
             return source.opensearch_query(query, field, n)
         return source.lucene_query(query, n) if format_ == "lucene" else source.expand(query, n)
 
-    return await catalogue(request).read(thesaurus, work, "text")
+    return await served.read(work, "text")
 
 
 @router.get("/communities")
-async def communities(request: Request, thesaurus: Name, depth: Level = None) -> list[Community]:
+async def communities(served: Served, depth: Level = None) -> list[Community]:
     """The tree of communities, depth first."""
-    return await catalogue(request).read(thesaurus, lambda t: t.communities(depth))
+    return await served.read(lambda t: t.communities(depth))
 
 
 @router.get("/community")
-async def community(request: Request, thesaurus: Name, word: Word) -> list[Community]:
+async def community(served: Served, word: Word) -> list[Community]:
     """A word's smallest community, or the one with this id, as an array of one object."""
-    return await catalogue(request).read(thesaurus, lambda t: [t.community(word)])
+    return await served.read(lambda t: [t.community(word)])
 
 
 @router.get("/graph")
 async def graph(
-    request: Request,
-    thesaurus: Name,
-    word: OptionalWord = None,
-    n: Annotated[int, Query(ge=2, le=MOST_DRAWN)] = 40,
+    served: Served, word: OptionalWord = None, n: Annotated[int, Query(ge=2, le=MOST_DRAWN)] = 40
 ) -> Picture:
     """The words around one, or an overview, ready to be drawn."""
-    return await catalogue(request).read(thesaurus, lambda t: t.graph(word, n))
+    return await served.read(lambda t: t.graph(word, n))
 
 
 @router.post("/annotate")
-async def annotate(
-    request: Request, thesaurus: Name, body: models.AnnotationRequest
-) -> list[Annotation]:
+async def annotate(served: Served, body: models.AnnotationRequest) -> list[Annotation]:
     """The terms in a text, with their offsets in code points."""
-    return await catalogue(request).read(
-        thesaurus, lambda t: t.annotate(body.text, nested=body.nested), "text"
-    )
+    return await served.read(lambda t: t.annotate(body.text, nested=body.nested), "text")

@@ -120,7 +120,7 @@ class Identities:
         self._copies: defaultdict[tuple[str, str], int] = defaultdict(int)
 
     def of(self, document: Document, key: bytes) -> tuple[str, str]:
-        """`key` is that of the document's text, which is not read. Copies in a file all count."""
+        """The identity and the digest of the content. `key` is the `text_key` of its text."""
         name = BY_ID + json.dumps(document.id) if document.has_id else ""
         content = digest(key.hex(), document.category, document.fields)
         self._copies[name, content] += 1
@@ -131,7 +131,7 @@ class Identities:
 def in_force(
     documents: Iterable[KeptDocument], batches: Sequence[Batch]
 ) -> dict[str, tuple[Batch, list[KeptDocument]]]:
-    """By identity, the last of these batches to have it, and that batch's documents with it.
+    """The current version of each document: by identity, its latest batch and its rows there.
 
     Those may be several, as when a table has a row for each paragraph of an article.
     """

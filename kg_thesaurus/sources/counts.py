@@ -16,21 +16,8 @@ from kg_thesaurus.sources.lists import checked_word
 from kg_thesaurus.sources.tables import Row
 from kg_thesaurus.text.normalise import fold
 
-COLUMNS = {
-    **pairs.WORDS,
-    "count": (
-        "count",
-        "counts",
-        "hits",
-        "n",
-        "frequency",
-        "freq",
-        "件数",
-        "ヒット数",
-        "回数",
-        "頻度",
-    ),
-}
+_COUNT = ("count", "counts", "hits", "n", "frequency", "freq", "件数", "ヒット数", "回数", "頻度")
+COLUMNS = {**pairs.WORDS, "count": _COUNT}
 _TOTALS = {"total", "totals", "sum", "grand total", "合計", "計", "総計"}
 _BLANKS = ("", "-", "–", "—", "−", "―", "－")
 

@@ -116,7 +116,7 @@ def _has_folder(text: str) -> bool:
 
 
 def _is_prose(text: str, among: int) -> bool:
-    """Without a sentence's end, it must be longer than the names that people give to folders."""
+    """Whether a string reads as text and not as a path. `among` is the number of strings."""
     start = text[:2000]
     least = PROSE_WORDS if among >= 3 and not re.search(r"[/\\]", start) else 2 * PROSE_WORDS
     is_long = len(start.split()) >= least
@@ -124,7 +124,7 @@ def _is_prose(text: str, among: int) -> bool:
 
 
 def _can_be_document(item: Any) -> bool:
-    """Any other object would become the text of its repr."""
+    """Whether it is a string, a record or a missing value."""
     is_record = isinstance(item, Mapping) or hasattr(item, "_asdict")
     is_dataclass = hasattr(item, "__dataclass_fields__")
     return isinstance(item, str) or is_record or is_dataclass or plain(item) is None

@@ -26,7 +26,7 @@ def rows(path: Path) -> Iterator[dict[str, Any]]:
 
 
 def _is_wanted(arrow: Any, field: Any) -> bool:
-    """Embeddings and pandas's row numbers are not worth reading."""
+    """False for a column of embeddings or of pandas's row numbers."""
     items = getattr(field.type, "value_type", None)
     is_vector = items is not None and arrow.types.is_floating(items)
     return not is_vector and not field.name.startswith("__index_level_")

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from kg_thesaurus.errors import InputError, import_extra
 from kg_thesaurus.sources import files, tables
 from kg_thesaurus.sources.lists import checked_word
+from kg_thesaurus.text.languages import SEGMENTED
 from kg_thesaurus.text.normalise import fold, tidy
 
 _WORDNET_HOME = "/usr/share/wordnet"  # where Debian's wordnet-base puts it
@@ -138,10 +139,10 @@ class SkosGraph:
         return [label for label in dict.fromkeys(found) if label[0]]
 
     def terms(self, node: Any, language: str) -> list[str]:
-        """A concept's shown labels in the `language` or in none, and then its Japanese ones."""
+        """A concept's shown labels in the `language` or in none, and then its unspaced ones."""
         labels = self.labels(node, hidden=False)
         own = [text for text, tag in labels if tag in ("", _primary(language))]
-        return list(dict.fromkeys([*own, *(text for text, tag in labels if tag == "ja")]))
+        return list(dict.fromkeys([*own, *(text for text, tag in labels if tag == SEGMENTED)]))
 
 
 def _primary(tag: str) -> str:

@@ -47,9 +47,7 @@ def _unusual(value: Any) -> Any:
         return {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
     if hasattr(value, "to_native"):  # Neo4j's dates and vectors
         return plain(value.to_native())
-    if hasattr(getattr(value, "dtype", None), "kind") and hasattr(
-        value, "tolist"
-    ):  # numpy's scalars and arrays
+    if hasattr(value, "tolist") and hasattr(getattr(value, "dtype", None), "kind"):  # numpy's
         if value.dtype.kind == "f" and not value.ndim:
             return plain(float(str(value)))  # a float32's 0.1, and not 0.10000000149
         is_time = value.dtype.kind == "M"

@@ -21,12 +21,10 @@ class Additions:
     """The batches that one sync brings. `lists` are the paths of word lists."""
 
     def __init__(self, session: Session, lists: Sequence[str], *, skip_unreadable: bool) -> None:
-        self.session, self.kept, self.lists, self.skip = (
-            session,
-            session.kept,
-            lists,
-            skip_unreadable,
-        )
+        self.session = session
+        self.kept = session.kept
+        self.lists = lists
+        self.skip = skip_unreadable
         self.batches: list[Batch] = []
 
     def of_documents(self, documents: Iterable[Document], origin: str, *, added: bool) -> None:
@@ -123,9 +121,10 @@ class Additions:
         ]
 
     def _revises(self, new: KeptDocument, earlier: KeptDocument, path: str) -> bool:
-        """Whether a whole file's text is a later version of the one that it had.
+        """Whether a file's new text should replace its earlier text, and not be added beside it.
 
-        A file that is added by name may be overwritten daily, so it must have only grown.
+        It should if it has only grown or, for a file inside an added folder, if most of it is the
+        same.
         """
         old, text = (json.loads(line)[0] for line in self.kept.lines([earlier, new]))
         before, after = set(split_sentences(old)), set(split_sentences(text))
@@ -135,9 +134,9 @@ class Additions:
         return new.file != path and shared > REVISED_SHARE
 
     def _keep_what_was_followed(self, path: str, received: dict[str, list[KeptDocument]]) -> None:
-        """Keep what has gone from a path that was read afresh at each sync until now.
+        """When a followed path becomes an added one, keep the documents that have since left it.
 
-        Only the cache has that text, with a sentence on each line.
+        Their only copy is in the cache, with a sentence on each line.
         """
         from kg_thesaurus.corpus import model
 

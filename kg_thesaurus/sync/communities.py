@@ -146,7 +146,7 @@ def exported(
 
 
 def _identify(groups: Sequence[np.ndarray], keys: np.ndarray, last: History | None) -> list[str]:
-    """A community has the id of the one that it continues, or else a digest of its members."""
+    """Each community's id: that of the last tree's community that it continues, or a new one."""
     inherited = last.continued(groups) if last else [None] * len(groups)
     taken, ids = set(inherited), []
     for members, id_ in zip(groups, inherited, strict=True):
@@ -160,5 +160,5 @@ def _identify(groups: Sequence[np.ndarray], keys: np.ndarray, last: History | No
 
 
 def _prominence(word: Word) -> float:
-    """A good label is a well-known word, and a term of the field."""
+    """How well a word would label a community: more so if it is frequent, and a term."""
     return math.log(2 + (word.count or 0)) ** 2 * (0.02 + (word.termhood or 0.0))

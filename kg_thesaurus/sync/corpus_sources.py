@@ -1,7 +1,7 @@
-"""Settle what a corpus's sync reads, and gather that as files.
+"""Work out which sources a sync of a corpus reads, and turn each into files.
 
-Paths and queries are followed: each sync reads them as they are then. What is added, piped in or
-given by a program is kept in Neo4j, until the user drops it.
+A path or a Cypher query is *followed*: each sync reads it as it is then. What is added, piped in or
+given by a program is *kept* in Neo4j, until the user drops it.
 """
 
 from __future__ import annotations
@@ -69,9 +69,9 @@ class Gathered:
 
 
 class Sources:
-    """The sources that were given and, if none were or they are to be added, the earlier ones.
+    """The sources of one sync: those named, and the earlier ones if these are added or absent.
 
-    Making it settles which remembered settings still hold, and how files are read.
+    Constructing it also decides which saved settings still apply, and so how files are read.
     """
 
     def __init__(self, session: Session, request: Request, reading: Reading) -> None:

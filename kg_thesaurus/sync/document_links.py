@@ -60,7 +60,7 @@ def update(
 
 
 def unlink(session: Session, header: Header, graph: StoredGraph) -> Header:
-    """Remove the MENTIONS, if an earlier sync kept them or may have died while removing them."""
+    """Remove kgt's MENTIONS, if the last sync wrote any or did not finish."""
     if session.stored and (_is_on(session.stored) or session.stored.status != READY):
         header = session.start_writing(header) if header.status == READY else header
         with session.progress.stage("Removing mentions"):

@@ -98,9 +98,10 @@ def restore(
 def _restore_documents(
     session: Session, saved: Header, ledger: Ledger, documents: list[tuple[KeptDocument, bytes]]
 ) -> list[str]:
-    """Put the backup's batches before those that were added since. Gives the sources of both.
+    """Merge the backup's kept documents with the stored ones, and give the header's sources.
 
-    Other stored batches are those of another corpus, and go if the user agrees.
+    Batches that were added after the backup stay. Any others belong to another corpus, and are
+    deleted if the user agrees.
     """
     kept, progress = session.kept, session.progress
     stored_sources = kept.import_format2(session.header.sources)

@@ -32,7 +32,7 @@ def check_sources(stored: Header | None, kind: str, sources: Sequence[str]) -> N
 
 
 def lacking(stored: Header, kind: str, lost: Sequence[str]) -> RefusedError:
-    """The refusal of a sync that leaves out earlier sources."""
+    """The error for a sync that would leave out the `lost` sources."""
     ways = " To keep the earlier sources, use --add; to go without one, --drop SOURCE."
     return RefusedError(
         f"'{stored.name}' was made by `sync {stored.kind}` from sources that this sync lacks: "

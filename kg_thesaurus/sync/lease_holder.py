@@ -21,7 +21,7 @@ from kg_thesaurus.server import local
 
 
 class Hold(NamedTuple):
-    """A thesaurus that a sync may write."""
+    """A sync's right to write one thesaurus."""
 
     name: str
     identity: str  # of its server
@@ -99,10 +99,7 @@ def _meanwhile(
     interrupted = False
     try:
         yield wait
-    except (
-        KeyboardInterrupt,
-        SystemExit,
-    ):  # the next command adopts a server that is still starting
+    except (KeyboardInterrupt, SystemExit):  # the next command adopts a server that is starting
         interrupted = not result.done()
         raise
     finally:

@@ -33,7 +33,8 @@ from kg_thesaurus.measures.space import Space, build_space
 from kg_thesaurus.sources.counts import CountTable
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.text import languages
-from kg_thesaurus.text.normalise import fold, language_of
+from kg_thesaurus.text.languages import language_of
+from kg_thesaurus.text.normalise import fold
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 
@@ -68,8 +69,8 @@ def from_corpus(
         evidence = build.evidence()
         with progress.stage("Finding neighbours"):
             wanted = candidates(evidence, encoded, workers)
-            if evidence.space.meanings:
-                build.save_meanings(evidence.space.meanings)
+            if evidence.space.embeddings:
+                build.save_embeddings(evidence.space.embeddings)
         lists = _vocabulary_lists(build, evidence, wanted, measure, workers, progress)
     words = corpus.vocabulary
     example = words.texts[int(np.argmax(words.termhood))]
@@ -84,8 +85,8 @@ def candidates(evidence: Evidence, encoded: np.ndarray | None, workers: Workers)
     assert evidence.uses is not None
     counts = evidence.uses.counts[: len(wanted)]
     evidence.space = neighbours.with_encoder(evidence.space, encoded, wanted, counts, workers)
-    assert evidence.space.meanings is not None
-    return np.hstack([wanted, evidence.space.meanings.neighbours])
+    assert evidence.space.embeddings is not None
+    return np.hstack([wanted, evidence.space.embeddings.neighbours])
 
 
 def find_senses(

@@ -96,7 +96,7 @@ def _respelt(draft: Draft, respellings: Mapping[str, str]) -> tuple[Draft, dict[
 
 
 def _regrouped(draft: Draft, homes: list[int]) -> Draft:
-    """Word i stays if homes[i] is i, leaves if it is -1, and else gives its edges to that word."""
+    """Drop and merge words. `homes[i]` is i to keep word i, -1 to drop it, or the word it joins."""
     kept = [number for number, home in enumerate(homes) if home == number]
     if len(kept) == len(homes):
         return draft

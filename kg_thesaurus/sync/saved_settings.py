@@ -128,10 +128,10 @@ def declared(
     shown: Mapping[str, Any],
     covered: Sequence[str] = (),
 ) -> Header:
-    """The header that says what the thesaurus is to be made from. Nothing is written yet.
+    """The new header, with this sync's sources and settings, once the guards have passed them.
 
     `shown` are the settings that change its words or lists. The earlier sources in `covered` may be
-    left out without --replace.
+    left out without --replace. Nothing is written yet.
     """
     if not session.target.replace:
         guards.check_sources(session.stored, kind, [*sources, *covered])

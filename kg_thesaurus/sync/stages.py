@@ -42,7 +42,7 @@ class WordChoices(NamedTuple):
     pinned: list[str]  # words that carry a decision, and so stay however rare they are
 
 
-class Tokens(NamedTuple):
+class SavedTokens(NamedTuple):
     """The analysed documents."""
 
     folder: Path
@@ -52,31 +52,32 @@ class Tokens(NamedTuple):
     analysed: int  # how many files had to be read
 
 
-class Terms(NamedTuple):
+class SavedTerms(NamedTuple):
     """A saved Corpus: the words, and the text in their numbers."""
 
     key: str
     folder: Path
-    tokens: Tokens | None = None  # if this sync made it from them
+    tokens: SavedTokens | None = None  # if this sync made it from them
 
 
 @dataclass
-class RankedLists:
+class SavedLists:
     """A saved Draft, with the vectors and counts behind it."""
 
     key: str
     folder: Path
     encoder: str  # the one that was used, if any
-    made: tuple[Draft, np.ndarray | None] | None = (
-        None  # by this sync: it, and the encoder's vectors
-    )
+    # If this sync made it: the draft, and the encoder's vectors.
+    made: tuple[Draft, np.ndarray | None] | None = None
 
     def draft(self) -> Draft:
         """The words and their lists."""
         return self.made[0] if self.made else Draft.load(self.folder)
 
 
-def tokens(session: Session, documents: Gathered, choices: WordChoices, workers: Workers) -> Tokens:
+def tokens(
+    session: Session, documents: Gathered, choices: WordChoices, workers: Workers
+) -> SavedTokens:
     """Read the files that have changed, and analyse the texts that no shard holds."""
     from kg_thesaurus.corpus import shards
 
@@ -88,12 +89,12 @@ def tokens(session: Session, documents: Gathered, choices: WordChoices, workers:
     if not documents.reading.encoding:
         names = {file.path: file.name for file in files if file.path.suffix != SPOOL}
         inputs.note_encodings(names | {Path(path): path for path in documents.lists}, progress)
-    return Tokens(folder, done.shards, files, with_text, done.analysed)
+    return SavedTokens(folder, done.shards, files, with_text, done.analysed)
 
 
 def saved_terms(
     session: Session, files: Sequence[inputs.InputFile], choices: WordChoices
-) -> Terms | None:
+) -> SavedTerms | None:
     """The result of `terms` for these files, if it is saved.
 
     Pinning a word that it has already would change nothing, so a decided pair needs no new one.
@@ -102,12 +103,16 @@ def saved_terms(
     if session.target.replace or not folder.exists():
         return None
     key, known = orjson.loads((folder / "words.json").read_bytes())
-    return Terms(key, folder) if set(known).issuperset(choices.pinned) else None
+    return SavedTerms(key, folder) if set(known).issuperset(choices.pinned) else None
 
 
 def terms(
-    session: Session, documents: Gathered, tokens: Tokens, choices: WordChoices, workers: Workers
-) -> Terms:
+    session: Session,
+    documents: Gathered,
+    tokens: SavedTokens,
+    choices: WordChoices,
+    workers: Workers,
+) -> SavedTerms:
     """Choose the words and terms, and rewrite the text in them."""
     from kg_thesaurus._runtime import compiled
     from kg_thesaurus.corpus import stream, vocabulary
@@ -130,12 +135,12 @@ def terms(
         corpus.save(folder)
         known = [*choices.pinned, *corpus.vocabulary.texts, *corpus.vocabulary.terms.values()]
         (folder / "words.json").write_bytes(orjson.dumps([key, known]))
-    return Terms(key, result, tokens)
+    return SavedTerms(key, result, tokens)
 
 
 def lists(
-    session: Session, header: Header, terms: Terms, encoder: str, workers: Workers
-) -> RankedLists:
+    session: Session, header: Header, terms: SavedTerms, encoder: str, workers: Workers
+) -> SavedLists:
     """Encode the words, and rank the related words of each."""
     measure, context = measure_of(header), header.settings.get("context", "document")
     parsed = header.dependencies if measure != SCORE else ""
@@ -144,7 +149,7 @@ def lists(
     )
     result = session.cache.result(LISTS, key)
     if result.exists() and not session.target.replace:
-        return RankedLists(key, result, (result / "encoder").read_text("utf-8"))
+        return SavedLists(key, result, (result / "encoder").read_text("utf-8"))
 
     from kg_thesaurus._runtime import compiled
     from kg_thesaurus.cache.build import Build
@@ -159,17 +164,17 @@ def lists(
         )
         draft.save(folder)
         (folder / "encoder").write_text(used := "" if vectors is None else encoder, "utf-8")
-    return RankedLists(key, result, used, (draft, vectors))
+    return SavedLists(key, result, used, (draft, vectors))
 
 
-def relations_folder(session: Session, lists: RankedLists) -> Path:
+def relations_folder(session: Session, lists: SavedLists) -> Path:
     """Where the result of `relations` is saved."""
     return session.cache.result(RELATIONS, RELATIONS.key(lists.key))
 
 
 @contextmanager
 def relations(
-    session: Session, terms: Terms, lists: RankedLists, draft: Draft, workers: Workers
+    session: Session, terms: SavedTerms, lists: SavedLists, draft: Draft, workers: Workers
 ) -> Iterator[Callable[[], list[Relation]]]:
     """Find typed relations on a thread while the block runs. It gets a function that waits."""
     from kg_thesaurus.cache.build import Build
@@ -221,7 +226,7 @@ def _found_relations(
         if vectors is None:
             vectors = np.zeros((corpus.size, 0), np.float32)
         else:  # the finders weigh the text's evidence and the encoder's apart
-            evidence.space = replace(evidence.space, meanings=None)
+            evidence.space = replace(evidence.space, embeddings=None)
             *distinct, places = pairs.unordered(a, b, corpus.size)
             similarity = pairs.by_pairs(evidence.space.similarity, workers, *distinct)[places]
         streams = partial(load_streams, build.folder, corpus.size)

@@ -134,10 +134,8 @@ def _runs(
                         if named and not compounding[entries[i]]:  # a name ends where names do
                             opening, ending = before != Role.NAME, after != Role.NAME
                         else:
-                            opening, ending = (
-                                before > Role.MODIFIER and not counter,
-                                after > Role.SUFFIX,
-                            )
+                            opening = before > Role.MODIFIER and not counter
+                            ending = after > Role.SUFFIX
                         starts[room], lengths[room], codes[room] = i, j + 1 - i, code
                         flags[room] = (
                             opening + 2 * ending + 4 * (opening and ending) + 8 * named + 16 * links

@@ -1,5 +1,7 @@
 """What every language provides, with the defaults for one that has no dictionary."""
 
+from typing import NamedTuple
+
 from kg_thesaurus.text.grammar import Grammar
 from kg_thesaurus.text.lemmas import (
     NO_CORPUS,
@@ -13,6 +15,16 @@ from kg_thesaurus.text.lemmas import (
 _LONGEST_FUNCTION_WORD = 5  # characters
 
 
+class EngineFilters(NamedTuple):
+    """How search engines should analyse a language's text, in the names of Lucene's factories."""
+
+    stop_words: tuple[str, ...] = ()
+    tokenizer: str = ""  # in Solr, unless the standard one will do
+    before_rules: tuple[str, ...] = ()  # Solr's filters, on each side of the synonym rules
+    after_rules: tuple[str, ...] = ()
+    stemmers: tuple[tuple[str, str], ...] = ()  # OpenSearch's: a name, and its `language`
+
+
 class Language:
     """How a language's words are analysed. Indexing and lookup share it, so their keys agree.
 
@@ -21,6 +33,7 @@ class Language:
     """
 
     has_tagger = False  # whether `grammar.tag` works on this language's text
+    engine_filters = EngineFilters()
     capitalises_headings = False  # As Some Languages Do
 
     def __init__(self, tag: str, fallback: "Language") -> None:

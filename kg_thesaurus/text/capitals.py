@@ -32,7 +32,7 @@ class Contexts(NamedTuple):
 
 
 def shape(written: str) -> int:
-    """How a token is written. It is never MINOR, which is a function word in lower case."""
+    """How a token is capitalised. The caller tells MINOR, a function word, from LOWER."""
     if written.islower():
         return LOWER
     if written.isupper() and len(written) > 1:

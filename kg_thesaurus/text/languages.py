@@ -12,6 +12,7 @@ from kg_thesaurus.text.english import language as default
 from kg_thesaurus.text.grammar import Grammar
 from kg_thesaurus.text.inflected import Inflected
 from kg_thesaurus.text.japanese import language as segmenter
+from kg_thesaurus.text.normalise import CJK
 
 # The `default` module's rules apply before a text's language is known, and to the names and
 # quotations that text in any language has. The `segmenter` cuts CJK text into morphemes.
@@ -35,3 +36,8 @@ def get(tag: str) -> Language:
 def grammars(tags: Iterable[str]) -> tuple[Grammar, ...]:
     """The grammars for a corpus with these tags. Any corpus may hold default and CJK text too."""
     return tuple(dict.fromkeys(get(tag).grammar for tag in (DEFAULT, *sorted({*tags}), SEGMENTED)))
+
+
+def language_of(word: str, otherwise: str = DEFAULT) -> str:
+    """The segmented language's tag if the word has kana or kanji, and `otherwise` if not."""
+    return SEGMENTED if CJK.search(word) else otherwise

@@ -35,8 +35,3 @@ def fold(word: str) -> str:
     return " ".join(
         unicodedata.normalize("NFKC", folded).replace("’", "'").replace("−", "-").split()
     )
-
-
-def language_of(word: str, otherwise: str = "en") -> str:
-    """The tag `ja` if the word has kana or kanji, and `otherwise` if not."""
-    return "ja" if CJK.search(word) else otherwise

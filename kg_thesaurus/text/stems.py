@@ -41,7 +41,7 @@ def stem_of(word: str, language: str) -> str:
 def stems_of(token: str, language: str) -> list[tuple[str, str]]:
     """Pairs of a stem and a word to search for it by, which is empty if there is none.
 
-    Function words have no stem. A long morpheme also gives each of its pairs of adjacent characters.
+    Function words have no stem. A long morpheme also gives its bigrams of characters.
     """
     if is_morpheme(token):
         written, key, pos = analyse_morpheme(token)

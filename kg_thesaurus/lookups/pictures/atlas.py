@@ -12,8 +12,7 @@ from kg_thesaurus.graph.relations import read_suggestions, standing
 from kg_thesaurus.lookups.pictures import layout, svg_figure, word_groups
 from kg_thesaurus.lookups.pictures.model import Group, Link, Picture
 from kg_thesaurus.relations.relation import Relation
-from kg_thesaurus.text.languages import SEGMENTED
-from kg_thesaurus.text.normalise import language_of
+from kg_thesaurus.text.languages import SEGMENTED, language_of
 
 LINKS_EACH = 3  # a word's best links to the others shown; the centre has one to each of its own
 OWN_SHARE = 0.6  # of the words around a centre, so many come from its own list

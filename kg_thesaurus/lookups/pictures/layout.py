@@ -116,7 +116,7 @@ def _settle(points: np.ndarray, halves: np.ndarray) -> np.ndarray:
 
 
 def _rows(halves: np.ndarray, across: float) -> np.ndarray:
-    """In reading order."""
+    """Places for boxes of these half sizes, in rows that are `across` wide."""
     ends = np.cumsum(2 * halves[:, 0])
     row, x = np.divmod(ends - halves[:, 0], across)
     return np.column_stack([x, row * 2 * halves[:, 1].max()])

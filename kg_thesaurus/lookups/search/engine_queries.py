@@ -6,10 +6,20 @@ match, and the additions only change their order.
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from kg_thesaurus.lookups.search.expansion import Expansion
 from kg_thesaurus.lookups.search.syntax import TypedQuery
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """One term of an expanded query."""
+
+    term: str
+    weight: float  # 1 for what was typed, and less for the rest
+    source: str  # the typed words that it stands for
+    origin: str = "typed"  # or synonym, abbreviation, variant, decided, related or feedback
 
 
 def as_lucene(query: TypedQuery, terms: Sequence[Expansion]) -> str:

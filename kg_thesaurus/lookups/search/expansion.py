@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import filterfalse
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.graph.connection import Database
@@ -17,7 +16,8 @@ from kg_thesaurus.graph.fields import Related
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lists import read_lists
 from kg_thesaurus.graph.relations import read_suggestions, standing
-from kg_thesaurus.lookups.search.syntax import TypedQuery, is_identifier
+from kg_thesaurus.lookups.search.engine_queries import Expansion, as_lucene, as_opensearch
+from kg_thesaurus.lookups.search.syntax import TypedQuery, is_identifier, parse
 from kg_thesaurus.text import languages, lookup
 from kg_thesaurus.text.normalise import fold
 from kg_thesaurus.text.spellings import spellings
@@ -36,16 +36,6 @@ ENOUGH_STEMS = 4
 OPPOSED = 0.5  # the confidence from which a suggested opposite is not added
 
 
-@dataclass(frozen=True)
-class Expansion:
-    """One term of an expanded query."""
-
-    term: str
-    weight: float  # 1 for what was typed, and less for the rest
-    source: str  # the typed words that it stands for
-    origin: str = "typed"  # or synonym, abbreviation, variant, decided, related or feedback
-
-
 class Expander:
     """With an `engine`, it also learns from the corpus's best documents."""
 
@@ -59,8 +49,17 @@ class Expander:
         self.database, self.header, self.engine = database, header, engine
         self.unwanted = [*edits.texts("removed"), *header.stop_words]
 
-    def expand(self, query: TypedQuery, n: int | None = None) -> list[Expansion]:
+    def as_lucene(self, text: str, n: int | None) -> str:
+        """The expanded query in Lucene's syntax."""
+        return as_lucene(parse(text), self.expand(text, n))
+
+    def as_opensearch(self, text: str, field: str, n: int | None) -> dict[str, Any]:
+        """The expanded query as the body of a search request."""
+        return as_opensearch(parse(text), self.expand(text, n), field)
+
+    def expand(self, text: str, n: int | None = None) -> list[Expansion]:
         """The typed words, then the additions from the heaviest. `n` caps those for each word."""
+        query = parse(text)
         typed = [Expansion(word, 1.0, word) for word in query.wanted]
         if not query.prose or n == 0 or (query.has_syntax and self._may_vanish(query)):
             return typed
@@ -104,7 +103,7 @@ class Expander:
         return query
 
     def _may_vanish(self, query: TypedQuery) -> bool:
-        """Whether an engine may drop every typed word, so that additions alone would match."""
+        """Whether every typed word is a stop word. The additions alone would then match."""
         is_function_word = languages.get(self.header.lemma_language).is_function_word
         return all(map(is_function_word, re.findall(r"\w+", fold(query.prose))))
 

@@ -148,7 +148,7 @@ def candidates(inputs: RelationInputs) -> BroaderCandidates:
 
 
 def _swapped(inputs: RelationInputs, head: np.ndarray, near: sparse.csr_array) -> sparse.csr_array:
-    """Words by the words with the same modifier and a near head: lung carcinoma, lung tumour."""
+    """A matrix that links terms with one modifier and like heads: lung carcinoma, lung tumour."""
     keys, numbers = inputs.corpus.vocabulary.keys, inputs.corpus.numbers
     compounds = np.flatnonzero(head != np.arange(len(head)))
     swaps = near[head[compounds]].tocoo()

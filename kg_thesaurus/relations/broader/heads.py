@@ -68,10 +68,8 @@ def denied(corpus: Corpus, word: int, head: int) -> bool:
 def doubtful(corpus: Corpus, word: int, head: int) -> bool:
     """Whether a compound may be a clause, a command or a title rather than a kind of its head."""
     parts = [corpus.pos[part] if part >= 0 else None for part in corpus.vocabulary.parts[word]]
-    text, sign = (
-        corpus.vocabulary.texts[word],
-        corpus.term_features[head, FEATURES.index("has_sign")],
-    )
+    text = corpus.vocabulary.texts[word]
+    sign = corpus.term_features[head, FEATURES.index("has_sign")]
     return corpus.word_grammars[word].doubts_head(text, parts, head_has_sign=bool(sign > 0))
 
 

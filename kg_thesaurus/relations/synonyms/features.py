@@ -103,7 +103,7 @@ def _of_pairs(
 ) -> dict[str, np.ndarray]:
     """The features that do not depend on the longer terms in which a pair was found."""
     # The text's similarity is kept apart from the encoder's, which has weights of its own.
-    space, (a, b) = replace(inputs.evidence.space, meanings=None), decode(pairs)
+    space, (a, b) = replace(inputs.evidence.space, embeddings=None), decode(pairs)
     features = dict(space.similarity_features(a, b))
     similarity, cosine = shipped_weights().similarity(features), _cosine(inputs, pairs)
     for name, values in (("similarity", similarity), ("encoder", cosine)):
@@ -127,7 +127,7 @@ def _of_pairs(
 def _company(
     inputs: RelationInputs, a: np.ndarray, b: np.ndarray, seen: dict[str, Sightings]
 ) -> dict[str, np.ndarray]:
-    """Opposites and sisters share sentences and stand in lists. Synonyms seldom do."""
+    """Features of how a pair occurs together. Opposites share sentences; synonyms seldom do."""
     corpus = inputs.corpus
     uses = np.maximum(corpus.counts[: corpus.size], 1).astype(float)
     of_pairs, of_words = np.zeros((2, len(a))), np.zeros((2, corpus.size))

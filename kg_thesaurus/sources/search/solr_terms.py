@@ -37,7 +37,7 @@ def literal_clause(client: Client, core: str, field: str, word: str) -> str | No
 
 
 def _span(field: str, tokens: list[Any]) -> str:
-    """Of the parsers that take several terms, only the XML one neither analyses nor splits them."""
+    """A phrase query for analysed tokens. Only the XML parser leaves them as they are."""
     longest = {t["position"]: t["text"] for t in sorted(tokens, key=lambda t: len(t["text"]))}
     if not (places := sorted(longest)):
         return "(*:* -*:*)"

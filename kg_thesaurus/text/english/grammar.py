@@ -40,9 +40,10 @@ _CLASSES = {
     WordClass.ALSO_NOUN: "back can might mine well will",
     WordClass.TITLE: "mr mrs ms dr prof professor sir lord",
     WordClass.GIVEN_NAME: (resources.files(__package__) / "given_names.txt").read_text("utf-8"),
-    WordClass.VAGUE: """new old last next previous first second third multiple additional various
-        different following given current entire whole certain particular possible available
-        corresponding further existing specified respective recent similar appropriate main above""",
+    WordClass.VAGUE: """
+new old last next previous first second third multiple additional various different following given
+current entire whole certain particular possible available corresponding further existing specified
+respective recent similar appropriate main above""",
     WordClass.EMPTY_NOUN: """
 type kind sort form variety number amount lot couple pair piece bit part portion rest half majority
 series range set list thing stuff one way example instance case use lack end side top bottom front

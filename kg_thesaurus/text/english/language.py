@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from itertools import compress
 
-from kg_thesaurus.text.base_language import Language
+from kg_thesaurus.text.base_language import EngineFilters, Language
 from kg_thesaurus.text.dictionaries import common_lemmas
 from kg_thesaurus.text.grammar import Grammar
 from kg_thesaurus.text.lemmas import (
@@ -80,10 +80,8 @@ CUES = CueWords(
 ABBREVIATIONS = _words("Mr Mrs Ms Dr Prof St Mt No vs etc Fig Jr Sr al cf Inc approx")
 CLITIC_PATTERN = "[sS]"  # after an apostrophe, this is a token of its own
 AFTER_HANGING_HYPHEN = "(?:and|or)"  # as in "pre- and post-war"
-LUCENE_STOP_WORDS = (
-    "a|an|and|are|as|at|be|but|by|for|if|in|into|is|it|no|not|of|on|or|such|that|the|their|then|"
-    "there|these|they|this|to|was|will|with"
-)
+_LUCENE_STOP_WORDS = """a an and are as at be but by for if in into is it no not of on or such that
+    the their then there these they this to was will with"""
 _TYPICAL = _words("the and of to with that for is are it you")
 _COMMONEST = ("the", "and", "of", "to", "with")
 _CONTRACTION = re.compile(r"[a-z]+(?:n't|'(?:m|re|ve|ll|d))")
@@ -101,6 +99,12 @@ class English(Language):
     """The `Language` for English: a dictionary's lemmas, corrected by how the corpus uses them."""
 
     has_tagger = capitalises_headings = True
+    engine_filters = EngineFilters(
+        tuple(_LUCENE_STOP_WORDS.split()),
+        before_rules=("EnglishPossessiveFilter",),
+        after_rules=("StopFilter", "PorterStemFilter"),
+        stemmers=(("possessive", "possessive_english"), ("stem", "english")),
+    )
 
     def __init__(self, tag: str) -> None:
         self.tag, self.cues, self.stemmer = tag, CUES, "porter"

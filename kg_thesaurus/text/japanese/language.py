@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from kg_thesaurus.text.base_language import Language
+from kg_thesaurus.text.base_language import EngineFilters, Language
 from kg_thesaurus.text.dictionaries import loaded_once
 from kg_thesaurus.text.grammar import Grammar
 from kg_thesaurus.text.lemmas import NO_CORPUS, Analysis, CorpusUsage, analyse_morpheme, is_morpheme
@@ -52,6 +52,12 @@ _LONE_KANA = re.compile("[ぁ-ヿ]")
 
 class Japanese(Language):
     """The `Language` for Japanese. Words in other scripts keep their surface forms."""
+
+    engine_filters = EngineFilters(
+        tokenizer="JapaneseTokenizer",
+        before_rules=("JapaneseBaseFormFilter",),
+        after_rules=("JapanesePartOfSpeechStopFilter", "JapaneseKatakanaStemFilter"),
+    )
 
     def __init__(self, tag: str, fallback: Language) -> None:
         super().__init__(tag, fallback)

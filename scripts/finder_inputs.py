@@ -22,7 +22,7 @@ from kg_thesaurus.sources.inputs import open_inputs
 from kg_thesaurus.sync import ranked_lists
 
 # Delete this folder after a change to how words are found or ranked.
-FOLDER = Path(os.environ.get("KGT_MATERIALS", folders.downloads() / "materials"))
+FOLDER = Path(os.environ.get("KGT_FINDER_INPUTS", folders.downloads() / "finder-inputs"))
 
 
 def analysed(path: Path, folder: Path, min_count: int | None = None) -> Corpus:
@@ -33,7 +33,7 @@ def analysed(path: Path, folder: Path, min_count: int | None = None) -> Corpus:
     return vocabulary.build_corpus(text, WordSettings(min_count))
 
 
-def material_of(path: Path, *, encoder: bool = True) -> RelationInputs:
+def relation_inputs(path: Path, *, encoder: bool = True) -> RelationInputs:
     """Analyse and rank a file or folder, once. The encoder is for English text."""
     folder = folders.private(FOLDER / digest(str(path.resolve())))
     if not (folder / "lists.npz").exists():
