@@ -20,7 +20,8 @@ from kg_thesaurus.server import local
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("KGT_DATA", ROOT.parent / "shared" / "data"))
-MANUAL = Path("/usr/share/doc/postgresql-doc-15/html")  # from Debian's postgresql-doc-15
+# From Debian's postgresql-doc-15, installed or unpacked.
+MANUAL = Path(os.environ.get("KGT_MANUALS", "/"), "usr/share/doc/postgresql-doc-15/html")
 sys.path.append(str(ROOT / "scripts"))
 KGT = [sys.executable, "-m", "kg_thesaurus"]
 

@@ -21,7 +21,7 @@ from kg_thesaurus.corpus import shards, stream, vocabulary
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.inputs import open_inputs
 
 CORPORA = ("en_bbc", "ja_wikinews", "en_simplewiki", "ja_kyoto_wiki")

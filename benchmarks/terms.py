@@ -1,9 +1,10 @@
 """Term extraction against C-value and YAKE, and how many of a field's known terms are found.
 
-Each set is scored with a model fitted on the other ACTER sets. Both sides are lemmatised, and F1 is
-taken at as many terms as the gold has. C-value ranks kgt's own noun candidates.
+No weight was fitted on any of these. Both sides are lemmatised, and F1 is taken at as many terms as
+the gold has. C-value ranks kgt's own noun candidates. GIMP's manual is Debian's gimp-help-en.
 """
 
+import csv
 import gzip
 import json
 import re
@@ -15,15 +16,19 @@ from pathlib import Path
 
 import numpy as np
 import yake
-from common import DATA, MANUAL, Row, report
+from common import DATA, MANUAL, Row, kgt, report, server
 from finder_inputs import analysed
-from fit_termhood import SETS, TermSet, comparable, fit, load
+from fit_termhood import comparable
+from selectolax.lexbor import LexborHTMLParser
+from term_lists import MANUALS
 
 from kg_thesaurus.corpus.model import Corpus
-from kg_thesaurus.terms.termhood import FEATURES
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 LEAST_USES = 10
+SETS = ("en_acter_corp", "en_acter_equi", "en_acter_wind", "en_aclrdtec2")
+GIMP = MANUALS / "gimp" / "2.0" / "help" / "en"
+GIMP_LISTS = {"gimp-help-index.html": ".indexdiv dt:not(dd dt)", "glossary.html": "dt .glossterm"}
 
 
 def scores(ranked: Iterable[str], gold: set[str]) -> tuple[float, float]:
@@ -44,20 +49,43 @@ def c_values(corpus: Corpus) -> np.ndarray:
     return np.where(corpus.pos[: corpus.size] <= PartOfSpeech.NAME, values, -1)
 
 
-def ranking_rows(name: str, sets: dict[str, TermSet]) -> Iterable[Row]:
-    own = sets[name]
-    model = fit([other for key, other in sets.items() if key != name and key in SETS])
-    with gzip.open(DATA / "terms" / name / "docs.jsonl.gz", "rt", encoding="utf-8") as lines:
+def ranking_rows(name: str) -> Iterable[Row]:
+    path = DATA / "terms" / name / "docs.jsonl.gz"
+    with path.with_name("terms.tsv").open(encoding="utf-8") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        gold = set(comparable(row["term"] for row in rows))
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
         text = "\n".join(json.loads(line)["text"] for line in lines)
+    with tempfile.TemporaryDirectory() as folder:
+        corpus = analysed(path, Path(folder), 1)
+    by_c_value = np.argsort(-c_values(corpus), kind="stable")
     keywords = yake.KeywordExtractor(n=3, top=5000, dedupLim=1).extract_keywords(text)
-    values = {"kgt": model(own.corpus.term_features), "C-value": c_values(own.corpus)}
-    values["kgt, people not lowered"] = model(
-        own.corpus.term_features * (np.array(FEATURES) != "is_person")
-    )
-    ranked = {k: [own.keys[i] for i in np.argsort(-v, kind="stable")] for k, v in values.items()}
-    for method, keys in (ranked | {"YAKE": comparable(word for word, _ in keywords)}).items():
-        precision, f1 = scores(keys, own.gold)
+    ranked = {
+        "kgt": best_terms(name, len(gold) + 1000, path, "--min-count", 1),
+        "C-value": [corpus.vocabulary.texts[word] for word in by_c_value],
+        "YAKE": [word for word, _ in keywords],
+    }
+    for method, terms in ranked.items():
+        precision, f1 = scores(comparable(terms), gold)
         yield {"set": name, "method": method, "precision at 500": precision, "F1": f1}
+
+
+def best_terms(name: str, n: int, *source: object) -> list[str]:
+    kgt("sync", "corpus", *source, "-t", name, "--encoder", "none")
+    return [row["word"] for row in kgt("terms", "-t", name, "-n", n).rows]
+
+
+def manual_rows() -> Iterable[Row]:
+    """How many of the main entries of GIMP's index and glossary are among the best 1,000 terms."""
+    index, glossary = (
+        set(comparable(re.split(r",| \(", " ".join(entry.text().split()))[0] for entry in entries))
+        for page, selector in GIMP_LISTS.items()
+        for entries in [LexborHTMLParser((GIMP / page).read_text()).css(selector)]
+    )
+    without = [part for page in GIMP_LISTS for part in ("--exclude", page)]
+    for name, gold, options in (("both", index | glossary, without), ("glossary", glossary, [])):
+        found = gold.intersection(comparable(best_terms(name, 1000, GIMP, *options)))
+        yield {"gold": name, "left out": bool(options), "entries": len(gold), "found": len(found)}
 
 
 def coverage_row(name: str, path: Path, terms: Iterable[str]) -> Row:
@@ -89,8 +117,9 @@ def names_in(file: str) -> set[str]:
 
 def main() -> None:
     if "coverage" not in sys.argv:
-        sets = {name: load(name) for name in (*SETS, "en_aclrdtec2")}
-        report("Ranking", [row for name in sets for row in ranking_rows(name, sets)])
+        with server():
+            report("Ranking", [row for name in SETS for row in ranking_rows(name)])
+            report("GIMP's manual", list(manual_rows()))
     entries = re.findall(r'class="glossterm">([^<(]+)', (MANUAL / "glossary.html").read_text())
     fields = [
         ("HPO", DATA / "domain" / "en_ohsumed.jsonl.gz", names_in("en_hpo.tsv.gz")),

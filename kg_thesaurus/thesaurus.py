@@ -27,7 +27,7 @@ from kg_thesaurus.lookups import sources as stored_sources
 from kg_thesaurus.lookups import terms as stored_terms
 from kg_thesaurus.lookups.pictures.model import Picture
 from kg_thesaurus.relations.relation import Relation
-from kg_thesaurus.sources import documents
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.inputs import Paths
 from kg_thesaurus.text.normalise import tidy
 
@@ -326,7 +326,7 @@ class Thesaurus(Editor):
         paths: Paths = (),
         *,
         measure: str | None = None,
-        reading: documents.Reading | None = None,
+        reading: Reading | None = None,
     ) -> list[classification.ScoredDocument]:
         """The best category of each document in `paths`, or in the corpus.
 
@@ -345,7 +345,7 @@ class Thesaurus(Editor):
         n: int = 10,
         *,
         measure: str | None = None,
-        reading: documents.Reading | None = None,
+        reading: Reading | None = None,
     ) -> list[classification.ScoredDocument]:
         """The best documents for a category. The other arguments are as for `classify`."""
         from kg_thesaurus.lookups import classification

@@ -9,7 +9,7 @@ import json
 import re
 from collections import Counter
 
-from fit_termhood import DATA, ROOT
+from term_lists import DATA, ROOT
 
 OPENING = re.compile(
     r"(?m)^(?:Sir |Dame )?([A-Z][a-zà-ÿ]+) [A-Z][^.()\n]{1,50} \((?:born|[^()]*\d{4} ?[-–])"

@@ -17,7 +17,7 @@ from kg_thesaurus.encoders import models
 from kg_thesaurus.encoders.vectors import cached_vectors
 from kg_thesaurus.options import DEFAULT_ENCODER
 from kg_thesaurus.relations.inputs import RelationInputs
-from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.inputs import open_inputs
 from kg_thesaurus.sync import ranked_lists
 

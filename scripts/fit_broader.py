@@ -19,8 +19,8 @@ from pathlib import Path
 
 import numpy as np
 from finder_inputs import relation_inputs
-from fit_termhood import DATA, ROOT
 from sklearn.linear_model import LogisticRegression
+from term_lists import DATA, ROOT
 
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.relations.broader.features import CLOSED, KINDS, OPEN, candidates

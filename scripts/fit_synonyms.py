@@ -22,8 +22,8 @@ from typing import NamedTuple
 
 import numpy as np
 from finder_inputs import relation_inputs
-from fit_termhood import DATA, ROOT
 from sklearn.linear_model import LogisticRegression
+from term_lists import DATA, ROOT
 
 from kg_thesaurus.relations.inputs import RelationInputs
 from kg_thesaurus.relations.synonyms.features import candidates

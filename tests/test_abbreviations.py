@@ -10,7 +10,7 @@ from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.relations import abbreviations
 from kg_thesaurus.relations.inputs import RelationInputs
-from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.inputs import open_inputs
 from kg_thesaurus.text.abbreviations.finder import find_definitions
 from kg_thesaurus.text.sentences import split_sentences

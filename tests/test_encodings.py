@@ -6,8 +6,9 @@ from helpers import INPUTS
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import files, inputs
-from kg_thesaurus.sources.documents import Reading, read_documents
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.lists import read_words
+from kg_thesaurus.sources.readers.by_format import read_documents
 
 ENGLISH = "The country’s farmers said that the company’s prices weren’t fair to small growers."
 JAPANESE = "会場の入口で切符を買います。駐車場は駅の北側にあります。"

@@ -8,9 +8,12 @@ from helpers import INPUTS
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, UsageError
-from kg_thesaurus.sources.documents import Reading, read_documents
+from kg_thesaurus.sources.documents import Document
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.inputs import open_inputs
-from kg_thesaurus.sources.markup import html_text, markdown_text, without_readings
+from kg_thesaurus.sources.readers import html, markdown
+from kg_thesaurus.sources.readers.aozora import without_readings
+from kg_thesaurus.sources.readers.by_format import read_documents
 from kg_thesaurus.sync.saved_settings import SavedSettings
 from kg_thesaurus.text.sentences import split_sentences
 
@@ -21,6 +24,10 @@ def read(file, *columns):
 
 def prose(file, *columns):
     return "\n".join(line for d in read(file, *columns) for line in split_sentences(d.text))
+
+
+def html_text(page):
+    return Document.of(html.blocks_of(page)).text
 
 
 def test_several_text_columns():
@@ -117,7 +124,7 @@ def test_markdown():
     assert words >= {"pump", "tank", "loop", "red", "green"}
     assert not words & {"fencedcode", "indentedcode"}
     source = "A <script> tag[^n] ![oak](a.png)\n\n[^n]: elm\n\n|ash|fir|\n|-|-|\n"
-    assert markdown_text(source).split() == ["A", "tag", "oak", "elm", "ash", "fir"]
+    assert html_text(markdown.to_html(source)).split() == ["A", "tag", "oak", "elm", "ash", "fir"]
 
 
 def test_aozora():

@@ -11,9 +11,12 @@ import numpy as np
 import pytest
 
 from kg_thesaurus.errors import InputError, KgtError, UsageError
-from kg_thesaurus.sources import documents, inputs, parquet
-from kg_thesaurus.sources.documents import Document, Reading, read_documents
+from kg_thesaurus.sources import documents, inputs
+from kg_thesaurus.sources.documents import Document
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.in_memory import Documents, paths_or_documents
+from kg_thesaurus.sources.readers import parquet
+from kg_thesaurus.sources.readers.by_format import read_documents
 from kg_thesaurus.sync import Progress
 
 PROSE = ["The cat sat on the mat.", "Dogs bark!", "猫が座った。", "ok"]

@@ -17,10 +17,11 @@ from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.counts import read_counts
-from kg_thesaurus.sources.documents import PIECE, Reading, read_documents
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.gold import read_gold
 from kg_thesaurus.sources.judgements import read_judgements
 from kg_thesaurus.sources.lists import read_variants, read_words
+from kg_thesaurus.sources.readers.by_format import PIECE, read_documents
 from kg_thesaurus.sources.reviews import read_decisions
 from kg_thesaurus.sources.taxonomies import read_taxonomy
 

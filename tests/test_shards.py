@@ -14,7 +14,7 @@ from kg_thesaurus.corpus.model import ARRAYS
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.lookups.search.index import Index
 from kg_thesaurus.sources import inputs
-from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.formats import Reading
 
 CHINESE = "我们在这个城市里学习了很多新的知识。他们是大学的学生。"
 

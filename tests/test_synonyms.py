@@ -16,7 +16,7 @@ from kg_thesaurus.relations.inputs import RelationInputs
 from kg_thesaurus.relations.synonyms.finder import MOST_PER_WORD, find
 from kg_thesaurus.relations.synonyms.pairs import Parts, affixed, decode, encode
 from kg_thesaurus.relations.synonyms.patterns import sightings
-from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.inputs import open_inputs
 from kg_thesaurus.sync import ranked_lists
 

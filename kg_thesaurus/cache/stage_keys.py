@@ -27,8 +27,22 @@ class Stage(NamedTuple):
 
 TOKENS = Stage(
     "shards",
-    ("sources/*.py", "text/**/*.py", "corpus/shard*.py", "corpus/listings.py"),
-    ("sudachipy", "sudachidict-core", "selectolax", "wordfreq", "markdown-it-py", "chardet"),
+    (
+        "sources/*.py",
+        "sources/readers/*.py",
+        "text/**/*.py",
+        "corpus/shard*.py",
+        "corpus/listings.py",
+    ),
+    (
+        "sudachipy",
+        "sudachidict-core",
+        "selectolax",
+        "wordfreq",
+        "markdown-it-py",
+        "chardet",
+        "docutils",
+    ),
 )
 TERMS = Stage("terms", ("corpus/*", "terms/*", "text/**/*"), ("simplemma",))
 LISTS = Stage(

@@ -9,7 +9,7 @@ import kg_thesaurus as kgt
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Encoding, Json, Name, TextColumn, opened
 from kg_thesaurus.errors import UsageError
-from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.lists import read_words
 
 app = Typer()

@@ -84,6 +84,10 @@ def corpus(
         bool, Option("--add", help="Keep the earlier sources, and store these documents.")
     ] = False,
     drop: Drop = None,
+    exclude: Annotated[
+        list[str] | None,
+        Option(metavar="GLOB", help="Leave out these files or subfolders, as '*.txt'. Repeatable."),
+    ] = None,
     cypher: Annotated[
         str | None, Option(metavar="QUERY", help="Read the documents that this finds in Neo4j.")
     ] = None,
@@ -110,7 +114,7 @@ def corpus(
     ] = None,
     format_: Annotated[
         str | None,
-        Option("--format", help="text, lines, markdown, html, jsonl, table, parquet, pdf or docx."),
+        Option("--format", help="Such as text, lines, html, rst or table. Default: by name."),
     ] = None,
     text_column: TextColumn = None,
     encoding: Encoding = None,
@@ -139,7 +143,8 @@ def corpus(
 ) -> None:
     """Documents to a clustered thesaurus.
 
-    Reads text, Markdown, HTML, JSON Lines, CSV, Excel, Parquet, PDF and Word, also compressed.
+    Reads text, HTML, Markdown, MDX, notebooks, reStructuredText, AsciiDoc, LaTeX, subtitles, RIS,
+    PubMed, JSON, CSV, Excel, Parquet, PDF, Word, PowerPoint and EPUB, also compressed.
 
     Example: kgt sync corpus docs/ --stop-words stop.txt
     """
@@ -153,7 +158,7 @@ def corpus(
         phrases=phrases,
         context=context,
     )
-    reading = kgt.sync.Reading(format_, encoding, text_column)
+    reading = kgt.sync.Reading(format_, encoding, text_column, exclude)
     lists = {name: path for name, path in files.items() if path}
     options = kgt.sync.CorpusOptions(
         words, reading, skip_unreadable, workers, scheduler, lists, encoder

@@ -12,7 +12,8 @@ from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Encoding, Json, Name, Pos, Word, opened
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.sources import files
-from kg_thesaurus.sources.documents import FORMATS, Reading, read_documents
+from kg_thesaurus.sources.formats import FORMATS, Reading
+from kg_thesaurus.sources.readers.by_format import read_documents
 
 app = Typer()
 Where = Annotated[

@@ -15,11 +15,13 @@ import msgpack
 from kg_thesaurus._runtime import folders
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources.batches import KEY_BYTES, text_key
-from kg_thesaurus.sources.documents import Document, Reading, read_documents
+from kg_thesaurus.sources.documents import Document
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.inputs import InputFile
+from kg_thesaurus.sources.readers.by_format import read_documents
 
 INDEX = "listings.msgpack"
-Text = tuple[bytes, bytes]  # a key, and the text in UTF-8
+Text = tuple[bytes, bytes]  # a key, and a Document's `content`
 
 
 class Listing(NamedTuple):
@@ -70,9 +72,8 @@ class Listed:
             keys, labels = bytearray(), bytearray()
             try:
                 for document in read_documents(file.path, reading):
-                    text = document.text.encode(errors="surrogatepass")
-                    keys += (key := text_key(text))
-                    labels += f"{json.dumps(document[1:])}\n".encode()
+                    keys += (key := text_key(text := document.content))
+                    labels += f"{json.dumps(document.labels)}\n".encode()
                     if key not in known:
                         known.add(key)
                         yield key, text

@@ -20,6 +20,7 @@ from kg_thesaurus.text.grammar import Grammar
 ARRAYS = (
     *("tokens", "sentences", "use_tokens", "use_widths", "use_sentences"),
     *("documents", "pos", "counts", "evidence", "term_features", "definitions", "labels"),
+    "layout",
 )
 PAGE_DOCUMENTS = 1000
 
@@ -67,6 +68,7 @@ class Corpus:
     shards: list[str]  # paths
     definitions: np.ndarray = field(default_factory=lambda: np.empty(0, defined_pairs.PAIR))
     labels: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint8))  # as in a Stream
+    layout: np.ndarray = field(default_factory=lambda: np.empty(0, np.int16))  # likewise
 
     @property
     def size(self) -> int:
@@ -148,9 +150,11 @@ class Corpus:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        """Read what `save` wrote. The arrays are memory-mapped."""
+        """Read what `save` wrote. The arrays are memory-mapped. Format 2 had no `layout`."""
         vocabulary, others, files, stems = json.loads((folder / "names.json").read_text())
-        arrays = {name: mapped(folder, name) for name in ARRAYS}
+        arrays = {
+            name: mapped(folder, name) for name in ARRAYS if (folder / f"{name}.npy").exists()
+        }
         return cls(Vocabulary(**vocabulary), others=others, files=files, shards=stems, **arrays)
 
 

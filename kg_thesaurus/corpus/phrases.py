@@ -1,7 +1,7 @@
 """Give each token of a corpus its role in a noun phrase, and choose the multi-word terms."""
 
 from collections.abc import Collection
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +64,8 @@ class Tagged:
 
     `pos` is each entry's usual part of speech, `nominal` the share of its uses as a noun or a name,
     `alone` the share in which it is a whole noun phrase, and `counted` the share after a number.
-    `titled` marks those that often follow a title such as Mr.
+    `verbal` is the share as a verb, where it has no capital. `titled` marks those that often follow
+    a title such as Mr. `before_verb` is the share before a light verb.
     """
 
     def __init__(
@@ -73,6 +74,12 @@ class Tagged:
         self.lexicon, self.sentences, self.pos = lexicon, sample.sentences, lexicon.pos.copy()
         roles = np.repeat(_roles_by_type(lexicon)[:, None], len(Tag), axis=1)  # types by tags
         tallies = _count_tags(sample.tokens, sample.tags, len(roles))[sample.tagged]
+        small = np.array(
+            [word.islower() for word in compress(lexicon.written, sample.tagged)], bool
+        )
+        entries, size = lexicon.entry[sample.tagged][small], len(self.pos)
+        total = np.bincount(entries, tallies[small].sum(axis=1), size)
+        self.verbal = np.bincount(entries, tallies[small, Tag.VERB], size) / np.maximum(total, 1)
         roles[sample.tagged] = self._use_tags(lexicon.entry[sample.tagged], tallies)
         roles[_among(lexicon, stopped)[lexicon.entry]] = Role.NONE
         self.entries, self.roles = _assign(
@@ -81,9 +88,11 @@ class Tagged:
 
         titles = _among(lexicon, words_of(lexicon.grammars, WordClass.TITLE))
         point = lexicon.numbers.get(".", -1)
-        uses = _count_uses(self.entries, self.roles, repeats, titles, point).T
+        light = _among(lexicon, words_of(lexicon.grammars, WordClass.LIGHT_VERB))
+        uses = _count_uses(self.entries, self.roles, repeats, titles, light, point).T
         self.counts, self.titled = uses[0].copy(), uses[1] > TITLED_SHARE * uses[0]
-        self.nominal, self.alone, self.counted = uses[2:] / np.maximum(self.counts, 1)
+        shares = uses[2:] / np.maximum(self.counts, 1)
+        self.nominal, self.alone, self.counted, self.before_verb = shares
 
     def _use_tags(self, entries: np.ndarray, tallies: np.ndarray) -> np.ndarray:
         """Correct `pos` by the tagger's votes, and return a table of roles, types by tags.
@@ -181,17 +190,23 @@ def _assign(
 
 @kernel
 def _count_uses(
-    entries: np.ndarray, roles: np.ndarray, repeats: np.ndarray, titles: np.ndarray, point: int
+    entries: np.ndarray,
+    roles: np.ndarray,
+    repeats: np.ndarray,
+    titles: np.ndarray,
+    light: np.ndarray,
+    point: int,
 ) -> np.ndarray:
-    """By entry: its uses, and those after a title, as a noun, alone, and after a number."""
-    counts, none = np.zeros((len(titles), 5), np.int64), np.int8(Role.NONE)
+    """By entry: its uses, those after a title, and then those of each share that Tagged lists."""
+    counts, none = np.zeros((len(titles), 6), np.int64), np.int8(Role.NONE)
     for i, entry in enumerate(entries):
         before, after = roles[i - 1] if i else none, roles[i + 1] if i + 1 < len(roles) else none
-        noun = roles[i] <= Role.NAME
+        noun, following = roles[i] <= Role.NAME, entries[min(i + 1, len(entries) - 1)]
         counts[entry, 0] += not repeats[i]
         counts[entry, 2] += noun
         counts[entry, 3] += noun & (before > Role.MODIFIER) & (after > Role.MODIFIER)
         counts[entry, 4] += noun & (before == Role.NUMERAL)
+        counts[entry, 5] += noun & light[following]
         if titles[entry] and i + 2 < len(entries):
-            counts[entries[i + 1 + (entries[i + 1] == point)], 1] += 1
+            counts[entries[i + 1 + (following == point)], 1] += 1
     return counts

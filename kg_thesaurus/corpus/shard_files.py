@@ -14,16 +14,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import orjson
 
 from kg_thesaurus._runtime import folders
 from kg_thesaurus.corpus.listings import Text
 from kg_thesaurus.corpus.shard_plan import text_batches
 from kg_thesaurus.sources.batches import KEY_BYTES
-from kg_thesaurus.text import detection
+from kg_thesaurus.sources.documents import parse_content
+from kg_thesaurus.text import detection, marks
 from kg_thesaurus.text.abbreviations.finder import find_definitions
 from kg_thesaurus.text.parts_of_speech import Segmentation
 from kg_thesaurus.text.sentences import split_sentences
 from kg_thesaurus.text.string_numbers import Numbers, in_order
+from kg_thesaurus.text.structure import Block
 from kg_thesaurus.text.tokens import Tokeniser, Tokens
 
 PAGE_BYTES = 2_000_000
@@ -33,7 +36,6 @@ DOCUMENT = np.dtype(
         ("key", KEY),
         ("hash", "u8"),  # of its sentences
         ("sentences", "i4"),
-        ("characters", "i4"),  # as it was read
         ("unsegmented", "i1"),  # into detection.UNSEGMENTED, or -1
         ("offset", "i8"),  # of its line in the text file
         ("size", "i8"),  # of that line
@@ -42,6 +44,14 @@ DOCUMENT = np.dtype(
 
 # Its document, its sentence in that, the sentence's checksum, and a Definition.
 Defined = tuple[int, int, int, str, str, int]
+Marked = tuple[int, int, str, int]  # a document, a Mark, a phrase, and how often it has that mark
+
+
+class Structure(NamedTuple):
+    """What a shard knows of its documents' structure."""
+
+    layout: np.ndarray  # by sentence; 0 in plain text
+    marks: list[Marked]
 
 
 class Shard(NamedTuple):
@@ -58,6 +68,12 @@ def load_shard(stem: Path) -> Shard:
     with np.load(stem.with_suffix(".npz")) as arrays:
         types, definitions = json.loads(arrays["names"].tobytes().decode())
         return Shard(types, arrays["documents"], arrays["lengths"], definitions)
+
+
+def load_structure(stem: Path) -> Structure:
+    """Only a shard's structure."""
+    with np.load(stem.with_suffix(".npz")) as arrays:
+        return Structure(arrays["layout"], orjson.loads(arrays["marks"].tobytes()))
 
 
 def load_documents(stem: Path) -> np.ndarray:
@@ -85,27 +101,44 @@ def write_analysed(texts: Iterable[Text], segmentation: Segmentation, folder: Pa
     tokeniser, tokenised = Tokeniser(segmentation), segmentation == "spaces"
     rows: list[tuple[bytes | int, ...]] = []
     definitions: list[Defined] = []
-    lines = []
+    lines, layout, marked = [], bytearray(), list[Marked]()
     # Each step takes a whole page, so that its tables stay in the processor's cache.
     for page in text_batches(texts, PAGE_BYTES):
-        decoded = [text.decode(errors="surrogatepass") for _, text in page]
-        documents = [split_sentences(text, by_line=tokenised) for text in decoded]
+        contents = [parse_content(content) for _, content in page]
+        prose = [_sentences(content, by_line=tokenised) for content in contents]
+        documents = [own.shown for own in prose]
         tags = list(map(detection.identify, documents))
-        for sentences, tag in zip(documents, tags, strict=True):
-            tokeniser.add(sentences, tag)
+        for row, (content, own, tag) in enumerate(
+            zip(contents, prose, tags, strict=True), len(rows)
+        ):
+            tokeniser.add(own.analysed, tag)
+            layout += (
+                np.array(own.layout, np.int32).tobytes()
+                if own.layout
+                else bytes(4 * len(own.shown))
+            )
+            if not isinstance(content, str):
+                marked += [(row, *phrase, n) for phrase, n in marks.marks_of(content).items()]
         if segmentation == "words":
             definitions += [
                 (row, place, zlib.crc32(sentences[place].encode()), *definition)
                 for row, sentences in enumerate(documents, len(rows))
                 for place, definition in find_definitions(sentences, tags[row - len(rows)])
             ]
-        for (key, _), text, sentences in zip(page, decoded, documents, strict=True):
+        for (key, _), sentences in zip(page, documents, strict=True):
             lines.append(line := "\r".join(sentences).encode())
-            content = int.from_bytes(sha1(line).digest()[:8])
+            digest = int.from_bytes(sha1(line).digest()[:8])
             unsegmented = None if tokenised else detection.unsegmented(sentences)
             language = detection.UNSEGMENTED.index(unsegmented) if unsegmented else -1
-            rows.append((key, content, len(sentences), len(text), language, 0, len(line) + 1))
-    _write(folder, np.array(rows, DOCUMENT), lines, tokeniser.finish(), definitions)
+            rows.append((key, digest, len(sentences), language, 0, len(line) + 1))
+    structure = Structure(np.frombuffer(layout, np.int32), marked)
+    _write(folder, np.array(rows, DOCUMENT), lines, tokeniser.finish(), definitions, structure)
+
+
+def _sentences(content: str | list[Block], *, by_line: bool) -> marks.Sentences:
+    if not isinstance(content, str):
+        return marks.sentences_of(content)
+    return marks.Sentences(sentences := split_sentences(content, by_line=by_line), sentences, [])
 
 
 def write_merged(parts: Iterable[tuple[str, np.ndarray]], folder: Path) -> str:
@@ -114,18 +147,23 @@ def write_merged(parts: Iterable[tuple[str, np.ndarray]], folder: Path) -> str:
     columns = []
     lines: list[bytes] = []
     definitions: list[Defined] = []
+    marked: list[Marked] = []
     for name, taken in parts:
         shard, rows = load_shard(folder / name), (np.cumsum(taken) - 1 + len(lines)).tolist()
         definitions += [(rows[one[0]], *one[1:]) for one in shard.definitions if taken[one[0]]]
+        layout, own = load_structure(folder / name)
+        marked += [(rows[one[0]], *one[1:]) for one in own if taken[one[0]]]
         lines += compress((folder / f"{name}.txt").read_bytes().split(b"\n"), taken.tolist())
         sentences = np.repeat(taken, shard.documents["sentences"])
         ids = load_tokens(folder / name)[np.repeat(sentences, shard.lengths)]
         renumber, used = np.zeros(len(shard.types), np.int32), np.zeros(len(shard.types), bool)
         used[ids] = True
         renumber[used] = numbers.of(compress(shard.types, used.tolist()))
-        columns.append((shard.documents[taken], renumber[ids], shard.lengths[sentences]))
-    documents, ids, lengths = map(np.concatenate, zip(*columns, strict=True))
-    return _write(folder, documents, lines, Tokens(list(numbers), ids, lengths), definitions)
+        kept = shard.documents[taken], renumber[ids], shard.lengths[sentences], layout[sentences]
+        columns.append(kept)
+    documents, ids, lengths, layout = map(np.concatenate, zip(*columns, strict=True))
+    tokens = Tokens(list(numbers), ids, lengths)
+    return _write(folder, documents, lines, tokens, definitions, Structure(layout, marked))
 
 
 def _write(
@@ -134,6 +172,7 @@ def _write(
     lines: list[bytes],
     tokens: Tokens,
     definitions: list[Defined],
+    structure: Structure,
 ) -> str:
     """The `.npz` file comes last, and whole or not at all."""
     stem = folder / uuid.uuid4().hex
@@ -148,6 +187,8 @@ def _write(
             documents=documents,
             ids=places[tokens.ids],
             lengths=tokens.lengths,
+            layout=structure.layout,
+            marks=np.frombuffer(orjson.dumps(structure.marks), np.uint8),
         )
     return stem.name
 

@@ -21,7 +21,7 @@ from kg_thesaurus.corpus.listings import Listed, Listing, ShardIndex
 from kg_thesaurus.corpus.shard_files import KEY
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources.batches import KEY_BYTES
-from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.inputs import InputFile, enumeration, report_failures
 from kg_thesaurus.text import detection
 from kg_thesaurus.text.parts_of_speech import Segmentation
@@ -165,7 +165,7 @@ def _judge(files: dict[str, InputFile], shelf: shard_files.Shelf, result: Analys
     sentences = np.bincount(owners, documents["sentences"], len(digests))
     result.empty = {digests[file] for file in np.flatnonzero(sentences == 0)}
     characters = np.zeros((len(digests), len(detection.UNSEGMENTED) + 1))  # the last: all others
-    np.add.at(characters, (owners, documents["unsegmented"]), documents["characters"])
+    np.add.at(characters, (owners, documents["unsegmented"]), documents["size"])
     for file in np.flatnonzero(characters[:, -1] < 0.8 * characters.sum(axis=1)):
         language = detection.UNSEGMENTED[characters[file, :-1].argmax()]
         result.failures[digests[file]] = (

@@ -4,9 +4,10 @@ Types are sorted and documents are in the order of their hashes, so the stream i
 whatever the order of the files and however they were shared among workers.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,8 @@ class Stream(NamedTuple):
     shards: list[str]  # paths
     definitions: Sequence[LocatedDefinition] = ()
     labels: np.ndarray = np.empty(0, np.uint8)  # those of the files' listings, end to end
+    layout: np.ndarray = np.empty(0, np.int32)  # by sentence, as marks.layout_code gives it
+    marks: Mapping[tuple[int, str], int] = MappingProxyType({})  # uses, by Mark and phrase
 
 
 def starts_of(lengths: np.ndarray) -> np.ndarray:
@@ -68,19 +71,26 @@ def join(
     documents, rows, labels = _documents(files, index, shards, left_out)
 
     sentence_to, token_to = starts_of(documents["sentences"]), starts_of(documents["tokens"])
-    lengths = np.empty(sentence_to[-1], np.int32)
+    lengths, layout = np.empty((2, sentence_to[-1]), np.int32)
+    marks: Counter[tuple[int, str]] = Counter()
     tokens = np.empty(token_to[-1], np.int32)
     definitions: list[LocatedDefinition] = []
     for number, (stem, shard) in enumerate(zip(stems, shards, strict=True)):
         to = np.flatnonzero(documents["shard"] == number)
         sentence_from, token_from = (starts[rows[to]] for starts in _starts(shard))
         _copy(shard.lengths, sentence_from, lengths, sentence_to[to], sentence_to[to + 1])
+        structure = shard_files.load_structure(stem)
+        _copy(structure.layout, sentence_from, layout, sentence_to[to], sentence_to[to + 1])
+        counted = set(rows[to].tolist())  # a copy of a document adds no marks
+        for row, mark, phrase, uses in structure.marks:
+            marks[mark, phrase] += uses if row in counted else 0
         ids = places[local[number]].take(shard_files.load_tokens(stem))
         _copy(ids, token_from, tokens, token_to[to], token_to[to + 1])
         definitions += _placed(shard, rows[to], sentence_to[to])
     definitions.sort(key=lambda placed: placed[0])
     names, paths = [file.name for file in files], list(map(str, stems))
-    return Stream(types, tokens, starts_of(lengths), documents, names, paths, definitions, labels)
+    text = types, tokens, starts_of(lengths), documents
+    return Stream(*text, names, paths, definitions, labels, layout, +marks)
 
 
 def _starts(shard: shard_files.Shard) -> tuple[np.ndarray, np.ndarray]:

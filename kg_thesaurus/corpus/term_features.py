@@ -13,13 +13,18 @@ from kg_thesaurus.corpus.word_lists import Pattern
 from kg_thesaurus.measures.occurrences import spread
 from kg_thesaurus.terms.candidates import Phrases
 from kg_thesaurus.terms.people import find_people
-from kg_thesaurus.terms.termhood import CHUNK, FEATURES, READING
-from kg_thesaurus.text import frequent
+from kg_thesaurus.terms.termhood import CHUNK, FEATURES, READING, generic
+from kg_thesaurus.text import frequent, languages
+from kg_thesaurus.text.grammar import Traits
 from kg_thesaurus.text.lexicon import Lexicon
+from kg_thesaurus.text.marks import HEADINGS, Mark, kinds_of
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 
 RAREST = 3e-7  # added to a word's frequency in the language, which may be 0
 SECTIONS = 50
+FEW = 10  # uses, which are too few to show that a name is only a part of others
+PASSAGE = 500  # tokens
+CODE_WEIGHT = 1.5  # of a use in a block of code, against one in prose
 _SIGN = re.compile(r"[^\w '・-]|[\d_]|[a-z][A-Z]")
 
 
@@ -46,8 +51,12 @@ def term_features(
     patterns: list[Pattern],
     found: Phrases,
     cohesion: np.ndarray,
+    marks: np.ndarray,
 ) -> np.ndarray:
-    """A matrix of words by termhood.FEATURES. `patterns` are the words' usual ones."""
+    """A matrix of words by termhood.FEATURES. `patterns` are the words' usual ones.
+
+    `marks` is words by Mark.
+    """
     size, texts, lexicon = corpus.size, corpus.vocabulary.texts, tagged.lexicon
     lengths = np.array(list(map(len, patterns)))
     entries, starts = np.array(list(chain.from_iterable(patterns))), np.cumsum(lengths) - lengths
@@ -84,6 +93,9 @@ def term_features(
     by_chance = SECTIONS * (1 - (1 - 1 / SECTIONS) ** counts)
     frequency, pos = np.log(sampled / total * 1e6), corpus.pos[:size]
     totals, names = corpus.vocabulary.counts, pos == PartOfSpeech.NAME
+    traits = [own.traits(text) for own, text in zip(corpus.word_grammars, texts, strict=True)]
+    outside = (corpus.counts[:size] + FEW) / (evidence + FEW)  # low for the PHONE of AQUOS PHONE
+    free = np.minimum(1 - tagged.counted[heads], np.where(names, outside, 1))
     features = {
         "frequency": frequency,
         "specificity": mean,
@@ -113,10 +125,43 @@ def term_features(
         "is_hyphenated": ["-" in text for text in texts],
         "is_short": [len(text.encode()) < 4 for text in texts],
         "is_person": find_people(texts, totals, names, tagged.titled[heads], lexicon.grammars),
-        "free": of_phrase(found.opening / found.tagged, 1 - tagged.counted[heads]),
+        "free": of_phrase(found.opening / found.tagged, free),
+        "generic": generic(corpus.vocabulary.keys, frequency),
         "reach": _reach(corpus),
+        "as_verb": np.where(is_phrase, 0, tagged.before_verb[heads]),
+        "burstiness": _burstiness(corpus),
+        "outside": corpus.counts[:size] / evidence,
+        "is_unspaced": [grammar.unspaced for grammar in corpus.word_grammars],
+        **dict(zip(Traits._fields, np.array(traits).T, strict=True)),
+        **_structure_features(corpus, marks),
     }
     return np.column_stack([features[name] for name in FEATURES]).astype(np.float32)
+
+
+def _structure_features(corpus: Corpus, marks: np.ndarray) -> dict[str, np.ndarray]:
+    """How the authors set each word apart. All are 0 in plain text."""
+    uses, times = np.array(corpus.vocabulary.counts), dict(zip(Mark, marks.T, strict=True))
+    in_headings = np.zeros(corpus.size, int)
+    if (is_heading := np.isin(kinds_of(corpus.layout), HEADINGS)).any():
+        chosen = corpus.use_tokens[np.repeat(is_heading, np.diff(corpus.use_sentences))]
+        in_headings = np.bincount(chosen, minlength=len(corpus.pos))[: corpus.size]
+    as_label = times[Mark.HEADING] + times[Mark.BOLD] + times[Mark.TERM]
+    in_prose = np.maximum(uses - in_headings - times[Mark.BOLD] - times[Mark.TERM], 0)
+    return {
+        **{f"as_{mark.name.lower()}": times[mark] > 0 for mark in Mark},
+        "labels": np.log(np.maximum(as_label, 1)),
+        "code_share": np.minimum(times[Mark.CODE] / (uses + 1), 1),
+        "keyword": np.log(np.maximum(CODE_WEIGHT * times[Mark.LISTING] / (uses + 10), 1)),
+        "furniture": np.log(np.maximum((uses - in_prose) / (in_prose + 3), 1)),
+    }
+
+
+def _burstiness(corpus: Corpus) -> np.ndarray:
+    """By word: log(the passages that would hold it by chance / those that do)."""
+    passages = len(corpus.use_tokens) // PASSAGE + 1
+    starts = np.linspace(0, len(corpus.use_tokens), passages + 1).astype(np.int64)
+    by_chance = passages * (1 - (1 - 1 / passages) ** np.array(corpus.vocabulary.counts))
+    return np.log(np.maximum(by_chance, 1) / np.maximum(spread(corpus.uses, starts), 1))
 
 
 def _reach(corpus: Corpus) -> np.ndarray:
@@ -142,12 +187,12 @@ def _general_frequencies(lexicon: Lexicon, wanted: np.ndarray) -> np.ndarray:
     frequencies = np.zeros(len(lexicon.keys))
     for tag, pairs in by_tag.items():
         entries, own = zip(*pairs, strict=True)
-        table = frequent.frequencies(tag.partition("-")[0], {*own, *"-".join(own).split("-")})
-        values = [table.get(form) or _compound_frequency(form, table) for form in own]
+        parts = {form: languages.get(tag).parts_of(form) for form in own}
+        table = frequent.frequencies(tag.partition("-")[0], {*own, *chain(*parts.values())})
+        # wordfreq has only the parts of a compound, which is far rarer than any of them.
+        values = [
+            table.get(form) or min([table.get(p, 0) for p in parts[form]] or [0]) / 100
+            for form in own
+        ]
         frequencies += np.bincount(entries, values, len(frequencies))
     return frequencies
-
-
-def _compound_frequency(form: str, table: dict[str, float]) -> float:
-    """wordfreq has only the parts of a hyphenated word, which is far rarer than any of them."""
-    return min(table.get(part, 0) for part in form.split("-")) / 100

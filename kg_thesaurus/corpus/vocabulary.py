@@ -8,6 +8,7 @@ import numpy as np
 
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.corpus import defined_pairs, stream_passes, term_features, written_forms
+from kg_thesaurus.corpus.author_terms import AuthorTerms, commands
 from kg_thesaurus.corpus.model import Corpus, Vocabulary
 from kg_thesaurus.corpus.phrases import Tagged, tag_sample
 from kg_thesaurus.corpus.settings import WordSettings
@@ -74,10 +75,16 @@ def build_corpus(
         (settings.min_count or max(LEAST_PHRASE_COUNT, least)) if sought else len(tokens) + 1,
         workers,
     )
+    authors = AuthorTerms(
+        stream.marks if sought and not settings.terms else {}, tagged, settings.segmentation
+    )
+    word_lists.pinned |= authors.keys(authors.listed)
     phrases = [*found.patterns, *(word_lists.phrases if definitions else ())]
-    patterns = sorted({*found.patterns, *word_lists.phrases, *_unhyphenated(lexicon, phrases)})
+    phrases += [pattern for pattern in authors.kept if len(pattern) > 1]
+    patterns = sorted({*phrases, *word_lists.phrases, *_unhyphenated(lexicon, phrases)})
     units = Units(stream, repeats, tagged, word_lists, patterns, workers)
-    vocabulary, word_of = _words(stream, lexicon, word_lists, units, least, forms)
+    is_word = _are_words(units, least, authors.keys(authors.kept), commands(units, tagged, tokens))
+    vocabulary, word_of = _words(stream, lexicon, word_lists, units, is_word, least, forms)
     unit_of = {form: units.numbers.get(word_lists.keys[form], -1) for form in forms}
     words = {
         form: int(word_of[units.preferred[u]]) if u >= 0 else -1 for form, u in unit_of.items()
@@ -112,10 +119,14 @@ def build_corpus(
         stream.shards,
         defined_pairs.pairs(definitions, words),
         stream.labels,
+        stream.layout.astype(np.int16),
     )
     usual = term_features.usual_patterns(lexicon, units, word_of, size)
     vocabulary.parts = term_features.parts_of(usual, word_of[units.preferred[: len(lexicon.keys)]])
-    corpus.term_features = term_features.term_features(corpus, tagged, usual, found, cohesion)
+    marks = authors.counts(units, word_of, size)
+    corpus.term_features = term_features.term_features(
+        corpus, tagged, usual, found, cohesion, marks
+    )
     vocabulary.termhood = shipped_model()(corpus.term_features).round(4).tolist()
     return corpus
 
@@ -134,22 +145,29 @@ def _unhyphenated(lexicon: Lexicon, patterns: Sequence[Pattern]) -> Iterator[Pat
             yield tuple(chain.from_iterable(spaced.get(entry, [entry]) for entry in pattern))
 
 
+def _are_words(units: Units, least: int, marked: set[str], is_command: np.ndarray) -> np.ndarray:
+    """A mask of the units that are used `least` times, or that an author or the user names."""
+    is_word = units.evidence >= least
+    is_word[units.preferred[[units.numbers[key] for key in marked]]] = True
+    fragment = (units.outside < NAME_ALONE * units.evidence) & (units.outside < least)
+    is_word &= ~(fragment & (units.pos == PartOfSpeech.NAME) & (units.evidence >= 10))  # Kong
+    is_word &= (units.pos <= LAST_CONTENT) & (units.counts > 0) & ~is_command
+    is_word[units.wanted] = True
+    return is_word
+
+
 def _words(
     stream: Stream,
     lexicon: Lexicon,
     word_lists: WordLists,
     units: Units,
+    is_word: np.ndarray,
     least: int,
     defined_forms: Sequence[str],
 ) -> tuple[Vocabulary, np.ndarray]:
     """The vocabulary, and each unit's word in it, or -1."""
-    content = units.pos <= LAST_CONTENT
-    is_word = content & (units.evidence >= least)
-    fragment = (units.outside < NAME_ALONE * units.evidence) & (units.outside < least)
-    is_word &= ~(fragment & (units.pos == PartOfSpeech.NAME) & (units.evidence >= 10))  # Kong
-    is_word[units.wanted] = True
     if not (chosen := units.by_frequency(is_word)):
-        if not units.counts[content].any():
+        if not units.counts[units.pos <= LAST_CONTENT].any():
             raise InputError("The text has only function words, numbers, signs and stop words.")
         raise InputError(f"No word is seen {least} times or more. Lower --min-count, or add text.")
     word_of = np.full(len(units.keys), -1, np.int32)

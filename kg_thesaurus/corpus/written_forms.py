@@ -1,5 +1,6 @@
 """Choose how each word is written, from the ways in which the corpus writes it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -106,16 +107,21 @@ def choose(
 
 
 def _best(forms: list[WrittenForm], language: Language) -> str:
-    """The lemma, unless it is seldom written, in the case that it has inside sentences."""
+    """The commonest spelling of the lemma, if that is not rare, in its case inside sentences."""
     form = forms[0]
     if len(forms) > 1:
         share = 0.2 if " " in form.text else 0.03
         lemma = sum(f.count for f in forms if f.is_lemma) >= share * sum(f.count for f in forms)
 
-        def order(form: WrittenForm) -> tuple[bool, int, int, bool, str]:
-            weight = 3 if form.text.islower() else 1  # titles and names inflate the capitals
+        spelt: Counter[str] = Counter()  # "Layers dialog" and "Layers Dialog" are one spelling
+        for own in forms:
+            spelt[own.text.lower()] += own.count
+
+        def order(form: WrittenForm) -> tuple[bool, int, int, int, bool, str]:
             shouted = form.text.isupper()
-            return form.is_lemma != lemma, -weight * form.inner, -form.count, shouted, form.text
+            weight = 1 if form.text[0].isupper() and not shouted else 3  # as in a title
+            uses = -spelt[form.text.lower()], -weight * form.inner, -form.count
+            return form.is_lemma != lemma, *uses, shouted, form.text
 
         form = min(forms, key=order)
     text = form.text

@@ -7,7 +7,7 @@ from kg_thesaurus.errors import Hint, InputError, RefusedError
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.sources import files, own_files
-from kg_thesaurus.sources.documents import FORMATS
+from kg_thesaurus.sources.formats import FORMATS
 
 
 def check_not_a_source(header: Header, path: Path) -> None:

@@ -1,6 +1,5 @@
 """From the rows of a backup, in any format so far, to what a sync stores."""
 
-import json
 import math
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -65,7 +64,7 @@ def documents_of(
     ledger, documents = Ledger.from_json(ledgers[0]) if ledgers else Ledger(), []
     for row in rows:
         line = str.encode(row.pop("record"))
-        Document(*json.loads(line))
+        Document.of_line(line)
         documents.append((replace(KeptDocument(**row), size=len(line)), line))
     sizes = Counter(key for document, _ in documents for key in document.batches)
     if any(sizes[batch.key] != batch.size for batch in ledger.batches):

@@ -10,7 +10,9 @@ from neo4j.graph import Node, Path, Relationship
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.sources import nested
-from kg_thesaurus.sources.documents import COLUMNS, Document, Reading, from_records
+from kg_thesaurus.sources.documents import Document
+from kg_thesaurus.sources.formats import Reading
+from kg_thesaurus.sources.records import COLUMNS, from_records
 from kg_thesaurus.sources.values import plain
 
 _EDGE = 40  # characters

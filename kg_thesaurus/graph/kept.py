@@ -95,8 +95,7 @@ class KeptDocuments:
         identities, received = Identities(), []
         for place, document in enumerate(documents):
             if document.text.strip():
-                text = text_key(document.text.encode(errors="surrogatepass"))
-                identity, content = identities.of(document, text)
+                identity, content = identities.of(document, text_key(document.content))
                 key = digest(identity, content, file)
                 if key not in self.documents:
                     line = spool_line(document)

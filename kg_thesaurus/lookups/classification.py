@@ -14,8 +14,10 @@ from kg_thesaurus.lookups.corpus_view import CorpusView
 from kg_thesaurus.lookups.search.expansion import Expander
 from kg_thesaurus.lookups.search.index import Index, best_of
 from kg_thesaurus.measures import categories, registry
-from kg_thesaurus.sources.documents import Document, Reading, read_documents
+from kg_thesaurus.sources.documents import Document
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.inputs import Paths, checked_paths, open_inputs
+from kg_thesaurus.sources.readers.by_format import read_documents
 
 
 @dataclass(frozen=True)

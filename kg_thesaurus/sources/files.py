@@ -5,10 +5,12 @@ import gzip
 import io
 import lzma
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import IO, Any, TextIO
 
@@ -23,6 +25,7 @@ PACKED: dict[str, Callable[[IO[bytes]], Any]] = {
 WORKBOOKS = ("xlsx", "xlsm", "xlsb", "xls", "ods")
 TABLES = ("csv", "tsv", *WORKBOOKS)
 _SAMPLE_BYTES = 8_000_000
+_COLOUR_CODES = re.compile(rb"\x1b\[[0-9;]*[A-Za-z]")
 
 
 def extension(path: Path) -> str:
@@ -35,8 +38,13 @@ def shown(path: object) -> str:
     return os.fsencode(str(path)).decode(errors="backslashreplace")
 
 
-def walk(paths: Iterable[Path], extensions: Collection[str]) -> tuple[list[Path], list[Path]]:
-    """The files to read, each once, and the hidden or unknown ones skipped in folders."""
+def walk(
+    paths: Iterable[Path], extensions: Collection[str], exclude: Collection[str] = ()
+) -> tuple[list[Path], list[Path], set[str]]:
+    """The files to read, each once; the hidden or unknown ones that were passed over in folders;
+    and those of the globs in `exclude` that left anything out.
+    """
+    used: set[str] = set()
     found: dict[Path, None] = {}
     passed: list[Path] = []
     visited: set[Path] = set()
@@ -51,13 +59,15 @@ def walk(paths: Iterable[Path], extensions: Collection[str]) -> tuple[list[Path]
             raise InputError(f"{shown(folder)}: it cannot be read ({error.strerror}).") from error
         for entry in entries:
             path = Path(os.path.realpath(entry)) if os.path.islink(entry) else entry
-            if entry.name.startswith((".", "~$")):  # hidden, or an open Office file's lock
+            if matching := {glob for glob in exclude if _matches(entry, glob)}:
+                used.update(matching)
+            elif entry.name.startswith((".", "~$")):  # hidden, or an open Office file's lock
                 passed.append(path)
             elif os.path.isdir(path):
                 visit(path)
             elif os.path.isfile(path) and extension(path) in extensions:
                 found[path] = None
-            else:
+            elif entry.name not in ("_SUCCESS", "_metadata", "_common_metadata"):  # from Spark
                 passed.append(path)
 
     for path in paths:
@@ -67,7 +77,14 @@ def walk(paths: Iterable[Path], extensions: Collection[str]) -> tuple[list[Path]
             found[path.resolve()] = None
         else:
             raise InputError(f"{path}: there is no such file or folder.")
-    return sorted(found), [path for path in passed if path not in found]
+    return sorted(found), [path for path in passed if path not in found], used
+
+
+def _matches(path: Path, glob: str) -> bool:
+    """Whether a glob matches the end of a path. Only `**` reaches across folders."""
+    if "**/" in glob.lstrip("*/"):
+        return fnmatch(path.as_posix(), "*/" + glob.lstrip("./").replace("**/", "*"))
+    return path.match(glob)
 
 
 @contextmanager
@@ -107,7 +124,7 @@ def encoding_of(path: Path) -> str:
     import chardet
 
     with open_bytes(path) as stream:
-        sample = stream.read(_SAMPLE_BYTES)
+        sample = _COLOUR_CODES.sub(b"", stream.read(_SAMPLE_BYTES))  # chardet takes them for binary
     found = chardet.detect(
         sample, max_bytes=_SAMPLE_BYTES, prefer_superset=not sample.isascii(), compat_names=False
     )

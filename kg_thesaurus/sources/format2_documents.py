@@ -12,7 +12,9 @@ from pathlib import Path
 
 from kg_thesaurus._runtime import folders
 from kg_thesaurus.sources.batches import KEPT
-from kg_thesaurus.sources.documents import SPOOL, Document, Reading, read_documents
+from kg_thesaurus.sources.documents import SPOOL, Document
+from kg_thesaurus.sources.formats import Reading
+from kg_thesaurus.sources.readers.by_format import read_documents
 
 
 def is_source(source: str) -> bool:

@@ -10,7 +10,10 @@ from typing import Any
 
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.sources import inputs
-from kg_thesaurus.sources.documents import FORMATS, Document, Reading, from_records
+from kg_thesaurus.sources.documents import Document
+from kg_thesaurus.sources.formats import FORMATS, Reading
+from kg_thesaurus.sources.readers import html
+from kg_thesaurus.sources.records import from_records
 from kg_thesaurus.sources.values import plain
 
 NAME = "documents"  # stands for a file's name
@@ -42,7 +45,7 @@ class Documents:
             for number, item in enumerate(_rows(self.items), 1):
                 value = plain(item) if _can_be_document(item) else item
                 if isinstance(value, str):
-                    yield number, Document(value, str(number))
+                    yield number, Document.of(html.in_field(value), str(number))
                 elif isinstance(value, dict):
                     if any(inner is not None for inner in value.values()):
                         yield number, value

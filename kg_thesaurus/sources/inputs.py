@@ -13,8 +13,9 @@ from typing import NamedTuple
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.sources import files
-from kg_thesaurus.sources.documents import FORMATS, READERS, RECORD_FORMATS, Reading
+from kg_thesaurus.sources.formats import FORMATS, RECORD_FORMATS, Reading
 from kg_thesaurus.sources.own_files import is_export
+from kg_thesaurus.sources.readers.by_format import READERS, partition
 
 STDIN = "-"
 PIPED = "standard input"
@@ -57,7 +58,10 @@ def open_inputs(
     if reading.format not in (None, *READERS):
         raise UsageError(f"--format may be {', '.join(READERS)}, not '{reading.format}'.")
     with tempfile.TemporaryDirectory() as scratch:
-        found, passed = files.walk([Path(path) for path in paths if not is_pipe(path)], FORMATS)
+        on_disk, globs = [Path(path) for path in paths if not is_pipe(path)], reading.exclude or ()
+        found, passed, excluded = files.walk(on_disk, FORMATS, globs)
+        if idle := [glob for glob in globs if glob not in excluded and on_disk]:
+            progress.note(f"--exclude matches nothing in the folders: {enumeration(idle)}")
         named = {Path(path).resolve() for path in paths}
         if own := {p for p in found if p not in named and (str(p) in lists or is_export(p))}:
             progress.note(f"Passed over, as exports or word lists: {enumeration(sorted(own))}")
@@ -127,7 +131,9 @@ def enumeration(items: Iterable[object], most: int = 20) -> str:
 def describe(path: Path, name: str, reading: Reading) -> InputFile:
     """A file with its size and digest."""
     file_format = reading.format_of(path)
-    digest = hashlib.sha1(repr((file_format, path.suffix.lower(), reading)).encode())
+    digest = hashlib.sha1(
+        repr((file_format, path.suffix.lower(), reading, partition(path))).encode()
+    )
     try:
         with path.open("rb") as stream:
             while block := stream.read(1 << 20):

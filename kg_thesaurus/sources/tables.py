@@ -176,7 +176,8 @@ def _workbook(path: Path) -> Iterator[Iterator[tuple[int, list[str]]]]:
     with files.open_bytes(path) as stream:
         try:
             book = python_calamine.CalamineWorkbook.from_filelike(stream)
-            for name in book.sheet_names:
+            hidden = python_calamine.SheetVisibleEnum.VeryHidden  # which only a macro can show
+            for name in (own.name for own in book.sheets_metadata if own.visible != hidden):
                 sheet = book.get_sheet_by_name(name, load_merged_cells=False)
                 rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 yield enumerate((list(map(_cell_text, row)) for row in rows), 1)

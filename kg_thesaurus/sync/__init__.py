@@ -3,7 +3,7 @@
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.options import ClusterOptions, Connection, Scope, Target
-from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.in_memory import Documents
 from kg_thesaurus.sources.search.settings import Search
 from kg_thesaurus.sync.from_backup import restore

@@ -1,6 +1,5 @@
 """Take new documents into those that a thesaurus keeps: from added paths, pipes and programs."""
 
-import json
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -10,7 +9,9 @@ from kg_thesaurus.cache.stage_keys import TERMS
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.batches import Batch, KeptDocument, in_force
-from kg_thesaurus.sources.documents import RECORD_FORMATS, Document, Reading, read_documents
+from kg_thesaurus.sources.documents import Document
+from kg_thesaurus.sources.formats import MANY_DOCUMENTS, Reading
+from kg_thesaurus.sources.readers.by_format import read_documents
 from kg_thesaurus.sync.session import Session
 from kg_thesaurus.text.sentences import split_sentences
 
@@ -63,9 +64,7 @@ class Additions:
             self._keep_what_was_followed(path, received)
         digests = digests | {file.name: file.digest for file in files if file.name in received}
         ledger.paths[path] = {"reading": vars(reading), "files": digests}
-        whole = {
-            f.name for f in files if reading.format_of(f.path) not in ("lines", *RECORD_FORMATS)
-        }
+        whole = {f.name for f in files if reading.format_of(f.path) not in MANY_DOCUMENTS}
         if received and (new := self._changes(path, received, whole)):
             self.batches.append(self.kept.add_batch(new, path, is_path=True, added=True))
         elif named:
@@ -126,7 +125,7 @@ class Additions:
         It should if it has only grown or, for a file inside an added folder, if most of it is the
         same.
         """
-        old, text = (json.loads(line)[0] for line in self.kept.lines([earlier, new]))
+        old, text = (Document.of_line(line).text for line in self.kept.lines([earlier, new]))
         before, after = set(split_sentences(old)), set(split_sentences(text))
         if before <= after or text.startswith(old.rstrip()):
             return True
@@ -162,7 +161,7 @@ class Additions:
     def _sentences(self, documents: Iterable[KeptDocument]) -> Iterator[str]:
         by_line = bool(self.session.header.remembered.get("tokenised"))
         for line in self.kept.lines(documents):
-            yield "\n".join(split_sentences(json.loads(line)[0], by_line=by_line))
+            yield "\n".join(split_sentences(Document.of_line(line).text, by_line=by_line))
 
 
 def _contents(documents: Collection[KeptDocument]) -> set[str]:

@@ -20,7 +20,9 @@ from kg_thesaurus.errors import InputError, RefusedError, UsageError
 from kg_thesaurus.graph import documents as stored_documents
 from kg_thesaurus.sources import format2_documents, in_memory, inputs
 from kg_thesaurus.sources.batches import KEPT, Batch, in_force
-from kg_thesaurus.sources.documents import SPOOL, Document, Reading, read_documents, write_spool
+from kg_thesaurus.sources.documents import SPOOL, Document, write_spool
+from kg_thesaurus.sources.formats import Reading
+from kg_thesaurus.sources.readers.by_format import read_documents
 from kg_thesaurus.sync import guards
 from kg_thesaurus.sync.additions import Additions
 from kg_thesaurus.sync.saved_settings import recalled

@@ -13,7 +13,7 @@ from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.stored import Curation, StoredGraph
 from kg_thesaurus.options import DEFAULT_ENCODER, Target
 from kg_thesaurus.sources import in_memory, inputs
-from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sync import document_links, graph_update, guards, stages, term_vectors
 from kg_thesaurus.sync.corpus_sources import Gathered, Request, Sources
 from kg_thesaurus.sync.saved_settings import declared

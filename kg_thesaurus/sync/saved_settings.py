@@ -10,7 +10,7 @@ from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.errors import RefusedError, UsageError
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.options import ClusterOptions
-from kg_thesaurus.sources.documents import Reading
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.lists import read_variants, read_words
 from kg_thesaurus.sync import guards
 from kg_thesaurus.sync.session import Session

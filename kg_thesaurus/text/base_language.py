@@ -53,6 +53,10 @@ class Language:
         pos = surface_pos(word, usage, self.cues, function=frequent and not usage.is_name)
         return as_written(word, pos)
 
+    def parts_of(self, word: str) -> list[str]:
+        """The pieces of a compound, by which its frequency in the language can be estimated."""
+        return word.split("-")
+
     def is_function_word(self, folded: str) -> bool:
         """Whether the word is known to be a function word, without the help of a corpus."""
         return folded in self.cues.function_words

@@ -22,10 +22,12 @@ class WordClass(Enum):
     """A list of words that shared code looks for. They are keys, unless a comment says written."""
 
     ALSO_NOUN = auto()  # function words that may be nouns: well
+    LIGHT_VERB = auto()  # makes a verb of the noun before it: 為る
     TITLE = auto()  # stands before a person's name: mr
     GIVEN_NAME = auto()  # written: Mary
     VAGUE = auto()  # written. Picks a thing out, and does not name a kind of it: previous
     EMPTY_NOUN = auto()  # a noun of sort, amount, place or time, which names no class: kind
+    TIME = auto()  # a day, a month or a span of time: year
     DENYING = auto()  # a modifier after which the head no longer holds, or that only points: fake
     AFTER_HEAD = auto()  # written. Follows the head of a term: the "of" in loss of weight
     BETWEEN_HEADS = auto()  # written. Shows that a term has no single head: versus
@@ -83,6 +85,18 @@ class HeadForm(IntEnum):
 HeadSplit = tuple[str, HeadForm, str]  # a head's key, its form, and its modifier's key
 
 
+_VAGUE_CLASSES = (WordClass.EMPTY_NOUN, WordClass.TIME, WordClass.VAGUE)
+
+
+class Traits(NamedTuple):
+    """Features of termhood that a word has whatever the corpus."""
+
+    is_vague: bool = False  # it names a time, an amount or a sort: last year, 今まで
+    is_loan: bool = False  # its script marks it as borrowed, as many technical words are
+    is_light: bool = False  # a noun that mostly serves as a verb or an adjective: 紹介, 便利
+    is_colloquial: bool = False  # it is written as everyday words are: おなじみ
+
+
 class Grammar:
     """A language's rules. The defaults know no words, and put the head of a compound last."""
 
@@ -131,6 +145,13 @@ class Grammar:
     def rephrases(self, long: str, short: str) -> bool:
         """Whether two terms in lower case are like "cancer of the lung" and "lung cancer"."""
         return False
+
+    def traits(self, text: str) -> Traits:
+        """What its spelling and the dictionary say about a word as a term."""
+        first, last = (words := text.lower().split())[0], words[-1]
+        empty, time, vague = (words_of((self,), own) for own in _VAGUE_CLASSES)
+        is_time = last in time and (len(words) == 1 or first in vague)
+        return Traits(is_vague=is_time or (len(words) == 1 and last in empty))
 
     def names_a_person(self, text: str) -> bool:
         """Whether a dictionary takes this name for a person's."""

@@ -8,8 +8,9 @@ from operator import itemgetter, ne
 import numpy as np
 
 from kg_thesaurus._runtime.workers import Workers
-from kg_thesaurus.text import capitals, detection, languages
+from kg_thesaurus.text import capitals, case_variants, detection, languages
 from kg_thesaurus.text.capitals import Contexts
+from kg_thesaurus.text.identifiers import identifiers
 from kg_thesaurus.text.languages import Language
 from kg_thesaurus.text.lemmas import (
     Analysis,
@@ -145,7 +146,14 @@ class Lexicon:
             np.fromiter(map(itemgetter(field), analyses), kind)[which]
             for field, kind in enumerate((object, object, np.int8))
         )
+        uses = dict(zip(seen.numbers, np.bincount(seen.word, self.counts).tolist(), strict=True))
+        pos[seen.among(identifiers(uses).difference(map(fold, protected)))] = PartOfSpeech.NUMBER
         self.type_pos, self.is_lemma = pos, lemma == seen.folded
+        self._rejoined: dict[str, str] = {}  # the keys that capitals or a plural had set apart
+        for number, tag in enumerate(names if lemmas else ()):
+            if (own := languages.get(tag)).has_tagger:
+                free = spaced & members[number] & ~seen.among(set(map(fold, protected)))
+                self._rejoin(seen, key, free & (pos <= LAST_CONTENT), own, tokens, sentences)
         main = names.index(self.language.tag)
         self.numbers, self.entry = _entries(key, pos > LAST_CONTENT, group, main)  # by key
         self.keys = list(self.numbers)
@@ -165,6 +173,33 @@ class Lexicon:
         votes[:, [PartOfSpeech.PREFIX, PartOfSpeech.SUFFIX]] /= 8
         self.pos = votes.argmax(axis=1).astype(np.int8)
 
+    def _rejoin(
+        self,
+        seen: _Types,
+        keys: np.ndarray,
+        free: np.ndarray,
+        language: Language,
+        *text: np.ndarray,
+    ) -> None:
+        """Change `keys`, by type, so that case variants and plurals of one meaning share one.
+
+        Only the types in the mask `free` may change. `text` is the tokens and the sentences.
+        """
+        numbers, entry = numbered(keys)
+        own = zip(keys[free].tolist(), seen.folded[free].tolist(), strict=True)
+        apart = {(key, word) for key, word in own if key.isupper() or key[-1] == word[-1] == "s"}
+        plain = {key: case_variants.plain_form(key, word, language) for key, word in sorted(apart)}
+        pairs = {numbers[a]: numbers[b] for a, b in plain.items() if a != b and b in numbers}
+        is_name = 2 * np.bincount(entry, self.counts * seen.capital) > np.bincount(
+            entry, self.counts
+        )
+        same = case_variants.same_words(pairs, entry, is_name, *text) if pairs else {}
+        names = list(numbers)
+        self._rejoined |= {names[one]: names[other] for one, other in same.items()}
+        for type_ in np.flatnonzero(np.isin(entry, list(same))).tolist():
+            self.is_lemma[type_] &= keys[type_].isupper()
+            keys[type_] = self._rejoined[keys[type_]]
+
     def key(self, token: str) -> str:
         """The key of any token, whether or not the corpus has it. The main language goes first."""
         if is_morpheme(token):
@@ -173,6 +208,7 @@ class Lexicon:
         first = self._analysers.get(tag) or self._analysers[self.language.tag]
         analysers, folded = [first, *self._analysers.values()], fold(token)
         keys = (analyse(token, folded).key for analyse in analysers)
+        keys = (self._rejoined.get(key, key) for key in keys)
         known = next((key for key in keys if key in self.numbers), None)
         return first(token, folded).key if known is None else known
 

@@ -39,7 +39,8 @@ _AROUND = ',;:!?()[]"“”'  # marks that TOKEN never joins to the edge of a wo
 _ELIDING = ("fr", "it", "ca")
 _ELIDED = re.compile(rf"({ELISION_PATTERN})(.+)")
 TOKEN = re.compile(
-    rf"""(?P<address>(?:https?://|ftp://|www\.)\S+ | \w[\w.+'%-]{{0,63}}@[\w-]+\.[\w.-]+)
+    rf"""(?P<address>(?:https?://|ftp://|www\.)\S+ | \w[\w.+'%-]{{0,63}}@[\w-]+\.[\w.-]+
+      | (?<![\w/<])[.~]{{0,2}}(?:/[A-Za-z_.][\w.<>*{{}}$-]*){{2,}}/?)  # a path from a root
     | (?:[A-Za-z]\.){{2,}}(?!\w)                          # U.S.
     | [A-Z]{{1,4}}/[A-Z]{{1,4}}\b                         # I/O
     | '{_CLITIC}\b(?<=\w'.)

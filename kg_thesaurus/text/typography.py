@@ -14,9 +14,13 @@ _KANJI = dict(
     )
 )
 _VOICING = {"゛": "\u3099", "゜": "\u309a"}
+_DASHES = "‐‒–—―−－─"  # people type any of these for the ー of a long vowel
+_SELECTORS = "\ufe00-\ufe0f\U000e0100-\U000e01ef"  # choose a glyph, as in 葛 and 辻
+_LONG_VOWEL = re.compile(f"(?<=[ァ-ヴｦ-ﾟ])(?<![ンッﾝｯ]).(?![{_DASHES}\\dA-Za-zＡ-ｚ])")
 _RAISED = "⁰¹²³⁴-⁹"
 _SUSPECT = re.compile(
-    rf"[™℠ᵀ‒–゛゜{_RAISED}{''.join(_KANJI)}]"  # one class first, which is the fastest to scan for
+    # One class comes first, which is the fastest to scan for.
+    rf"[™℠ᵀ{_DASHES}゛゜{_RAISED}{_SELECTORS}{''.join(_KANJI)}]"
     rf"(?:(?<=ᵀ)ᴹ|(?<=[{_RAISED}])(?:[,˒⁻–-]?[{_RAISED}])*[⁺⁻]?)?"
 )
 _LAST_WORD = re.compile(r"[A-Za-z\dÀ-ɏΑ-ω]*\Z")
@@ -30,9 +34,10 @@ _GONE = "\uffff"  # holds the place of a character that is dropped
 
 
 def standard(text: str) -> str:
-    """The text in NFKC, without trademark signs and citation marks.
+    """The text in NFKC, without trademark signs, citation marks and variation selectors.
 
-    Radicals become kanji, voicing marks join their kana, and a dash inside a code is a hyphen.
+    Radicals become kanji, and voicing marks join their kana. A dash inside a code is a hyphen, and
+    one after katakana is ー.
     """
     if text.isascii():
         return text
@@ -69,6 +74,12 @@ def _mended(match: re.Match[str]) -> str:
     before = text[start - 1 : start]
     if sign in _KANJI:
         return _KANJI[sign]
+    if unicodedata.category(sign[0]) == "Mn":
+        return _GONE
+    if sign in _DASHES and _LONG_VOWEL.match(text, start):
+        return "ー"
+    if sign in _DASHES and sign not in "‒–":
+        return sign
     if sign in _VOICING:
         joins = before and len(unicodedata.normalize("NFKC", before + _VOICING[sign])) == 1
         return _VOICING[sign] if joins else sign

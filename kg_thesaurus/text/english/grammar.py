@@ -50,6 +50,10 @@ series range set list thing stuff one way example instance case use lack end sid
 back middle beginning start million billion thousand hundred dozen percent total other matter
 presence absence etc percentage proportion extent degree fact today
 """,
+    WordClass.TIME: """
+monday tuesday wednesday thursday friday saturday sunday january february march april may june july
+august september october november december day week weekend month year night morning afternoon
+""",
     WordClass.DENYING: """
 non no not anti pseudo quasi semi fake false former ex mock so-called last next previous following
 first second third same other certain various different several whole entire particular given

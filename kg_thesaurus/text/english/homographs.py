@@ -15,7 +15,7 @@ _Test = Callable[[np.ndarray], np.ndarray]  # from places to a mask of them
 def nouns(
     written: Sequence[str], tokens: np.ndarray, sentences: np.ndarray, tags: np.ndarray
 ) -> np.ndarray:
-    """The places of the tokens that end or begin a compound noun, as in coal mine and back pain."""
+    """The places of the tokens that are nouns, as in coal mine, back pain and "the well behind"."""
 
     def among(words: Collection[str], places: np.ndarray) -> np.ndarray:
         types, which = np.unique(tokens.take(places, mode="clip"), return_inverse=True)
@@ -51,5 +51,6 @@ def nouns(
     return places[
         (among({"mine"}, places) & after(noun, places))
         | (among({"well"}, places) & after(modifier, places))
+        | (after(article, places) & (tags.take(places + 1, mode="clip") == Tag.OTHER))
         | (among({"back"}, places) & free(places) & noun(places + 1) & ~first(places + 1))
     ]

@@ -54,7 +54,7 @@ FUNCTION_WORDS = (
     also too very quite just only even still already again ever never always often sometimes
     usually almost here there now once well really actually perhaps maybe yes
     two three four five six seven eight nine ten
-    e.g. i.e. eg ie etc vs cf et al mr mrs ms dr
+    e.g. i.e. eg ie etc vs cf et al mr mrs ms dr todo fixme tbd
 """)
 )
 # The keys of words that are other words without their hyphens.
@@ -78,6 +78,8 @@ CUES = CueWords(
 )
 # A point after one of these does not end a sentence.
 ABBREVIATIONS = _words("Mr Mrs Ms Dr Prof St Mt No vs etc Fig Jr Sr al cf Inc approx")
+GLOSSARY = "glossary|terminology$|^definitions$|^key terms$"  # in a heading
+GLOSSARY_COLUMN = "term|word|name|abbreviation|acronym"  # heads the terms of a table
 CLITIC_PATTERN = "[sS]"  # after an apostrophe, this is a token of its own
 AFTER_HANGING_HYPHEN = "(?:and|or)"  # as in "pre- and post-war"
 _LUCENE_STOP_WORDS = """a an and are as at be but by for if in into is it no not of on or such that

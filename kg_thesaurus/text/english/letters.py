@@ -1,6 +1,7 @@
 """Match the letters of a short form to the words of a long one."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from math import inf
 
@@ -31,6 +32,9 @@ _NUMBERS = dict(
 def long_form(short: str, before: str) -> tuple[str, Kind] | None:
     """The end of the text `before` that `short` abbreviates, and how it does."""
     letters = short.lower() if short.isalnum() else _SIGNS.sub("", short.lower())
+    for letter in () if letters.isascii() else set(letters).difference(before.lower()):
+        if (name := unicodedata.name(letter, "")).startswith("GREEK"):  # the beta of TGF-β
+            letters = letters.replace(letter, name.split()[-1][0].lower())
     if short[-1] == "s" and short[-2:-1].isupper() and len(letters) > 2:
         letters = letters[:-1]
     size = len(letters)

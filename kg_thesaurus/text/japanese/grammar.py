@@ -14,12 +14,16 @@ from kg_thesaurus.text.grammar import (
     HeadSplit,
     HearstPattern,
     Shape,
+    Traits,
     WordClass,
+    words_of,
 )
 from kg_thesaurus.text.japanese import abbreviations
 from kg_thesaurus.text.japanese.language import dictionary, morphemes_of
 
 _KATAKANA = re.compile("[ァ-ヿ]{2}")
+_LOAN, _COLLOQUIAL = re.compile("[ァ-ヿ]+"), re.compile("[ぁ-ゖ々]")
+_POINTING = re.compile("[本同各当今][作社国氏誌紙校書稿件回製品商]{1,2}")  # this work, that firm
 _NEGATING = "不非無未反脱"
 _OPPOSED = """
 上下 高低 高安 大小 多少 前後 内外 入出 入退 増減 左右 男女 有無 新旧 長短 開閉 勝敗 強弱 東西 南北
@@ -35,6 +39,7 @@ _CLASSES = {
 """,
     WordClass.DENYING: """
         非 不 無 未 反 脱 元 前 偽 準 副 同 各 諸 全 御 約 当 本 今 両 他 現 翌 第""",
+    WordClass.LIGHT_VERB: "為る 出来る",
     WordClass.GENITIVE: "の",
     WordClass.OPENER: "「 」 『 』",
     WordClass.COMMA: "、",
@@ -112,6 +117,24 @@ class JapaneseGrammar(Grammar):
     def rephrases(self, long: str, short: str) -> bool:
         """Whether they are the same but for の."""
         return long.replace("の", "") == short
+
+    def traits(self, text: str) -> Traits:
+        """By its script, and by Sudachi's tags for its first and last morphemes."""
+        whole, parts = morphemes_of(text), morphemes_of(text, shortest=True)
+        first, last, alone = parts[0].part_of_speech(), whole[-1].part_of_speech(), len(whole) == 1
+        points = (
+            first[0] == "代名詞" or _POINTING.fullmatch(text) or parts[0].normalized_form() == "御"
+        )
+        counts = (first[1] == "数詞" and len(parts) < 3) or (alone and last[2] == "助数詞")
+        is_adverb = last[2] == "副詞可能" and (alone or last[0] == "接尾辞")
+        ending = parts[-1].normalized_form()
+        is_empty = ending in words_of((self,), WordClass.EMPTY_NOUN) and ending not in "系型性化"
+        return Traits(
+            is_vague=bool(points or counts or is_adverb or is_empty),
+            is_loan=bool(_LOAN.fullmatch(text)),
+            is_light=alone and last[2] in ("サ変可能", "形状詞可能", "サ変形状詞可能"),
+            is_colloquial=bool(_COLLOQUIAL.search(text)),
+        )
 
     def names_a_person(self, text: str) -> bool:
         """Whether Sudachi takes the name, or its last part, for a person's."""

@@ -14,6 +14,8 @@ from kg_thesaurus.text.normalise import CJK
 from kg_thesaurus.text.parts_of_speech import LAST_CONTENT, PartOfSpeech
 
 TAG = "ja"
+GLOSSARY = "用語(?:集|解説|一覧|の定義)|^用語$"  # in a heading
+GLOSSARY_COLUMN = "用語|語句|名称|略語|項目"  # heads the terms of a table
 
 # Sudachi would cut C++ and Node.js apart, so it sees this mark in place of a run of Latin text.
 # A single letter is left to it, for words like X線 and Tシャツ.
@@ -29,9 +31,10 @@ _FUNCTION_WORDS = """
 事 物 為 時 所 様 訳 筈 侭 方 他 中 上 下 内 後 前 際 等 頃 間 度 毎 共 程 以上 以下 以外 場合
 為る 有る 居る 成る 出来る 言う 因る よる 於く つく 就く 対する 関する 仕舞う 呉れる 貰う 下さる
 頂く 致す 御座る 遣る 行う 来る 置く おく 得る 無い こう そう どう もう また 又 更に 未だ
-こと もの ため いく おる とも
+こと もの ため いく おる とも 知れる しれる
 """
 _FUNCTION = frozenset(_FUNCTION_WORDS.split())
+_PEOPLE_SUFFIXES = frozenset(["達", "等", "さん", "ちゃん", "君", "氏"])  # plurals and honorifics
 _POS_BY_MAJOR_TAG = {
     "名詞": PartOfSpeech.NOUN,
     "動詞": PartOfSpeech.VERB,
@@ -79,6 +82,10 @@ class Japanese(Language):
         """The analysis of a morpheme token, or of any other folded word."""
         return analyse_morpheme(word) if is_morpheme(word) else super().analyse(word, corpus)
 
+    def parts_of(self, word: str) -> list[str]:
+        """Its shortest morphemes, which are much like the words in wordfreq's list."""
+        return [morpheme.surface() for morpheme in morphemes_of(word, shortest=True)]
+
     def is_function_word(self, folded: str) -> bool:
         """Whether the word is a single kana, a formal noun or a light verb."""
         light = folded in _FUNCTION or bool(_LONE_KANA.fullmatch(folded))
@@ -93,15 +100,21 @@ def dictionary() -> Any:
     return sudachipy.Dictionary(dict="core")
 
 
-def morphemes_of(text: str) -> list[Any]:
-    """Sudachi's longest units of a short text."""
-    return list(dictionary().create("C").tokenize(text))
+def morphemes_of(text: str, *, shortest: bool = False) -> list[Any]:
+    """Sudachi's longest units of a short text, or its shortest."""
+    return list(dictionary().create("A" if shortest else "C").tokenize(text))
 
 
 def _part_of_speech(morpheme: Any) -> PartOfSpeech:
-    major, minor = morpheme.part_of_speech()[:2]
+    major, minor, detail = morpheme.part_of_speech()[:3]
     pos = _POS_BY_MINOR_TAG.get(minor, _POS_BY_MAJOR_TAG.get(major, PartOfSpeech.FUNCTION))
     spellings = {morpheme.normalized_form(), written := morpheme.dictionary_form()}
+    if pos == PartOfSpeech.SUFFIX and not _PEOPLE_SUFFIXES.isdisjoint(spellings):
+        return PartOfSpeech.FUNCTION
+    if pos == PartOfSpeech.SUFFIX and minor == "形状詞的":  # 的 makes a modifier, and ends no term
+        return PartOfSpeech.PREFIX
+    if detail == "形状詞可能" and written.endswith("的"):
+        return PartOfSpeech.ADJECTIVE
     light = not _FUNCTION.isdisjoint(spellings) or _LONE_KANA.fullmatch(written)
     return PartOfSpeech.FUNCTION if light and pos <= LAST_CONTENT else pos
 

@@ -34,5 +34,8 @@ def _is_wanted(arrow: Any, field: Any) -> bool:
 
 def _in_microseconds(arrow: Any, field: Any) -> Any:
     """Python's times have no nanoseconds."""
-    is_time = arrow.types.is_timestamp(field.type)
-    return field.with_type(arrow.timestamp("us", field.type.tz)) if is_time else field
+    if arrow.types.is_timestamp(field.type):
+        return field.with_type(arrow.timestamp("us", field.type.tz))
+    if arrow.types.is_time64(field.type):
+        return field.with_type(arrow.time64("us"))
+    return field.with_type(arrow.duration("us")) if arrow.types.is_duration(field.type) else field
