@@ -4,7 +4,7 @@
 
 The text's model is fitted on `term_labels.json`: model-labelled words of the texts in
 `term_lists.py`, some taken whole and some as small samples of plain text. The authors' model is
-fitted on the manuals' own indexes. `manual_words.json` gets the words that most of the manuals use often.
+fitted on the manuals' own indexes. `manual_words.json` gets the words that most of them use often.
 """
 
 import json

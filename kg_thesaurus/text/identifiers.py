@@ -13,7 +13,8 @@ _SCRAMBLED = re.compile(r"0x[0-9a-f]+|(?=.*\d.*[a-f].*\d)[0-9a-f]{7,}|\D*(?:\d+[
 
 def identifiers(counts: Mapping[str, int]) -> set[str]:
     """Those of these folded words that are hashes, or members of a long and evenly used series."""
-    numbered = [word for word in counts if not word.isalpha() and _DIGITS.search(word)]
+    numbered = [word for word in counts if word.isascii() and not word.isalpha()]
+    numbered = list(filter(_DIGITS.search, numbered))
     series = defaultdict(list)
     for word in filter(_SERIAL.fullmatch, numbered):
         series[_DIGITS.sub("0", word)].append(word)

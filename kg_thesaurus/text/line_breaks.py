@@ -21,8 +21,6 @@ def mend_hyphens(text: str) -> str:
 
     The text's own spelling elsewhere decides, and failing that, the default language's frequencies.
     """
-    import wordfreq
-
     if not any(sign in text for sign in ("\x02", "-\n", "- \n", "‐\n", "\xad\n")):
         return text
     written: set[str] = set()
@@ -36,6 +34,8 @@ def mend_hyphens(text: str) -> str:
             written.update(re.findall(r"\b(?=(\w+-\w+|\w+))", text.lower()))
         if solid.lower() in written or compound.lower() in written:
             return solid if solid.lower() in written else compound
+        import wordfreq
+
         whole, *parts = (
             wordfreq.zipf_frequency(word, languages.DEFAULT) for word in (solid, left, right)
         )

@@ -1,9 +1,11 @@
 """Japanese: morphemes and their analyses, from Sudachi."""
 
 import re
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from kg_thesaurus.text.base_language import EngineFilters, Language
@@ -102,7 +104,13 @@ def dictionary() -> Any:
 
 def morphemes_of(text: str, *, shortest: bool = False) -> list[Any]:
     """Sudachi's longest units of a short text, or its shortest."""
-    return list(dictionary().create("A" if shortest else "C").tokenize(text))
+    return list(_tokenizer("A" if shortest else "C", threading.get_ident()).tokenize(text))
+
+
+@lru_cache(64)
+def _tokenizer(mode: str, _thread: int) -> Any:
+    """Threads cannot share one."""
+    return dictionary().create(mode)
 
 
 def _part_of_speech(morpheme: Any) -> PartOfSpeech:
