@@ -22,10 +22,11 @@ from kg_thesaurus.graph.fields import Word
 from kg_thesaurus.graph.header import INTERRUPTED, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
 from kg_thesaurus.graph.relations import TYPES, read_suggestions, standing
-from kg_thesaurus.lookups import completions
+from kg_thesaurus.lookups import completions, concepts
 from kg_thesaurus.lookups import sources as stored_sources
 from kg_thesaurus.lookups import terms as stored_terms
 from kg_thesaurus.lookups.pictures.model import Picture
+from kg_thesaurus.relations.definition import Definition
 from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.inputs import Paths
@@ -227,6 +228,19 @@ class Thesaurus(Editor):
         words = None if word is None else self.resolve(word)
         found = standing(*read_suggestions(self.database, self.name, words))
         return [r for r in found if relation in (None, r.relation) and r.sure >= sure]
+
+    def definitions(self, word: str | None = None, *, sure: bool = False) -> list[Definition]:
+        """What a word means or, without one, what every defined word does."""
+        text = None if word is None else self.resolve(word)[0]
+        return [
+            one
+            for one in concepts.definitions(self.database, self.header, text)
+            if one.sure >= sure
+        ]
+
+    def concept(self, word: str) -> list[concepts.ConceptRecord]:
+        """The whole record of each concept that a word is a label of."""
+        return concepts.records_of(self.database, self.header, self.resolve(word)[0])
 
     def senses(self, word: str) -> list[Sense]:
         """The word's list, divided by meaning, the main one first."""

@@ -1,4 +1,5 @@
-// The decisions that place live words: broader, and the equivalences.
-MATCH (a)-[d:ACCEPTED]->(b) WHERE a.kgt STARTS WITH $prefix AND b.kgt STARTS WITH $prefix
-  AND a.retired IS NULL AND b.retired IS NULL AND d.relation IN $relations
-RETURN a.text AS a, b.text AS b, d.relation AS relation
+// The decisions that place live words, as [start, end, type, properties]: all but `related`.
+MATCH (a)-[d:ACCEPTED|REJECTED]->(b) WHERE a.kgt STARTS WITH $prefix AND b.kgt STARTS WITH $prefix
+  AND a.retired IS NULL AND b.retired IS NULL AND (type(d) = 'REJECTED' OR d.relation <> 'related')
+WITH collect([a.text, b.text, type(d), d {.relation}]) AS decisions
+RETURN CASE WHEN any(d IN decisions WHERE d[3].relation = 'broader') THEN decisions ELSE [] END AS rows

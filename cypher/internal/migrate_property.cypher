@@ -1,4 +1,4 @@
-// Format 1 to 2: on a batch of nodes, move a property of the user's out of the way.
+// On a batch of nodes, move a property of the user's out of the way.
 MATCH (n:Kgt) WHERE n.kgt STARTS WITH $thesaurus + '/' + $kind + '/' AND n[$name] IS NOT NULL
 WITH n LIMIT $limit
 SET n['user_' + $name] = n[$name]

@@ -1,6 +1,7 @@
 """Limits, past which kgt refuses, and budgets, past which it asks. docs/promises.md lists them."""
 
 WORD_CHARACTERS = 500  # of a listed word; an index key in Neo4j holds about 8 kB
+NOTE_CHARACTERS = 10_000  # of an editor's definition or note
 TOKEN_CHARACTERS = 100  # a longer run of letters in a document is not taken for a word
 DOCUMENT_CHARACTERS = 50_000_000  # of a record or a cell; text files are read in pieces
 WHOLE_FILE_BYTES = 500_000_000  # of formats that are read at once, unpacked

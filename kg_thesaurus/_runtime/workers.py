@@ -8,6 +8,7 @@ import gc
 import os
 import signal
 import threading
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -100,6 +101,8 @@ class Workers:
         if len(first := list(islice(later, self.count))) < 2:
             yield from map(work, chain(first, later))
             return
+        # A worker that holds a large dictionary is no leak, and its restart loses nothing.
+        warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
         pool = loky.ProcessPoolExecutor(len(first), initializer=_follow, initargs=(os.getpid(),))
         try:
             results = pool.map(work, chain(first, later))

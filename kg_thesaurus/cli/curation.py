@@ -10,13 +10,17 @@ import kg_thesaurus as kgt
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Author, Encoding, Json, Name, Word, Yes, opened
 from kg_thesaurus.errors import UsageError
+from kg_thesaurus.sources.reviews import with_tag
 
 app = Typer()
 term = Typer(
-    help="Add, remove, rename, merge or split terms. It outlives every sync.", no_args_is_help=True
+    help="Decide on terms and their concepts. It outlives every sync.", no_args_is_help=True
 )
 Pair = Annotated[list[str] | None, Argument(metavar="[A B]", help="Two words.")]
 Terms = Annotated[list[str], Argument(metavar="TERM...", help="Put a phrase in quotes.")]
+Subject = Annotated[str, Argument(help="A term of the concept, or its URI.")]
+Language = Annotated[str | None, Option(metavar="TAG", help="Default: the thesaurus's.")]
+Remove = Annotated[bool, Option("--remove", help="Take this away instead.")]
 Sheet = Annotated[
     Path | None,
     Option("--file", metavar="FILE", help="A sheet of word1 and word2. A decision column wins."),
@@ -96,7 +100,7 @@ def import_(
     thesaurus: Name = None,
     json: Json = False,
 ) -> None:
-    """Store another thesaurus as decisions, adding the terms that it needs."""
+    """Store another thesaurus whole, adding the terms that it needs."""
     store(thesaurus, author, json, lambda source: source.import_vocabulary(file, encoding=encoding))
 
 
@@ -154,8 +158,94 @@ def merge(
 
 @term.command()
 def split(terms: Terms, author: Author = None, thesaurus: Name = None, json: Json = False) -> None:
-    """Make merged terms words of their own again, with the decisions that they had."""
+    """Take back a merge; or part one term from its synonyms, or two terms from each other."""
     store(thesaurus, author, json, lambda source: source.split_term(*terms))
+
+
+@term.command()
+def define(
+    word: Subject,
+    text: Annotated[str, Argument(help="An empty one says that it has none.")],
+    language: Language = None,
+    remove: Remove = False,
+    author: Author = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Define a concept, in place of any definition from the text."""
+    store(thesaurus, author, json, _stating(word, text, "define", language, remove=remove))
+
+
+@term.command()
+def note(
+    word: Subject,
+    text: Annotated[str, Argument(help="How the concept is to be used.")],
+    language: Language = None,
+    remove: Remove = False,
+    author: Author = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Add a scope note to a concept."""
+    store(thesaurus, author, json, _stating(word, text, "note", language, remove=remove))
+
+
+@term.command()
+def label(
+    word: Subject,
+    text: Annotated[str, Argument(help="The first in another language is preferred there.")],
+    language: Language = None,
+    remove: Remove = False,
+    author: Author = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Give a concept another label.
+
+    Example: kgt term label layer レイヤー --language ja
+    """
+    store(thesaurus, author, json, _stating(word, text, "label", language, remove=remove))
+
+
+@term.command()
+def match(
+    word: Subject,
+    uri: Annotated[str, Argument(help="Of a concept in another vocabulary.")],
+    kind: Annotated[
+        str, Option("--as", metavar="KIND", help="Or close, broad, narrow, related.")
+    ] = "exact",
+    remove: Remove = False,
+    author: Author = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Link a concept to one in another vocabulary."""
+    row = word, f"{kind.lower()} {uri}", "not match" if remove else "match"
+    store(thesaurus, author, json, lambda source: source.decide([row]))
+
+
+@term.command()
+def deprecate(
+    word: Subject,
+    replacement: Annotated[str | None, Argument(help="The term to use instead.")] = None,
+    remove: Remove = False,
+    author: Author = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """Mark a concept as no longer to be used. It keeps its URI."""
+    row = word, replacement or "", "not deprecate" if remove else "deprecate"
+    store(thesaurus, author, json, lambda source: source.decide([row]))
+
+
+def _stating(
+    word: str, text: str, decision: str, language: str | None, *, remove: bool
+) -> Callable[["kgt.Thesaurus"], int]:
+    def work(source: "kgt.Thesaurus") -> int:
+        tagged = with_tag(text, language or source.header.language)
+        return source.decide([(word, tagged, f"not {decision}" if remove else decision)])
+
+    return work
 
 
 def store(

@@ -31,7 +31,8 @@ def export(
     format_: Annotated[
         str,
         Argument(
-            metavar="FORMAT", help="skos, solr, opensearch, querqy, graphml, csv, review or backup."
+            metavar="FORMAT",
+            help="skos, solr, opensearch, elasticsearch, querqy, graphml, csv, review or backup.",
         ),
     ],
     out: Annotated[

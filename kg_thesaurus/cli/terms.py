@@ -1,4 +1,4 @@
-"""kgt terms, concordance and annotate."""
+"""kgt terms, definitions, concept, concordance and annotate."""
 
 import io
 import os
@@ -46,6 +46,48 @@ def terms(
         )
     columns = ("group", "word", "keyness", "termhood", "count", "documents", "pos")
     output.show(found, json, columns, "There are no such terms.")
+
+
+@app.command()
+def definitions(
+    word: Annotated[str | None, Argument(help="Default: every word that has one.")] = None,
+    sure: Annotated[bool, Option("--sure", help="Only those that are safe unreviewed.")] = False,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """What words mean, in the text's own words or an editor's."""
+    with opened(thesaurus) as source:
+        found = source.definitions(word, sure=sure)
+    if json or not found:
+        output.show(found, json, empty="There is no such definition.")
+        return
+    for one in found:
+        place = f"{Path(one.file).name} {one.document}".strip() if one.file else "decided"
+        output.say(f"{one.word}  ({one.confidence:.2f}, {place})\n  {one.definition}")
+
+
+@app.command()
+def concept(word: Word, thesaurus: Name = None, json: Json = False) -> None:
+    """The whole record of each concept that a word is a label of."""
+    with opened(thesaurus) as source:
+        records = source.concept(word)
+    if json:
+        output.show(records, json)
+        return
+    for one in records:
+        rows = [
+            ("deprecated", "yes" if one.deprecated else ""),
+            ("replaced by", ", ".join(one.replaced_by)),
+            *((label.kind, f"{label.text} ({label.language or '-'})") for label in one.labels),
+            ("definition", one.definition),
+            *((remark.kind, remark.value) for remark in (*one.notes, *one.matches)),
+            ("broader", ", ".join(one.broader)),
+            ("narrower", ", ".join(one.narrower)),
+        ]
+        output.say(f"{one.word}  <{one.uri}>")
+        for name, value in rows:
+            if value:
+                output.say(f"  {name:<12} {output.cell(value)}")
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """The terms that a corpus's authors point out, and the labels of commands, which are not terms."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 import numpy as np
@@ -22,6 +22,62 @@ _MAY_START = tuple(set(range(PartOfSpeech.SUFFIX)) - {PartOfSpeech.ADVERB})
 _MAY_END = (PartOfSpeech.NOUN, PartOfSpeech.NAME, PartOfSpeech.SUFFIX)
 
 
+class NounPhrases:
+    """Turns phrases that stand without a context into patterns of a corpus's entries."""
+
+    def __init__(self, tagged: Tagged, segmentation: Segmentation) -> None:
+        self._lexicon = lexicon = tagged.lexicon
+        self._pos, self._segmentation = tagged.pos.tolist(), segmentation
+        vague = (WordClass.VAGUE, WordClass.EMPTY_NOUN)
+        self._vague, self._empty = (words_of(lexicon.grammars, kind) for kind in vague)
+        joining = (words_of(lexicon.grammars, kind) for kind in (WordClass.LINK, WordClass.AND))
+        self._links = frozenset.union(*joining)
+
+    def patterns(self, phrases: Iterable[str]) -> dict[str, Pattern]:
+        """For those that are short, and made of words that the corpus has; without an article."""
+        lexicon, key_of, found = self._lexicon, cache(self._lexicon.key), {}
+        texts = sorted(text for text in phrases if text.count(" ") < LONGEST)
+        for text, tokens in zip(texts, tokenise(texts, self._segmentation), strict=True):
+            keys = list(map(key_of, tokens))
+            keys = keys[1:] if keys and keys[0] in lexicon.language.cues.determiners else keys
+            if 0 < len(keys) <= LONGEST and all(key in lexicon.numbers for key in keys):
+                found[text] = tuple(lexicon.numbers[key] for key in keys)
+        return found
+
+    def key(self, pattern: Pattern) -> str:
+        """The key of the word that a pattern makes."""
+        return "".join(self._lexicon.keys[entry] for entry in pattern)
+
+    def has_content(self, pattern: Pattern) -> bool:
+        """Whether any of it is a content word."""
+        return any(self._pos[entry] <= LAST_CONTENT for entry in pattern)
+
+    def is_compound(self, pattern: Pattern) -> bool:
+        """Whether it has only nouns and adjectives."""
+        return all(self._pos[entry] in (*_MAY_END, PartOfSpeech.ADJECTIVE) for entry in pattern)
+
+    def is_name(self, pattern: Pattern) -> bool:
+        """Whether it ends in a name."""
+        return bool(self._pos[pattern[-1]] == PartOfSpeech.NAME)
+
+    def is_noun_phrase(self, pattern: Pattern, *, loose: bool) -> bool:
+        """Judged by each word's usual part of speech. `loose` is for what is surely a subject."""
+        keys, pos = [self._lexicon.keys[e] for e in pattern], [self._pos[e] for e in pattern]
+        inner = zip(keys[1:-1], pos[1:-1], strict=True)
+        cues = self._lexicon.language.cues
+        joints = [
+            k for k, own in inner if own not in _MAY_START + _MAY_END and k not in cues.clitics
+        ]
+        return (
+            pos[0] in _MAY_START
+            and (pos[-1] in _MAY_END or (loose and pos[-1] in _MAY_START[:4]))
+            and len(joints) < 2
+            and (self._links if loose else cues.name_links).issuperset(joints)
+            and keys[0] not in self._vague
+            and not (keys[0] in self._empty and (joints or len(keys) == 1))
+        )
+
+
 class AuthorTerms:
     """The phrases that have a mark, as patterns of the corpus's entries.
 
@@ -29,57 +85,21 @@ class AuthorTerms:
     headings and bold. They are words however rare they are.
     """
 
-    def __init__(
-        self, marks: Mapping[tuple[int, str], int], tagged: Tagged, segmentation: Segmentation
-    ) -> None:
-        self._lexicon = lexicon = tagged.lexicon
-        self._tagged, key_of = tagged, cache(lexicon.key)
-        self._vague = words_of(lexicon.grammars, WordClass.VAGUE)
-        joining = (words_of(lexicon.grammars, kind) for kind in (WordClass.LINK, WordClass.AND))
-        self._links = frozenset.union(*joining)
-        texts = sorted({text for _, text in marks if text.count(" ") < LONGEST})
-        keys = {
-            text: [key_of(token) for token in tokens]
-            for text, tokens in zip(texts, tokenise(texts, segmentation), strict=True)
-        }
-        articles = lexicon.language.cues.determiners
+    def __init__(self, marks: Mapping[tuple[int, str], int], phrases: NounPhrases) -> None:
+        patterns = phrases.patterns({text for _, text in marks})
         self._marks: list[tuple[int, str, int]] = []
         self.listed: set[Pattern] = set()
         self.kept: set[Pattern] = set()
         for (mark, text), uses in marks.items():
-            own = keys.get(text, [])
-            own = own[1:] if own and own[0] in articles else own
-            self._marks.append((mark, "".join(own), uses))
-            if mark > Mark.BOLD or not (0 < len(own) <= LONGEST and _WORDS.fullmatch(text)):
+            if not (pattern := patterns.get(text)):
                 continue
-            if (pattern := tuple(lexicon.numbers.get(key, -1) for key in own)).count(-1):
+            self._marks.append((mark, phrases.key(pattern), uses))
+            if mark > Mark.BOLD or not _WORDS.fullmatch(text):
                 continue
-            if mark == Mark.GLOSSARY and min(tagged.pos[list(pattern)]) <= LAST_CONTENT:
+            if mark == Mark.GLOSSARY and phrases.has_content(pattern):
                 self.listed.add(pattern)
-            if pattern in self.listed or self._is_noun_phrase(pattern, mark):
+            if pattern in self.listed or phrases.is_noun_phrase(pattern, loose=mark <= Mark.TITLE):
                 self.kept.add(pattern)
-
-    def _is_noun_phrase(self, pattern: Pattern, mark: int) -> bool:
-        """Judged by each word's usual part of speech, as a heading gives a tagger no context."""
-        keys, pos = (
-            [self._lexicon.keys[e] for e in pattern],
-            self._tagged.pos[list(pattern)].tolist(),
-        )
-        inner = zip(keys[1:-1], pos[1:-1], strict=True)
-        joints = [key for key, own in inner if own not in _MAY_START and own != PartOfSpeech.SUFFIX]
-        is_named = mark <= Mark.TITLE  # an index or a whole page has it as its subject
-        links = self._links if is_named else self._lexicon.language.cues.name_links
-        return (
-            pos[0] in _MAY_START
-            and (pos[-1] in _MAY_END or (is_named and pos[-1] in _MAY_START[:4]))
-            and len(joints) < 2
-            and links.issuperset(joints)
-            and keys[0] not in self._vague
-        )
-
-    def keys(self, patterns: set[Pattern]) -> set[str]:
-        """The keys of the words that these patterns make."""
-        return {"".join(self._lexicon.keys[entry] for entry in pattern) for pattern in patterns}
 
     def counts(self, units: Units, word_of: np.ndarray, size: int) -> np.ndarray:
         """Words by Mark: how often the whole word has it. `word_of` is by unit."""

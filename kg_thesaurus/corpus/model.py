@@ -20,9 +20,11 @@ from kg_thesaurus.text.grammar import Grammar
 ARRAYS = (
     *("tokens", "sentences", "use_tokens", "use_widths", "use_sentences"),
     *("documents", "pos", "counts", "evidence", "term_features", "definitions", "labels"),
-    "layout",
+    *("layout", "defining"),
 )
 PAGE_DOCUMENTS = 1000
+# Sentences that may define a word, as text/defining.py finds them.
+DEFINING = np.dtype([("word", "i4"), ("sentence", "i8"), ("length", "i4"), ("chance", "f8")])
 
 
 @dataclass
@@ -69,6 +71,7 @@ class Corpus:
     definitions: np.ndarray = field(default_factory=lambda: np.empty(0, defined_pairs.PAIR))
     labels: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint8))  # as in a Stream
     layout: np.ndarray = field(default_factory=lambda: np.empty(0, np.int16))  # likewise
+    defining: np.ndarray = field(default_factory=lambda: np.empty(0, DEFINING))
 
     @property
     def size(self) -> int:
@@ -150,7 +153,7 @@ class Corpus:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        """Read what `save` wrote. The arrays are memory-mapped. Format 2 had no `layout`."""
+        """Read what `save` wrote. The arrays are memory-mapped. Format 2 lacked some."""
         vocabulary, others, files, stems = json.loads((folder / "names.json").read_text())
         arrays = {
             name: mapped(folder, name) for name in ARRAYS if (folder / f"{name}.npy").exists()

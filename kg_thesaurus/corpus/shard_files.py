@@ -23,6 +23,7 @@ from kg_thesaurus.sources.batches import KEY_BYTES
 from kg_thesaurus.sources.documents import parse_content
 from kg_thesaurus.text import detection, marks
 from kg_thesaurus.text.abbreviations.finder import find_definitions
+from kg_thesaurus.text.defining import find_defining
 from kg_thesaurus.text.parts_of_speech import Segmentation
 from kg_thesaurus.text.sentences import split_sentences
 from kg_thesaurus.text.string_numbers import Numbers, in_order
@@ -45,6 +46,7 @@ DOCUMENT = np.dtype(
 # Its document, its sentence in that, the sentence's checksum, and a Definition.
 Defined = tuple[int, int, int, str, str, int]
 Marked = tuple[int, int, str, int]  # a document, a Mark, a phrase, and how often it has that mark
+Defines = tuple[int, int, int, float, list[str], bool]  # a document, and a Defining
 
 
 class Structure(NamedTuple):
@@ -52,6 +54,7 @@ class Structure(NamedTuple):
 
     layout: np.ndarray  # by sentence; 0 in plain text
     marks: list[Marked]
+    defining: list[Defines]
 
 
 class Shard(NamedTuple):
@@ -73,7 +76,7 @@ def load_shard(stem: Path) -> Shard:
 def load_structure(stem: Path) -> Structure:
     """Only a shard's structure."""
     with np.load(stem.with_suffix(".npz")) as arrays:
-        return Structure(arrays["layout"], orjson.loads(arrays["marks"].tobytes()))
+        return Structure(arrays["layout"], *orjson.loads(arrays["marks"].tobytes()))
 
 
 def load_documents(stem: Path) -> np.ndarray:
@@ -101,7 +104,7 @@ def write_analysed(texts: Iterable[Text], segmentation: Segmentation, folder: Pa
     tokeniser, tokenised = Tokeniser(segmentation), segmentation == "spaces"
     rows: list[tuple[bytes | int, ...]] = []
     definitions: list[Defined] = []
-    lines, layout, marked = [], bytearray(), list[Marked]()
+    lines, layout, marked, defining = [], bytearray(), list[Marked](), list[Defines]()
     # Each step takes a whole page, so that its tables stay in the processor's cache.
     for page in text_batches(texts, PAGE_BYTES):
         contents = [parse_content(content) for _, content in page]
@@ -117,8 +120,10 @@ def write_analysed(texts: Iterable[Text], segmentation: Segmentation, folder: Pa
                 if own.layout
                 else bytes(4 * len(own.shown))
             )
-            if not isinstance(content, str):
-                marked += [(row, *phrase, n) for phrase, n in marks.marks_of(content).items()]
+            if blocks := [] if isinstance(content, str) else content:
+                marked += [(row, *phrase, n) for phrase, n in marks.marks_of(blocks).items()]
+            if not tokenised:
+                defining += [(row, *one) for one in find_defining(blocks, own, tag)]
         if segmentation == "words":
             definitions += [
                 (row, place, zlib.crc32(sentences[place].encode()), *definition)
@@ -131,14 +136,16 @@ def write_analysed(texts: Iterable[Text], segmentation: Segmentation, folder: Pa
             unsegmented = None if tokenised else detection.unsegmented(sentences)
             language = detection.UNSEGMENTED.index(unsegmented) if unsegmented else -1
             rows.append((key, digest, len(sentences), language, 0, len(line) + 1))
-    structure = Structure(np.frombuffer(layout, np.int32), marked)
+    structure = Structure(np.frombuffer(layout, np.int32), marked, defining)
     _write(folder, np.array(rows, DOCUMENT), lines, tokeniser.finish(), definitions, structure)
 
 
 def _sentences(content: str | list[Block], *, by_line: bool) -> marks.Sentences:
     if not isinstance(content, str):
         return marks.sentences_of(content)
-    return marks.Sentences(sentences := split_sentences(content, by_line=by_line), sentences, [])
+    return marks.Sentences(
+        sentences := split_sentences(content, by_line=by_line), sentences, [], []
+    )
 
 
 def write_merged(parts: Iterable[tuple[str, np.ndarray]], folder: Path) -> str:
@@ -148,10 +155,12 @@ def write_merged(parts: Iterable[tuple[str, np.ndarray]], folder: Path) -> str:
     lines: list[bytes] = []
     definitions: list[Defined] = []
     marked: list[Marked] = []
+    defining: list[Defines] = []
     for name, taken in parts:
         shard, rows = load_shard(folder / name), (np.cumsum(taken) - 1 + len(lines)).tolist()
         definitions += [(rows[one[0]], *one[1:]) for one in shard.definitions if taken[one[0]]]
-        layout, own = load_structure(folder / name)
+        layout, own, defines = load_structure(folder / name)
+        defining += [(rows[one[0]], *one[1:]) for one in defines if taken[one[0]]]
         marked += [(rows[one[0]], *one[1:]) for one in own if taken[one[0]]]
         lines += compress((folder / f"{name}.txt").read_bytes().split(b"\n"), taken.tolist())
         sentences = np.repeat(taken, shard.documents["sentences"])
@@ -163,7 +172,9 @@ def write_merged(parts: Iterable[tuple[str, np.ndarray]], folder: Path) -> str:
         columns.append(kept)
     documents, ids, lengths, layout = map(np.concatenate, zip(*columns, strict=True))
     tokens = Tokens(list(numbers), ids, lengths)
-    return _write(folder, documents, lines, tokens, definitions, Structure(layout, marked))
+    return _write(
+        folder, documents, lines, tokens, definitions, Structure(layout, marked, defining)
+    )
 
 
 def _write(
@@ -188,7 +199,7 @@ def _write(
             ids=places[tokens.ids],
             lengths=tokens.lengths,
             layout=structure.layout,
-            marks=np.frombuffer(orjson.dumps(structure.marks), np.uint8),
+            marks=np.frombuffer(orjson.dumps(structure[1:]), np.uint8),
         )
     return stem.name
 

@@ -19,6 +19,7 @@ from kg_thesaurus.corpus.listings import ShardIndex
 from kg_thesaurus.sources.batches import KEY_BYTES
 from kg_thesaurus.sources.inputs import InputFile
 from kg_thesaurus.text.abbreviations.model import Definition, Kind
+from kg_thesaurus.text.defining import Defining
 from kg_thesaurus.text.string_numbers import Numbers, in_order
 
 DOCUMENT = np.dtype(
@@ -48,6 +49,7 @@ class Stream(NamedTuple):
     labels: np.ndarray = np.empty(0, np.uint8)  # those of the files' listings, end to end
     layout: np.ndarray = np.empty(0, np.int32)  # by sentence, as marks.layout_code gives it
     marks: Mapping[tuple[int, str], int] = MappingProxyType({})  # uses, by Mark and phrase
+    defining: Sequence[Defining] = ()
 
 
 def starts_of(lengths: np.ndarray) -> np.ndarray:
@@ -75,13 +77,20 @@ def join(
     marks: Counter[tuple[int, str]] = Counter()
     tokens = np.empty(token_to[-1], np.int32)
     definitions: list[LocatedDefinition] = []
+    defining: list[Defining] = []
     for number, (stem, shard) in enumerate(zip(stems, shards, strict=True)):
         to = np.flatnonzero(documents["shard"] == number)
         sentence_from, token_from = (starts[rows[to]] for starts in _starts(shard))
         _copy(shard.lengths, sentence_from, lengths, sentence_to[to], sentence_to[to + 1])
         structure = shard_files.load_structure(stem)
         _copy(structure.layout, sentence_from, layout, sentence_to[to], sentence_to[to + 1])
-        counted = set(rows[to].tolist())  # a copy of a document adds no marks
+        # A copy of a document adds no marks.
+        counted = dict(zip(rows[to][::-1].tolist(), sentence_to[to][::-1].tolist(), strict=True))
+        defining += [
+            Defining(counted[row] + place, length, chance, phrases, is_worded)
+            for row, place, length, chance, phrases, is_worded in structure.defining
+            if row in counted
+        ]
         for row, mark, phrase, uses in structure.marks:
             marks[mark, phrase] += uses if row in counted else 0
         ids = places[local[number]].take(shard_files.load_tokens(stem))
@@ -90,7 +99,7 @@ def join(
     definitions.sort(key=lambda placed: placed[0])
     names, paths = [file.name for file in files], list(map(str, stems))
     text = types, tokens, starts_of(lengths), documents
-    return Stream(*text, names, paths, definitions, labels, layout, +marks)
+    return Stream(*text, names, paths, definitions, labels, layout, +marks, sorted(defining))
 
 
 def _starts(shard: shard_files.Shard) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,8 @@ import numpy as np
 
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.corpus import defined_pairs, stream_passes, term_features, written_forms
-from kg_thesaurus.corpus.author_terms import AuthorTerms, commands
+from kg_thesaurus.corpus.author_terms import AuthorTerms, NounPhrases, commands
+from kg_thesaurus.corpus.defined_terms import DefinedTerms
 from kg_thesaurus.corpus.model import Corpus, Vocabulary
 from kg_thesaurus.corpus.phrases import Tagged, tag_sample
 from kg_thesaurus.corpus.settings import WordSettings
@@ -75,15 +76,16 @@ def build_corpus(
         (settings.min_count or max(LEAST_PHRASE_COUNT, least)) if sought else len(tokens) + 1,
         workers,
     )
-    authors = AuthorTerms(
-        stream.marks if sought and not settings.terms else {}, tagged, settings.segmentation
-    )
-    word_lists.pinned |= authors.keys(authors.listed)
+    nouns, keeps_rare = NounPhrases(tagged, settings.segmentation), sought and not settings.terms
+    authors = AuthorTerms(stream.marks if keeps_rare else {}, nouns)
+    defined = DefinedTerms(stream.defining, len(sentences) - 1, nouns)
+    kept = authors.kept | defined.kept if keeps_rare else set()
+    word_lists.pinned |= set(map(nouns.key, authors.listed))
     phrases = [*found.patterns, *(word_lists.phrases if definitions else ())]
-    phrases += [pattern for pattern in authors.kept if len(pattern) > 1]
+    phrases += [pattern for pattern in kept if len(pattern) > 1]
     patterns = sorted({*phrases, *word_lists.phrases, *_unhyphenated(lexicon, phrases)})
     units = Units(stream, repeats, tagged, word_lists, patterns, workers)
-    is_word = _are_words(units, least, authors.keys(authors.kept), commands(units, tagged, tokens))
+    is_word = _are_words(units, least, set(map(nouns.key, kept)), commands(units, tagged, tokens))
     vocabulary, word_of = _words(stream, lexicon, word_lists, units, is_word, least, forms)
     unit_of = {form: units.numbers.get(word_lists.keys[form], -1) for form in forms}
     words = {
@@ -120,6 +122,7 @@ def build_corpus(
         defined_pairs.pairs(definitions, words),
         stream.labels,
         stream.layout.astype(np.int16),
+        defined.table(units, word_of),
     )
     usual = term_features.usual_patterns(lexicon, units, word_of, size)
     vocabulary.parts = term_features.parts_of(usual, word_of[units.preferred[: len(lexicon.keys)]])

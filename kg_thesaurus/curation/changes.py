@@ -5,47 +5,76 @@ from collections import defaultdict
 from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from kg_thesaurus.curation import merges
+from kg_thesaurus.curation import mappings, merges
+from kg_thesaurus.curation.concept_changes import ConceptChanges
 from kg_thesaurus.curation.resolved_rows import ResolvedRow
 from kg_thesaurus.errors import InputError, RefusedError
-from kg_thesaurus.graph.decisions import EQUIVALENCES, RELATED, Decision
+from kg_thesaurus.graph.concepts import concepts_from, read_descriptions
+from kg_thesaurus.graph.decisions import RELATED, Decision
 from kg_thesaurus.graph.edit_step import EditStep
 from kg_thesaurus.graph.edits import edit_of
+from kg_thesaurus.graph.header import Header
+from kg_thesaurus.graph.relations import standing
+from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.lists import checked_word
-from kg_thesaurus.sources.reviews import ON_PAIRS
+from kg_thesaurus.sources.reviews import ON_CONCEPTS, ON_PAIRS
 from kg_thesaurus.terms.identity import earlier_texts
 from kg_thesaurus.text.languages import language_of
 from kg_thesaurus.text.normalise import tidy
 
+_NEVER_A_CYCLE = ("accept", "related", "reject", "clear", "name", *ON_CONCEPTS)
+
 
 def apply(
-    step: EditStep, rows: Sequence[ResolvedRow], language: str, sheet: str | None = None
+    step: EditStep, rows: Sequence[ResolvedRow], header: Header, sheet: str | None = None
 ) -> int:
-    """Store all of the rows or none. Returns how many pairs, terms and names changed."""
-    step.load(word for row in rows for word in row[1:] if word)
+    """Store all of the rows or none. Returns how many pairs, terms, concepts and names changed."""
+    words = {word for row in rows for word in row[1:] if word}
+    step.load(words)
     _check_agreement(rows)
+    described = ConceptChanges(step, words, header.language)
+
+    def on_pair(a: str, b: str, label: str) -> None:
+        decide(step, a, b, label, sheet)
+        if a != b:
+            described.follow_pair(a, b, label, step.pairs[min(a, b), max(a, b)])
+
     for entry, a, b in rows:
         match entry.decision:
             case "add":
-                _add(step, a, tidy(entry.word1), language)
+                add(step, a, tidy(entry.word1), header.lemma_language)
             case "name":
                 _name(step, a, checked_word(entry.word2, "The name"))
             case "remove":
                 step.note(_live(step, a), "removed", retired=True)
             case "rename":
-                _rename(step, _live(step, a), tidy(entry.word2))
+                _rename(step, _live(step, a), tidy(entry.word2), described)
             case "merge":
                 merges.merge(step, _live(step, a), _live(step, b))
-            case "split":
+            case "split" if step.node(a).get("kgt_into") and not b:
                 merges.split(step, a)
+            case "split":
+                for other in [b] if b else described.others(a) or _nothing_to_split(step, a):
+                    on_pair(other, a, "not synonym")
+            case label if label in ON_CONCEPTS:
+                described.state(_live(step, a), label, entry.word2, b and _live(step, b))
             case label:
-                _decide(step, _live(step, a), _live(step, b), label, sheet)
+                on_pair(_live(step, a), _live(step, b), label)
     changed = step.save()
-    if any(
-        row.entry.decision not in ("accept", "related", "reject", "clear", "name") for row in rows
-    ):
-        _check_hierarchy(step)
+    if any(row.entry.decision not in _NEVER_A_CYCLE for row in rows):
+        check_hierarchy(step)
     return changed
+
+
+def _nothing_to_split(step: EditStep, word: str) -> list[str]:
+    text = step.node(word)["text"]
+    inside = [
+        row["text"]
+        for row in step.run("internal/edits", thesaurus=step.name)
+        if row["into"] == text
+    ]
+    hint = f" Name a term that was merged into it: {enumeration(inside)}" if inside else ""
+    raise InputError(f"'{text}' has not been merged into another term, and has no synonym.{hint}")
 
 
 def decision_of(a: str, b: str, label: str) -> Decision:
@@ -88,10 +117,12 @@ def _live(step: EditStep, identity: str | None) -> str:
     return identity
 
 
-def _decide(step: EditStep, a: str, b: str, label: str, sheet: str | None) -> None:
+def decide(step: EditStep, a: str, b: str, label: str, sheet: str | None = None) -> None:
+    """Store a decision on two words, in place of those that it overrules."""
     held = step.pairs.setdefault((min(a, b), max(a, b)), {})
     if label == "clear":
         held.clear()
+        mappings.clear(step, a, b)
     if label == "clear" or a == b:
         return
     new = decision_of(a, b, label)._replace(
@@ -115,7 +146,8 @@ def _decide(step: EditStep, a: str, b: str, label: str, sheet: str | None) -> No
     held[new] = next(iter([held.pop(decision) for decision in replaced]), None)
 
 
-def _add(step: EditStep, word: str, text: str, language: str) -> None:
+def add(step: EditStep, word: str, text: str, language: str) -> None:
+    """Make a word, bring one back, or keep one however rare it becomes."""
     node = step.node(word)
     if node and not node.get("retired"):
         if "added" not in edit_of(node):
@@ -129,12 +161,13 @@ def _add(step: EditStep, word: str, text: str, language: str) -> None:
     step.note(word, "added", count=node.get("count", 0))
 
 
-def _rename(step: EditStep, word: str, text: str) -> None:
+def _rename(step: EditStep, word: str, text: str, described: ConceptChanges) -> None:
     node = step.node(word)
     if text == node["text"]:
         return
     if step.run("internal/by_text", thesaurus=step.name, words=[text]):
         raise RefusedError(f"'{text}' is another word already. Merge the two instead.")
+    described.follow_renaming(node["text"], text)
     olds = [*edit_of(node).get("renamed", {}).get("from", ()), node["text"]]
     forms = list(dict.fromkeys([text, *node["forms"]]))
     was = earlier_texts(node, text)
@@ -157,21 +190,23 @@ def _name(step: EditStep, community: str, name: str) -> None:
     step.change(identity, name=name or None, kgt_named=key if name else None)
 
 
-def _check_hierarchy(step: EditStep) -> None:
-    """Refuse a cycle of broader, also one that passes through equivalent terms."""
-    rows = step.hierarchy()
-    concepts: dict[str, set[str]] = {}
-    for row in rows:
-        if row["relation"] in EQUIVALENCES:
-            joined = concepts.get(row["a"], {row["a"]}) | concepts.get(row["b"], {row["b"]})
-            concepts.update(dict.fromkeys(joined, joined))
-    parents = defaultdict(set)
-    for row in rows:
-        if row["relation"] == "broader":
-            a, b = (" = ".join(sorted(concepts.get(row[end], [row[end]]))) for end in "ab")
-            parents[a].add(b)
+def check_hierarchy(step: EditStep) -> None:
+    """Refuse a cycle of broader between concepts, in what the step has saved."""
+    [found] = step.run("internal/edit_hierarchy", prefix=f"{step.name}/word/")
+    if not (decisions := [Decision.stored(*row) for row in found["rows"]]):
+        return
+    descriptions = read_descriptions(step, step.name)
+    texts = {word for d in decisions for word in d.pair}.union(*(d.terms for d in descriptions))
+    words: dict[str, tuple[str, int | None]] = {
+        text: (text, None) for text in sorted(filter(None, texts))
+    }
+    parents = defaultdict(list)
+    for low, high in concepts_from(
+        words, standing([], decisions), decisions, descriptions
+    ).decided_links:
+        parents[low].append(high)
     try:
         TopologicalSorter(parents).prepare()
     except CycleError as error:
-        cycle = " → ".join(reversed(error.args[1]))
+        cycle = " → ".join(" = ".join(sorted(c.terms)) or c.name for c in reversed(error.args[1]))
         raise RefusedError(f"Nothing was stored, as broader would form a cycle: {cycle}.") from None

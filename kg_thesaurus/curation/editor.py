@@ -10,16 +10,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kg_thesaurus._runtime.progress import Progress
+from kg_thesaurus._runtime.workers import fewer_collections
 from kg_thesaurus.curation import changes, resolved_rows
 from kg_thesaurus.curation import review as sheets
 from kg_thesaurus.errors import InputError, RefusedError, UsageError
 from kg_thesaurus.graph import edit_step, edits, lease, owned
+from kg_thesaurus.graph.concepts import read_descriptions
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import RELATED, RELATIONS, read_decisions
 from kg_thesaurus.graph.header import FORMAT, Header, choose_header
 from kg_thesaurus.sources import reviews
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.reviews import SheetRow
+from kg_thesaurus.text.normalise import fold
 
 
 @dataclass(frozen=True)
@@ -83,8 +86,37 @@ class Editor:
         return self.decide([(term, into, "merge")])
 
     def split_term(self, *terms: str) -> int:
-        """Make merged terms words of their own again, with the decisions that they had."""
+        """Make merged terms words of their own again, with the decisions that they had.
+
+        A term that was not merged leaves its concepts. Two such terms only part from each other.
+        """
+        merged = set(map(fold, edits.TermEdits.read(self.database, self.name).texts("merged")))
+        if len(terms) == 2 and merged.isdisjoint(map(fold, terms)):
+            return self.decide([(terms[0], terms[1], "split")])
         return self.decide((term, "", "split") for term in terms)
+
+    def define_term(self, term: str, text: str, *, language: str | None = None) -> int:
+        """Define a concept, given by a term or its URI. An empty text says that it has none."""
+        return self.decide([(term, self._tagged(text, language), "define")])
+
+    def note_term(self, term: str, text: str, *, language: str | None = None) -> int:
+        """Add a scope note to a concept."""
+        return self.decide([(term, self._tagged(text, language), "note")])
+
+    def label_term(self, term: str, text: str, *, language: str | None = None) -> int:
+        """Add a label. The first in another language is the preferred one there."""
+        return self.decide([(term, self._tagged(text, language), "label")])
+
+    def match_term(self, term: str, uri: str, *, kind: str = "exact") -> int:
+        """Link a concept to another vocabulary's: as exact, close, broad, narrow or related."""
+        return self.decide([(term, f"{kind} {uri}", "match")])
+
+    def deprecate_term(self, term: str, replacement: str | None = None) -> int:
+        """Mark a concept as no longer to be used. It keeps its URI."""
+        return self.decide([(term, replacement or "", "deprecate")])
+
+    def _tagged(self, text: str, language: str | None) -> str:
+        return reviews.with_tag(text, language or self.header.language)
 
     def name_community(self, community: str, name: str) -> int:
         """Name a community, given by its id or by a word in it. An empty name removes the name."""
@@ -94,7 +126,7 @@ class Editor:
         """Rows of (word, word, decision), spelt as in a review sheet. None is `clear`."""
         entries = [SheetRow(a, b or "", decision or "clear") for a, b, decision in decisions]
         rows = self._resolved(entries, self.progress)
-        return self._edit(lambda step: changes.apply(step, rows, self.header.lemma_language))
+        return self._edit(lambda step: changes.apply(step, rows, self.header))
 
     def review(
         self, path: str | Path, *, default: str | None = None, encoding: str | None = None
@@ -120,40 +152,30 @@ class Editor:
             if read_decisions(self.database, self.name) != sheet.stored:
                 raise RefusedError("Another editor has just decided. Run the command again.")
             step.file = sheets.content_digest(Path(path))
-            return changes.apply(step, sheet.rows, self.header.lemma_language, sheet.id)
+            return changes.apply(step, sheet.rows, self.header, sheet.id)
 
         return self._edit(work)
 
     def import_vocabulary(self, path: str | Path, *, encoding: str | None = None) -> int:
-        """Store a Solr synonyms file or a SKOS thesaurus as decisions, adding the terms it needs.
+        """Store a Solr synonyms file or a SKOS thesaurus whole, adding the terms that it needs.
 
-        A pair that is decided already stays as it is.
+        What editors have decided already stays as it is.
         """
+        from kg_thesaurus.curation.imports import Import
         from kg_thesaurus.sources import vocabularies
 
-        entries = vocabularies.read_vocabulary(Path(path), self.header.lemma_language, encoding)
-        terms = self._resolved([entry for entry in entries if entry.decision == "add"])
-        identities = {row.entry.word1: row.a for row in terms}
-        pairs: dict[tuple[str, str], resolved_rows.ResolvedRow] = {}
-        for entry in entries[len(terms) :]:
-            if (a := identities[entry.word1]) != (b := identities[entry.word2]):
-                pairs.setdefault((min(a, b), max(a, b)), resolved_rows.ResolvedRow(entry, a, b))
+        def work(step: edit_step.EditStep) -> tuple[int, set[str]]:
+            job = Import(step, self.header, {row.entry.word1: row.a for row in terms})
+            return job.store(read), job.overruled
 
-        def work(step: edit_step.EditStep) -> tuple[int, list[str]]:
-            step.load(identities.values())
-            removed = {word for word in identities.values() if edits.is_hidden(step.node(word))}
-            kept = [f"{step.node(word)['text']} (removed)" for word in sorted(removed)]
-            for pair in pairs.keys() & step.pairs.keys():
-                entry, a, _ = pairs[pair]
-                if entry.decision not in (labels := [d.label(a) for d in step.pairs[pair]]):
-                    kept.append(f"{entry.word1} / {entry.word2} ({labels[0]})")
-            new = [row for pair, row in pairs.items() if pair not in step.pairs]
-            rows = [row for row in (*terms, *new) if removed.isdisjoint(row[1:])]
-            return changes.apply(step, rows, self.header.lemma_language), kept
-
-        changed, kept = self._edit(work)
-        if kept:
-            self.progress.note(f"Your own decisions stay: {enumeration(sorted(kept), 100)}")
+        with fewer_collections():
+            read = vocabularies.read_vocabulary(Path(path), self.header.lemma_language, encoding)
+            terms = self._resolved([SheetRow(term, "", "add") for term in read.terms])
+            changed, overruled = self._edit(work)
+        if overruled:
+            self.progress.note(f"Your own decisions stay: {enumeration(sorted(overruled), 100)}")
+        if read.lost:
+            self.progress.note(f"Not kept: {'; '.join(read.lost)}.")
         return changed
 
     def undo(self) -> int:
@@ -169,7 +191,8 @@ class Editor:
             )
             for row in self.database.read("decisions", thesaurus=self.name)
         ]
-        for node in edits.TermEdits.read(self.database, self.name).nodes.values():
+        on_terms = edits.TermEdits.read(self.database, self.name)
+        for node in on_terms.nodes.values():
             for kind, note in edits.edit_of(node).items():
                 words = {
                     "added": (node["text"], None, "add"),
@@ -179,6 +202,15 @@ class Editor:
                 }
                 if kind in words:
                     found.append(Decided(*words[kind], note["by"], note["at"]))
+                for to in on_terms.mappings.get(node["text"], ()) if kind == "mapped" else ():
+                    found.append(Decided(node["text"], to, "map", note["by"], note["at"]))
+        for one in read_descriptions(self.database, self.name):
+            subject = next(filter(None, one.terms), one.key)
+            found += [
+                Decided(subject, *row, statement.by, statement.at)
+                for statement in one.statements
+                if statement.by and (row := reviews.row_of(statement, self.header.language))
+            ]
         names = owned.Nodes(self.database, self.name, owned.NAME).live().values()
         tree = self.database.read("communities", thesaurus=self.name, depth=2**31) if names else []
         homes = {community["name"]: community["id"] for community in tree}

@@ -8,12 +8,21 @@ from typing import NamedTuple
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import Hint, InputError, UsageError
 from kg_thesaurus.graph import owned, words
+from kg_thesaurus.graph.concepts import identity_of, keys_of_uri
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.edits import TermEdits, edit_of
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.lists import checked_word
-from kg_thesaurus.sources.reviews import DECISIONS, NEW_TEXT, ON_ONE_TERM, ON_PAIRS, SheetRow
+from kg_thesaurus.sources.reviews import (
+    DECISIONS,
+    NEW_TEXT,
+    ON_CONCEPTS,
+    ON_ONE_TERM,
+    ON_PAIRS,
+    SheetRow,
+    without_tag,
+)
 from kg_thesaurus.terms.identity import free_key
 from kg_thesaurus.text import lookup
 from kg_thesaurus.text.normalise import fold, tidy
@@ -47,6 +56,7 @@ def resolve(
             raise UsageError(
                 f"A decision is one of {', '.join(DECISIONS)}; not '{entry.decision}'."
             )
+    entries = [own for entry in entries for own in _as_words(entry, header.language)]
     finder, resolved, faults = _Finder(database, header, entries), [], []
     for entry in entries:
         try:
@@ -64,11 +74,24 @@ def resolve(
     return resolved
 
 
+def _as_words(entry: SheetRow, language: str) -> list[SheetRow]:
+    """A label in the thesaurus's own language is a word, and a synonym."""
+    text, tag = without_tag(entry.word2)
+    if entry.decision not in ("label", "not label") or tag not in ("", language):
+        return [entry]
+    pair = entry._replace(word1=text, word2=entry.word1, origin=None, exported=False)
+    if entry.decision == "not label":
+        return [pair._replace(decision="not synonym")]
+    return [pair._replace(word2="", decision="add"), pair._replace(decision="synonym")]
+
+
 class _Finder:
     def __init__(self, database: Database, header: Header, entries: Sequence[SheetRow]) -> None:
         self.database, self.header, self.alone = database, header, len(entries) == 1
         self.prefix = f"{header.name}/{owned.WORD.name}/"
-        given = {word for entry in entries for word in entry[:2] if word}
+        stated = set(ON_CONCEPTS) - {"deprecate"}
+        given = {e.word1 for e in entries} | {e.word2 for e in entries if e.decision not in stated}
+        given.discard("")
         self.texts = words.resolve(database, header, given)
         self.identities = words.identities(database, header.name, self.texts.values())
         self.by_other_forms: dict[str, str] = {}  # the texts of words that were given otherwise
@@ -86,6 +109,11 @@ class _Finder:
         self.retired: dict[str, str] = {}  # keys, by folded text
         if any(entry.line or entry.decision == "add" for entry in entries):
             self.stored = owned.Nodes(database, header.name, owned.WORD).stored
+        added = [
+            tidy(e.word1) for e in entries if e.decision == "add" and e.word1 not in self.texts
+        ]
+        keys = lookup.keys_of(added, header.lemma_language) if added and header.has_text else added
+        self.keys = dict(zip(added, keys, strict=True)) if header.has_text else {}  # of new terms
         for key, node in self.stored.items():
             for text in [*node.get("kgt_was", ()), *([node["text"]] if "kgt_into" in node else [])]:
                 self.earlier[text].add(key)
@@ -99,11 +127,19 @@ class _Finder:
         if decision == "add":
             return ResolvedRow(entry, self._added(checked_word(entry.word1, "The term")), None)
         if decision == "split":
-            return ResolvedRow(entry, self._merged(tidy(entry.word1)), None)
+            if not entry.word2 and (merged := self._merged(tidy(entry.word1))):
+                return ResolvedRow(entry, merged, None)
+        elif decision in ON_CONCEPTS:
+            heir = (
+                self._concept(entry, entry.word2)
+                if decision == "deprecate" and entry.word2
+                else None
+            )
+            return ResolvedRow(entry, self._concept(entry, entry.word1), heir)
         if decision == "name":
             return ResolvedRow(entry, self._community(entry), None)
         a = self._word(entry, entry.word1, origin[:2] if origin else None)
-        if decision in ON_ONE_TERM:
+        if decision in ON_ONE_TERM and not (decision == "split" and entry.word2):
             return ResolvedRow(entry, a, None)
         if decision in NEW_TEXT:
             if not (text := checked_word(entry.word2, "The new name")):
@@ -129,14 +165,21 @@ class _Finder:
             self.by_other_forms[word] = str(text)
         return self._known(word)
 
-    def _merged(self, text: str) -> str:
+    def _merged(self, text: str) -> str | None:
         merged = {key: node for key, node in self.edits.nodes.items() if node["into"]}
         for same in (str, fold):
             if keys := [key for key, node in merged.items() if same(node["text"]) == same(text)]:
                 return self.prefix + keys[0]
-        inside = [node["text"] for node in merged.values() if node["into"] == self.texts.get(text)]
-        hint = f" Name a term that was merged into it: {enumeration(inside)}" if inside else ""
-        raise InputError(f"'{text}' has not been merged into another term.{hint}")
+        return None
+
+    def _concept(self, entry: SheetRow, cell: str) -> str:
+        """The identity of a word or, for a concept's URI, of its description."""
+        if ":" in cell and cell not in self.texts:
+            named = [identity_of(self.header.name, key) for key in keys_of_uri(cell.strip())]
+            if rows := self.database.read("internal/edit_nodes", identities=named):
+                return str(rows[0]["identity"])
+        origin = entry.origin[:2] if entry.origin and cell == entry.word1 else None
+        return self._word(entry, cell, origin)
 
     def _word(self, entry: SheetRow, cell: str, origin: Sequence[str] | None) -> str:
         if origin and (cell == origin[1] or _CONVERTED.fullmatch(cell)):
@@ -184,12 +227,7 @@ class _Finder:
         if identity := self._found(text):
             return identity
         if (key := self.retired.get(fold(text))) is None:
-            own = (
-                lookup.keys_of([text], self.header.lemma_language)[0]
-                if self.header.has_text
-                else ""
-            )
-            key = free_key(own or fold(text), self.stored.__contains__)
+            key = free_key(self.keys.get(text) or fold(text), self.stored.__contains__)
             self.stored[key] = {"text": text}
         return self.new.setdefault(fold(text), self.prefix + key)
 

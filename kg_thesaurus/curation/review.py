@@ -42,7 +42,7 @@ class Sheet:
         saved = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat(timespec="seconds")
         for row in resolve(database, header, entries, progress):
             entry, pair = row.entry, (min(row.a, row.b or ""), max(row.a, row.b or ""))
-            current = in_force.get(pair)
+            current = in_force.get(pair) if entry.decision not in reviews.ON_CONCEPTS else None
             label = current.label(row.a) if current else ""
             is_accepted = entry.decision == "accept" and current and current.accepted
             idle = (entry.decision, label) in (("clear", ""), ("related", "accept"))

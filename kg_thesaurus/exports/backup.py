@@ -41,12 +41,14 @@ def _rows(source: Snapshot) -> Iterator[tuple[str, Any]]:
         yield "concept", {"key": key, **concept._asdict()}
     decisions = database.read("internal/curation", prefix=nodes.prefix)
     decided = {key for row in decisions for key in (row["a"], row["b"])}
+    decided.update(label.word for one in source.descriptions for label in one.labels)
     for key, node in sorted(nodes.stored.items()):
         if "retired" in node and (key in decided or "kgt_edit" in node):
             yield "retired", {**_own(node), "key": key}
     yield from (("decision", row) for row in decisions)
     for key, node in sorted(owned.Nodes(database, name, owned.NAME).live().items()):
         yield "name", {"key": key, **{field: node[field] for field in owned.NAME.properties}}
+    yield from (("description", one.to_json()) for one in source.descriptions)
     yield "end", None
 
 
@@ -64,5 +66,5 @@ def _documents(kept: KeptDocuments) -> Iterator[tuple[str, Any]]:
 
 def _own(node: dict[str, Any]) -> dict[str, Any]:
     """A word's properties, less the user's and those that a restore works out."""
-    derived = ("thesaurus", "kgt_name", "community")
+    derived = ("thesaurus", "kgt_name", "community", "definition")
     return {k: node[k] for k in owned.WORD.properties if k in node and k not in derived}

@@ -13,7 +13,7 @@ from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import fewer_collections
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.exports import backup, graphml, overwrite_guards, querqy, sheets, skos, synonyms
-from kg_thesaurus.exports.concepts import broader_of, concepts_of
+from kg_thesaurus.exports.concepts import broader_of
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import choose_header
@@ -25,13 +25,14 @@ FORMATS: dict[str, Callable[[Snapshot, ExportOptions], Iterator[str]]] = {
     "skos": skos.turtle,
     "solr": synonyms.solr,
     "opensearch": synonyms.opensearch,
+    "elasticsearch": synonyms.synonyms_set,
     "querqy": querqy.rules,
     "graphml": graphml.graphml,
     "csv": sheets.edges_csv,
     "review": sheets.review_csv,
     "backup": backup.lines,
 }
-_OF_CONCEPTS = ("skos", "solr", "opensearch", "querqy")
+_OF_CONCEPTS = ("skos", "solr", "opensearch", "elasticsearch", "querqy")
 
 
 def export(
@@ -89,14 +90,13 @@ def _chosen(source: Snapshot, options: ExportOptions, format_: str) -> set[str]:
     if format_ not in _OF_CONCEPTS:
         best = best_terms(source.database, source.header, options.top, options.pos)
         return {term.word for term in best}
-    concepts = concepts_of(source)
-    ranked = best_terms(source.database, source.header, None, options.pos)
-    preferred = dict.fromkeys(concepts[t.word][0] for t in ranked if t.word in concepts)
-    chosen = list(preferred)[: options.top]
+    ranked, of = best_terms(source.database, source.header, None, options.pos), source.concepts.of
+    chosen = list(dict.fromkeys(c for term in ranked for c in of.get(term.word, ())))[: options.top]
     if format_ == "skos":
-        parents = broader_of(source, concepts)
-        chosen += [above for text in chosen for above in ancestors(parents, text)]
-    return {term for text in chosen for term in concepts[text]}
+        parents = broader_of(source)
+        chosen += [above for concept in chosen for above in ancestors(parents, concept)]
+    source.chosen = list(dict.fromkeys(chosen))
+    return {term for concept in chosen for term in concept.terms}
 
 
 def _is_stream(path: Path) -> bool:

@@ -2,50 +2,62 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 from unicodedata import ucd_3_2_0
 
 from kg_thesaurus.exports.analysers import Analysers, spelled_out
-from kg_thesaurus.exports.concepts import concepts_of
 from kg_thesaurus.exports.options import ExportOptions
-from kg_thesaurus.graph.edits import TermEdits
 from kg_thesaurus.graph.fields import DECISION, SCORE, WORD, EdgeRow
 from kg_thesaurus.graph.snapshot import Snapshot, Word
+from kg_thesaurus.relations.concepts import Concept, Concepts, partners
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.text.languages import get as language_for
 from kg_thesaurus.text.spellings import is_split, spellings
 
 LEAST_CORPUS_SCORE = 0.15  # below this, too many of a corpus's neighbours are accidents
 LEAST_ORDINARY = 1e-5  # a rarer word is a danger only where the thesaurus has it too
+MOST_PAIRS = 20_000  # of terms. Their rules would come near the megabyte that SolrCloud takes
 EQUIVALENT_WEIGHT, ACCEPTED_WEIGHT, SCORE_WEIGHT = 0.9, 0.6, 0.5
 
 
 class Rule(NamedTuple):
-    """One way of writing a term, and the weighted terms to search for beside it."""
+    """One way of writing a term, and the weighted terms to search for beside it.
+
+    If `typed` is empty, each of the terms finds all the others.
+    """
 
     typed: str
     added: dict[str, float]
 
 
 def search_rules(
-    source: Snapshot, options: ExportOptions, usable: Callable[[str], bool] = bool
+    source: Snapshot,
+    options: ExportOptions,
+    usable: Callable[[str], bool] = bool,
+    *,
+    with_sets: bool = False,
 ) -> Iterator[Rule]:
-    """Equivalents, and with `-n` related terms. Terms that are left out are reported."""
-    concepts, analysers = concepts_of(source), Analysers.of(source)
+    """Equivalents, one-way rules, and with `-n` related terms. Terms that are left out are named.
+
+    `with_sets` says that the syntax has lists of equal terms, which are used if there are many.
+    """
+    concepts, analysers, mappings = source.concepts, Analysers.of(source), source.edits.mappings
     decisions = source.suggestions[1]
     opposites = [(r.word1, r.word2) for r in source.relations() if r.relation == "opposite"]
-    barred = _partners(d.pair for d in decisions if not d.accepted and not d.denies_one_relation)
-    unequal = _partners([*opposites, *(d.pair for d in decisions if d.denies(*d.pair, "synonym"))])
-    opposed = _partners((concepts[a][0], concepts[b][0]) for a, b in opposites)
-    is_ambiguous = _ambiguity(source, concepts, analysers)
+    barred = partners(d.pair for d in decisions if not d.accepted and not d.denies_one_relation)
+    unequal = partners([*opposites, *(d.pair for d in decisions if d.denies(*d.pair, "synonym"))])
+    opposed = partners(opposites)
+    is_ambiguous = _ambiguity(concepts, analysers)
     is_another_term = _collisions(concepts, analysers)
     spelt = {
         text: spellings([text, *word.forms], word.language, word.pos)
         for text, word in source.words.items()
     }
-    earlier_names = TermEdits.read(source.database, source.header.name).respellings
+    earlier_names = source.edits.respellings
+    chosen = dict.fromkeys(c for c in source.chosen or concepts.all if not c.is_deprecated)
+    listed = _long_lists(source, chosen, unequal) if with_sets else {}
     unfit: set[str] = set()
     ambiguous: set[str] = set()
 
@@ -70,20 +82,33 @@ def search_rules(
     lists: Iterable[tuple[Word, list[EdgeRow]]] = (
         source.lists(values=False) if options.n else ((word, []) for word in source.words.values())
     )
+    for concept in listed:
+        if len(members := list(filter(fits, concept.terms))) > 1:
+            yield Rule("", dict.fromkeys(members, EQUIVALENT_WEIGHT))
     for word, items in lists:
-        text, concept = word.word, concepts[word.word]
+        text, own = word.word, [c for c in concepts.of[word.word] if c in chosen]
+        equal = dict.fromkeys(term for c in own if c not in listed for term in c.terms) or [text]
+        weights = (
+            dict.fromkeys(equal, EQUIVALENT_WEIGHT)
+            if len(equal) > 1 or len(spelt[text]) > 1
+            else {}
+        )
+        for other, weight in mappings.get(text, {}).items():
+            weights[other] = EQUIVALENT_WEIGHT if weight is None else weight
         added = {
-            spelling: EQUIVALENT_WEIGHT
-            for other in concept
-            if other not in unequal.get(text, ()) and (len(concept) > 1 or len(spelt[text]) > 1)
-            for spelling in spelt[other]
+            spelling: weight
+            for other, weight in weights.items()
+            if weight and other not in unequal.get(text, ())
+            for spelling in spelt.get(other, ())
             if (spelling == other or spelling not in source.words) and fits(spelling)
         }
         if items:
-            left_out = {*concept, *barred.get(text, ())}
-            left_out.update(*(concepts[other] for other in opposed.get(concept[0], ())))
+            same = concepts.equivalents(text)
+            left_out = {*same, *barred.get(text, ())}
+            left_out.update(*(concepts.equivalents(o) for t in same for o in opposed.get(t, ())))
             related = [item for item in items if item[WORD] not in left_out and fits(item[WORD])]
-            added |= {item[WORD]: _weight(item) for item in options.cut(related, least=least)}
+            for item in options.cut(related, least=least):
+                added.setdefault(item[WORD], _weight(item))
         for spelling, forms in spelt[text].items() if added else ():
             others = {term: added[term] for term in added if not is_needless(term, spelling, text)}
             if others and fits(spelling):
@@ -97,12 +122,19 @@ def search_rules(
             source.progress.note(f"No rules for {what}: {enumeration(sorted(terms), 100)}")
 
 
-def _partners(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
-    found = defaultdict(set)
-    for a, b in pairs:
-        found[a].add(b)
-        found[b].add(a)
-    return found
+def _long_lists(
+    source: Snapshot, concepts: Iterable[Concept], unequal: Mapping[str, set[str]]
+) -> dict[Concept, None]:
+    """A large vocabulary's concepts that the text does not use. A rule for each of their terms
+    would make the file grow with the square of their sizes.
+    """
+    unused = [
+        concept
+        for concept in concepts
+        if concept.stated
+        and not any(source.words[term].count or term in unequal for term in concept.terms)
+    ]
+    return dict.fromkeys(unused if sum(len(c.terms) ** 2 for c in unused) > MOST_PAIRS else ())
 
 
 def _weight(item: EdgeRow) -> float:
@@ -147,29 +179,27 @@ def _words(term: str) -> list[str]:
     return re.findall(r"[^\W_]+(?:[.'’][^\W_]+)*", spelled_out(term))
 
 
-def _collisions(concepts: dict[str, list[str]], analysers: Analysers) -> Callable[[str], bool]:
+def _collisions(concepts: Concepts, analysers: Analysers) -> Callable[[str], bool]:
     """A test for terms that become another concept's without their stop words: in-house staff."""
-    known = {text.lower(): concept for text, concept in concepts.items()}
+    known = {text.lower(): own for text, own in concepts.of.items()}
 
     def is_another_term(term: str) -> bool:
         words = _words(term.lower())
         left = [word for word in words if word not in analysers.spaced.stop_words]
         other = known.get(" ".join(left)) if left != words else None
-        return other is not None and other is not known.get(term.lower(), other)
+        return other is not None and set(other).isdisjoint(known.get(term.lower(), other))
 
     return is_another_term
 
 
-def _ambiguity(
-    source: Snapshot, concepts: dict[str, list[str]], analysers: Analysers
-) -> Callable[[str], bool]:
+def _ambiguity(concepts: Concepts, analysers: Analysers) -> Callable[[str], bool]:
     """A test for abbreviations that are another word once lower-cased and stemmed, as AIDS is."""
     import wordfreq
     from simplemma.strategies import dictionaries
 
     meanings = defaultdict(set)
-    for text, concept in concepts.items():
-        meanings[_stem(text)].add(concept[0])
+    for text, own in concepts.of.items():
+        meanings[_stem(text)].add(frozenset(own))
     factory = dictionaries.DefaultDictionaryFactory()
 
     def is_ordinary(word: str) -> bool:

@@ -10,12 +10,14 @@ from collections.abc import Iterator
 from functools import cache
 from unicodedata import normalize
 
+from kg_thesaurus.errors import RefusedError
 from kg_thesaurus.exports import analysers
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.exports.rules import search_rules
 from kg_thesaurus.graph.snapshot import Snapshot
 from kg_thesaurus.sources.own_files import RULES_MARK
 
+ZOOKEEPER_BYTES, SET_RULES = 1_000_000, 10_000
 _NOT_PLAIN = re.compile(r"[\uff01-\uff9f\\,=#+]")  # what `_written` may have to change
 
 
@@ -23,7 +25,28 @@ def solr(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     """A synonyms file, with Solr's field type in its first comment."""
     yield f"# {RULES_MARK}. For OpenSearch's settings, see `kgt export opensearch`. For Solr:\n"
     yield from (f"# {line}\n" for line in analysers.solr_field_type(analysers.Analysers.of(source)))
-    yield from (f"{rule}\n" for rule in _lines(source, options))
+    size = 0
+    for rule in _lines(source, options):
+        size += len(rule.encode()) + 1
+        yield f"{rule}\n"
+    if size > ZOOKEEPER_BYTES:
+        source.progress.note(
+            f"The rules take {size / 1e6:.1f} MB. SolrCloud keeps files of up to 1 MB, unless you "
+            "raise jute.maxbuffer. --top makes fewer rules."
+        )
+
+
+def synonyms_set(source: Snapshot, options: ExportOptions) -> Iterator[str]:
+    """The body of Elasticsearch's request `PUT _synonyms/NAME`."""
+    if len(rules := list(_lines(source, options))) > SET_RULES:
+        raise RefusedError(
+            f"A synonyms set takes {SET_RULES:,} rules, and there are {len(rules):,}. Make fewer "
+            "with --top, or export a file with `solr`."
+        )
+    rows = ({"id": f"kgt-{number}", "synonyms": rule} for number, rule in enumerate(rules, 1))
+    yield '{"synonyms_set": [\n'
+    yield ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
+    yield "\n]}\n"
 
 
 def opensearch(source: Snapshot, options: ExportOptions) -> Iterator[str]:
@@ -33,7 +56,7 @@ def opensearch(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     """
     rules = {"synonyms_path": options.synonyms_path} if options.synonyms_path else {"synonyms": "?"}
     analysis = analysers.opensearch_analysis(
-        analysers.Analysers.of(source), rules, one_way=bool(options.n)
+        analysers.Analysers.of(source), rules, one_way=bool(options.n or source.edits.mappings)
     )
     field = {
         "type": "text",
@@ -60,8 +83,9 @@ def _lines(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     def spelt(term: str) -> str:
         return _written(_without_opening(term, stop_words))
 
-    for typed, added in search_rules(source, options):
-        yield f"{_written(typed)} => {', '.join(map(spelt, (typed, *added)))}"
+    for typed, added in search_rules(source, options, with_sets=True):
+        others = ", ".join(map(spelt, added))
+        yield f"{_written(typed)} => {spelt(typed)}, {others}" if typed else others
 
 
 def _without_opening(term: str, stop_words: tuple[str, ...]) -> str:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 from urllib.parse import urlsplit
 
 import neo4j
@@ -98,6 +98,13 @@ def despite_deletions(transaction: Callable[[], Result]) -> Result:
             if getattr(error.__cause__, "code", None) != _VANISHED:
                 raise
     return transaction()
+
+
+class Reader(Protocol):
+    """A Database, or a transaction in one."""
+
+    def read(self, query: str, /, **parameters: Any) -> list[Row]:
+        """Run a query of cypher/ by its name."""
 
 
 class Database:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
 from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.relations.relation import EQUIVALENCES
 
 RELATED = "related"
-EQUIVALENCES = ("synonym", "abbreviation", "variant")
 RELATIONS = (RELATED, *EQUIVALENCES, "broader", "opposite")
 
 

@@ -13,9 +13,10 @@ from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import Hint, InputError, RefusedError
 from kg_thesaurus.graph import labels, owned, queries
 from kg_thesaurus.graph.connection import Database, Row, quiet
-from kg_thesaurus.graph.decisions import EQUIVALENCES, Decision
+from kg_thesaurus.graph.decisions import Decision
 from kg_thesaurus.graph.edits import edit_of, is_hidden, stored_edit
 from kg_thesaurus.graph.header import SYNCING, parse_header
+from kg_thesaurus.relations.relation import EQUIVALENCES
 
 Result = TypeVar("Result")
 Pair = tuple[str, str]
@@ -40,6 +41,8 @@ class EditStep:
         """Run a query of cypher/ by its name, inside this step."""
         rows = self.transaction.run(queries.text(query), quiet(parameters))
         return [dict(row.items()) for row in rows]
+
+    read = run  # so that it can serve as a Reader
 
     def load(self, identities: Iterable[str]) -> None:
         """Read these nodes, and the decisions on them, in two queries."""
@@ -137,11 +140,6 @@ class EditStep:
         self._delete_retired(nodes)
         return len(pairs) + _shown(nodes)
 
-    def hierarchy(self) -> list[Row]:
-        """The stored `broader` and equivalence decisions between live words, by text."""
-        relations = ["broader", *EQUIVALENCES]
-        return self.run("internal/edit_hierarchy", prefix=f"{self.name}/word/", relations=relations)
-
     def _write_nodes(self) -> None:
         rows, gained = [], 0
         for identity, before in self._before.items():
@@ -153,6 +151,7 @@ class EditStep:
             header = f"{self.name}/thesaurus/"
             rows.append([header, {"words": self.node(header)["words"] + gained}])
         self.run("internal/edit_set", rows=rows)
+        self._link_descriptions()
         shown_otherwise = [
             identity
             for identity, before in self._before.items()
@@ -162,10 +161,24 @@ class EditStep:
             communities = self.run("internal/edit_communities", identities=shown_otherwise)
             self.run("internal/edit_set", rows=list(map(labels.as_edited, communities)))
 
+    def _link_descriptions(self) -> None:
+        """Follow the descriptions that have changed, and those whose words were merged or split."""
+        prefix = f"{self.name}/{owned.DESCRIPTION.name}/"
+        changed = {i for i, before in self._before.items() if before and i.startswith(prefix)}
+        if keys := [
+            i.split("/", 2)[2] for i, before in self._before.items() if "kgt_into" in before
+        ]:
+            changed.update(
+                self.run("internal/descriptions_naming", prefix=prefix, keys=keys)[0]["identities"]
+            )
+        if changed:
+            self.run("internal/descriptions_link", thesaurus=self.name, identities=sorted(changed))
+            self.run("internal/definitions_show", prefix=f"{self.name}/word/")
+
     def _delete_retired(self, identities: Iterable[str]) -> None:
-        """Delete the words and names that an undone step made, unless anything holds on to them."""
+        """Delete the nodes that an undone step made, unless anything holds on to them."""
         retired = [identity for identity in identities if self.nodes[identity].get("retired")]
-        for kind in (owned.WORD, owned.NAME):
+        for kind in (owned.DESCRIPTION, owned.WORD, owned.NAME):
             if ids := [self._elements[i] for i in retired if i.split("/")[1] == kind.name]:
                 self.run("internal/nodes_delete", ids=ids, own=f"{self.name}/", **kind.own)
 

@@ -3,7 +3,8 @@
 A word's `kgt_edit` property is a JSON object. Its keys are `added`, `renamed`, `removed`,
 `merged` and, on the word that remains of a merger, `absorbed`, and each value has `by` and `at`. A
 renaming also has `from`, the earlier texts. A removed or merged word is retired, and a merged one
-has the other word's key in `kgt_into`.
+has the other word's key in `kgt_into`. A word that one-way rules lead from has `mapped`, whose `to`
+has the key of each word that they lead to, with its weight or null.
 """
 
 import json
@@ -55,3 +56,19 @@ class TermEdits:
             olds = [node["text"], *edit_of(node).get("renamed", {}).get("from", ())]
             found.update(dict.fromkeys(olds, node["into"] or node["text"]))
         return {old: new for old, new in sorted(found.items()) if old != new}
+
+    @cached_property
+    def mappings(self) -> dict[str, dict[str, float | None]]:
+        """From each live word that one-way rules start at, to their live targets and weights."""
+
+        def text_of(node: Row) -> str | None:
+            is_removed = '"removed": {' in node["kgt_edit"]
+            return None if is_removed else node["into"] or node["text"]
+
+        found: dict[str, dict[str, float | None]] = {}
+        for node in self.nodes.values():
+            if '"mapped": {' in node["kgt_edit"] and (source := text_of(node)):
+                for key, weight in edit_of(node)["mapped"]["to"].items():
+                    if key in self.nodes and (to := text_of(self.nodes[key])) not in (None, source):
+                        found.setdefault(source, {})[str(to)] = weight
+        return found

@@ -88,6 +88,7 @@ def _from_format_2(writer: Writer, header: Header) -> Header:
     """Kept documents move into Neo4j, and reasons lose the rest of their sentences."""
     for name in ("ledger", "lemma_language"):
         writer.repeat("internal/migrate_property", kind="thesaurus", name=name)
+    writer.repeat("internal/migrate_property", kind="word", name="definition")
     changed = [
         [row["id"], reason]
         for row in writer.database.read("internal/migrate_reasons", thesaurus=writer.name)

@@ -36,9 +36,9 @@ class NodeKind(NamedTuple):
 
 THESAURUS = NodeKind("thesaurus", "Thesaurus", tuple(Header.__dataclass_fields__))
 # kgt_name repeats the text: without a style, Neo4j Browser captions a node by a "...name".
-# terms/identity.py describes kgt_key and kgt_was, and edits.py the other two private properties.
-PRIVATE = ("kgt_key", "kgt_was", "kgt_edit", "kgt_into")
-WORD = NodeKind("word", "Word", ("thesaurus", "kgt_name", *WORD_PROPERTIES, *PRIVATE))
+# terms/identity.py describes the first two of these, edits.py the next two, definitions.py one.
+PRIVATE = ("kgt_key", "kgt_was", "kgt_edit", "kgt_into", "kgt_definition")
+WORD = NodeKind("word", "Word", ("thesaurus", "kgt_name", "definition", *WORD_PROPERTIES, *PRIVATE))
 COMMUNITY = NodeKind(
     "community",
     "Community",
@@ -47,6 +47,16 @@ COMMUNITY = NodeKind(
 # A name is kept with the words that it was given to, since a community may dissolve.
 NAME = NodeKind("name", "Kgt", ("name", "members", "by", "at"))
 CONCEPT = NodeKind("concept", "Concept", ("thesaurus", "source", "label", "labels", "languages"))
+# What editors and imported vocabularies say of a concept; see concepts.py.
+DESCRIPTION = NodeKind(
+    "description",
+    "Concept",
+    (
+        *CONCEPT.properties,
+        *("definition", "notes", "matches", "deprecated"),
+        *("kgt_words", "kgt_broader", "kgt_is_concept", "kgt_description"),
+    ),
+)
 UNDO = NodeKind("undo", "Kgt", ("number", "decisions", "by", "at", "pairs", "nodes", "file"))
 
 

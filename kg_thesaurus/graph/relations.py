@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 
-from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.graph.decisions import EQUIVALENCES, RELATED, Decision, prevailing
+from kg_thesaurus.graph.connection import Reader
+from kg_thesaurus.graph.decisions import RELATED, Decision, prevailing
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.graph.owned import Links, Nodes, write_rows
-from kg_thesaurus.relations.relation import Relation
+from kg_thesaurus.relations.relation import EQUIVALENCES, Relation
 
 TYPES = {**dict.fromkeys(EQUIVALENCES, "SAME_AS"), "broader": "BROADER", "opposite": "OPPOSITE_OF"}
 PROPERTIES = ("kind", "confidence", "sure", "reason")
@@ -67,7 +67,7 @@ def new_suggestions(
 
 
 def read_suggestions(
-    database: Database, name: str, words: Iterable[str] | None = None
+    database: Reader, name: str, words: Iterable[str] | None = None
 ) -> tuple[list[Relation], list[Decision]]:
     """The suggestions and the decisions between live words, by text: all, or those on `words`."""
     query = "internal/relations" if words is None else "internal/relations_of"

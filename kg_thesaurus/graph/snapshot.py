@@ -13,14 +13,20 @@ from typing import Any
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import Hint, InputError, RefusedError
 from kg_thesaurus.graph import owned
+from kg_thesaurus.graph.concepts import concepts_from, read_descriptions
 from kg_thesaurus.graph.connection import Database, Row
 from kg_thesaurus.graph.decisions import Decision, prevailing, read_decisions
+from kg_thesaurus.graph.definitions import definition_of
+from kg_thesaurus.graph.edits import TermEdits
 from kg_thesaurus.graph.fields import DECISION, WORD, EdgeRow, Related, Word
 from kg_thesaurus.graph.header import READY, Header, choose_header
 from kg_thesaurus.graph.lists import with_decisions
 from kg_thesaurus.graph.relations import read_suggestions, standing
+from kg_thesaurus.relations.concepts import Concept, Concepts
+from kg_thesaurus.relations.definition import Definition
 from kg_thesaurus.relations.quotations import with_short_quotations
 from kg_thesaurus.relations.relation import Relation
+from kg_thesaurus.sources.descriptions import Description
 
 PAGE_EDGES, PAGE_WORDS = 20_000, 20_000
 READERS = 3  # pages that the server makes while one is being written
@@ -40,8 +46,11 @@ class Snapshot:
         self._texts: dict[str, str] = {}  # by element id
         self._whole = True
         self.keys: dict[str, str] = {}  # by text
+        self.definitions: dict[str, Definition] = {}  # the text's, by word
         self.words = {w.word: w for w in sorted(self._read_words(), key=attrgetter("word"))}
         self._forms = {text: word.forms for text, word in self.words.items()}
+        self._counts = {text: (self.keys[text], word.count) for text, word in self.words.items()}
+        self.chosen: list[Concept] | None = None  # the concepts to export, if not all
 
     def _read_words(self) -> Iterator[Word]:
         start, end = self.prefix, self.prefix[:-1] + "0"  # 0 follows /
@@ -51,6 +60,8 @@ class Snapshot:
             for element, node in rows:
                 self._texts[element] = node["text"]
                 self.keys[node["text"]] = node["kgt"].removeprefix(self.prefix)
+                if stored := node.get("kgt_definition"):
+                    self.definitions[node["text"]] = definition_of(node["text"], stored)
                 yield Word.of_node(node, self.header.format)
 
     @cached_property
@@ -64,6 +75,21 @@ class Snapshot:
     @cached_property
     def _standing(self) -> list[Relation]:
         return standing(*self.suggestions)
+
+    @cached_property
+    def descriptions(self) -> list[Description]:
+        """All that vocabularies and editors have stated."""
+        return read_descriptions(self.database, self.header.name)
+
+    @cached_property
+    def concepts(self) -> Concepts:
+        """Those of the whole thesaurus, whichever words are kept."""
+        return concepts_from(self._counts, self._standing, self.suggestions[1], self.descriptions)
+
+    @cached_property
+    def edits(self) -> TermEdits:
+        """The decisions on terms."""
+        return TermEdits.read(self.database, self.header.name)
 
     def relations(self) -> list[Relation]:
         """The relations that stand between the words, the firmest first."""

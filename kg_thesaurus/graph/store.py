@@ -56,7 +56,7 @@ def sweep_words(writer: Writer, words: Nodes, progress: Progress) -> int:
 def drop(writer: Writer, progress: Progress, *, forget_decisions: bool) -> int:
     """Remove all that a sync wrote. Gives the number of nodes kept for what the user attached.
 
-    Decided words and the names of communities wait, hidden, for a sync under the same name.
+    Decided words and concepts, and the names of communities, wait for a sync under the same name.
     """
 
     def retired(kind: owned.NodeKind) -> Nodes:
@@ -69,7 +69,8 @@ def drop(writer: Writer, progress: Progress, *, forget_decisions: bool) -> int:
     if forget_decisions:
         writer.repeat("internal/edits_drop")
         writer.repeat("internal/decisions_drop")
-        kinds.insert(0, owned.NAME)
+        writer.repeat("internal/descriptions_drop")
+        kinds = [owned.NAME, owned.DESCRIPTION, *kinds]
     kept = sweep_words(writer, retired(owned.WORD), progress)
     for kind in kinds:
         nodes = retired(kind)

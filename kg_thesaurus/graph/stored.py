@@ -17,16 +17,24 @@ class Curation(NamedTuple):
 
     pairs: list[Decision]
     edits: TermEdits
+    described: frozenset[str] = (
+        frozenset()
+    )  # the keys of the words whose concepts have descriptions
 
     @classmethod
     def read(cls, database: Database, name: str) -> Curation:
         """As it is stored now."""
-        return cls(read_decisions(database, name), TermEdits.read(database, name))
+        [row] = database.read(
+            "internal/described_words", prefix=f"{name}/{owned.DESCRIPTION.name}/"
+        )
+        pairs, edits = read_decisions(database, name), TermEdits.read(database, name)
+        return cls(pairs, edits, frozenset(row["keys"]))
 
     @property
     def words(self) -> set[str]:
         """The keys of the words that carry a decision."""
-        return {key for decision in self.pairs for key in decision.pair}.union(self.edits.nodes)
+        paired = {key for decision in self.pairs for key in decision.pair}
+        return paired.union(self.edits.nodes, self.described)
 
     @property
     def accepted(self) -> dict[tuple[str, str], bool]:

@@ -90,13 +90,28 @@ def read_concepts(database: Database, name: str) -> dict[str, Concept]:
     return {key: c._replace(parents=sorted(c.parents)) for key, c in concepts.items()}
 
 
+def has_hierarchy(database: Database, header: Header) -> bool:
+    """Whether there is a loaded taxonomy, or an imported one to stand in for it."""
+    prefix = f"{header.name}/{owned.DESCRIPTION.name}/"
+    return bool(
+        header.concepts or database.read("internal/imported_hierarchy", prefix=prefix)[0]["found"]
+    )
+
+
 def read_ancestry(
-    database: Database, name: str, words: list[str]
+    database: Database, name: str, words: list[str], *, imported: bool = False
 ) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    """Each word's concepts, and the parents of those and of all the concepts above them."""
+    """Each word's concepts, and the parents of those and of all the concepts above them.
+
+    They are the loaded taxonomy's or, with `imported`, those of the imported vocabularies.
+    """
     senses: dict[str, list[str]] = {}
     for page in owned.batches(words):
-        senses.update(database.read("internal/meanings", thesaurus=name, words=page)[0]["rows"])
+        senses.update(
+            database.read("internal/meanings", thesaurus=name, words=page, imported=imported)[0][
+                "rows"
+            ]
+        )
     parents: dict[str, list[str]] = {}
     frontier = set().union(*senses.values())
     while frontier:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from kg_thesaurus.errors import UnknownWordError
-from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.connection import Database, Reader
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.owned import WORD
 from kg_thesaurus.text import languages, lookup
@@ -13,7 +13,7 @@ from kg_thesaurus.text.normalise import CJK, fold, tidy
 _FEW = 20  # for more words than this, fetching every spelling is faster than searching for each
 
 
-def identities(database: Database, name: str, texts: Iterable[str]) -> dict[str, str]:
+def identities(database: Reader, name: str, texts: Iterable[str]) -> dict[str, str]:
     """The identity of each live word that has exactly one of these texts, by that text."""
     rows = database.read("internal/by_text", thesaurus=name, words=list(set(texts)))
     return {row["word"]: row["identity"] for row in rows}

@@ -63,7 +63,7 @@ class CorpusView:
         """What the measures draw on."""
         evidence = self.build.evidence()
         evidence.alpha = self.alpha
-        if self.header.concepts:
+        if taxonomy.has_hierarchy(self.database, self.header):
             evidence.load_ancestry = self._ancestry
         return evidence
 
@@ -124,6 +124,8 @@ class CorpusView:
 
     def _ancestry(self, words: np.ndarray) -> Ancestry:
         texts = [self.texts[word] for word in words]
-        senses, parents = taxonomy.read_ancestry(self.database, self.header.name, texts)
+        senses, parents = taxonomy.read_ancestry(
+            self.database, self.header.name, texts, imported=not self.header.concepts
+        )
         numbered = {self.numbers[text]: concepts for text, concepts in senses.items()}
         return ancestry(len(self.texts), numbered, parents)

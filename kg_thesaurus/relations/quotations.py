@@ -1,7 +1,7 @@
-"""Quote the words of a sentence that show a relation, and nothing else.
+"""Quote the text for a relation or a definition, and leave out what may be secret.
 
-A reason is stored in Neo4j and goes into backups and review sheets. The rest of its sentence may
-hold an address, a key or a card number.
+A quotation is stored in Neo4j and goes into backups and exports, but its sentence may hold an
+address, a key or a card number.
 """
 
 import re
@@ -20,6 +20,16 @@ _MOST_USES = 20  # of a term in one sentence that are looked at
 _PIECE = re.compile(rf"[^\s{CJK_CHARACTERS}、。「」『』]+")
 _PLAIN_WORD = re.compile(
     r"""[(\["'“‘]*(?:e\.g\.|i\.e\.|[^\W\d_]{1,20}(?:[-'’][^\W\d_]{1,20})*)?[)\]"'”’,;:.=–—-]*"""
+)
+_SECRET = re.compile(
+    rf"""(?<![^\s{CJK_CHARACTERS}、。(「"'])[^\s{CJK_CHARACTERS}、。(「"']*?(?:
+        \w@\w | :// | \bwww\. | \w=\w | \d\.\d+\.\d+\.\d  # an address, or a setting with its value
+      | \d(?:[ -]?\d){{6}}(?:[ -]?\d)*+(?<!\d{{4}}-[12]\d{{3}})  # a long number, but not years
+      | \d(?:[ -]?\d){{8,}}
+      | (?=[\w!#$%&*]{{7}})(?:[A-Za-z_!#$%&*]{{3,}}\d|\d+[A-Za-z]+\d)  # hunter2, but not SHA-256
+    )[^\s{CJK_CHARACTERS}、。)」"']*(?<![.,;:])
+    | (?<=password\ is\ )\S+(?<![.,;]) | (?<=password:\ )\S+(?<![.,;])""",
+    re.VERBOSE,
 )
 _KANJI_NUMBER = re.compile("[〇一二三四五六七八九]{4,}")
 _ADDRESS = re.compile(r"[A-Za-z0-9._+-]*@")  # what follows a word that starts one
@@ -42,6 +52,11 @@ def with_quotation(reason: str, sentence: str, first: Iterable[str], second: Ite
     gap = _plain(sentence[b:c])
     closing = _CLOSING.match(sentence, d) if re.search(r"""[(\["'“‘「『]""", gap) else None
     return f"{reason}: “{sentence[a:b]}{gap}{sentence[c : closing.end() if closing else d]}”"
+
+
+def without_secrets(text: str) -> str:
+    """Whole sentences, less any address, key, long number or the like. Other numbers stay."""
+    return _SECRET.sub(ELLIPSIS, _KANJI_NUMBER.sub(ELLIPSIS, random_strings.masked(text, ELLIPSIS)))
 
 
 def requoted(reason: str, first: Iterable[str], second: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 Name = TypeVar("Name", str, int)
+EQUIVALENCES = ("synonym", "abbreviation", "variant")
 
 
 @dataclass(frozen=True, order=True, slots=True)

@@ -17,6 +17,7 @@ FILES = {  # how each format's file name ends, and its media type
     "skos": (".ttl", "text/turtle"),
     "solr": ("-synonyms.txt", "text/plain"),
     "opensearch": ("-opensearch.json", "application/json"),
+    "elasticsearch": ("-synonyms-set.json", "application/json"),
     "querqy": ("-rules.txt", "text/plain"),
     "graphml": (".graphml", "application/xml"),
     "csv": (".csv", "text/csv"),

@@ -8,12 +8,14 @@ from kg_thesaurus._runtime.limits import WORD_CHARACTERS
 from kg_thesaurus.graph import fields
 from kg_thesaurus.graph.fields import Related
 from kg_thesaurus.lookups.completions import Completion
+from kg_thesaurus.lookups.concepts import ConceptRecord
 from kg_thesaurus.lookups.concordance import Line
 from kg_thesaurus.lookups.explanations import Explanation
 from kg_thesaurus.lookups.pair_scores import Similarity
 from kg_thesaurus.lookups.pictures.model import Picture
 from kg_thesaurus.lookups.search.engine_queries import Expansion
 from kg_thesaurus.lookups.terms import Annotation, Term
+from kg_thesaurus.relations.definition import Definition
 from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.service import models
 from kg_thesaurus.service.catalogue import Served
@@ -77,6 +79,24 @@ async def relations(
     """A word's typed relations, or every word's: the decided first, and then the surest."""
     found = await served.read(lambda t: t.relations(word, relation=relation, sure=sure))
     return [r for r in found if not (undecided and r.decided)][offset : offset + n]
+
+
+@router.get("/definitions")
+async def definitions(
+    served: Served,
+    word: OptionalWord = None,
+    sure: bool = False,
+    n: Rows = models.MOST_ROWS,
+    offset: Annotated[int, Query(ge=0)] = 0,
+) -> list[Definition]:
+    """What a word means, or what every defined word does: the decided first."""
+    return (await served.read(lambda t: t.definitions(word, sure=sure)))[offset : offset + n]
+
+
+@router.get("/concept")
+async def concept(served: Served, word: Word) -> list[ConceptRecord]:
+    """The whole record of each concept that a word is a label of."""
+    return await served.read(lambda t: t.concept(word))
 
 
 @router.get("/concordance")

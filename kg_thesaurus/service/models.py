@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from fastapi import Path, Query
 from pydantic import BaseModel, ConfigDict, Field
 
-from kg_thesaurus._runtime.limits import WORD_CHARACTERS
+from kg_thesaurus._runtime.limits import NOTE_CHARACTERS, WORD_CHARACTERS
 from kg_thesaurus.exports.formats import FORMATS
 from kg_thesaurus.graph.relations import TYPES
 from kg_thesaurus.sources.reviews import DECISIONS
@@ -48,7 +48,7 @@ class DecisionRow(_Body):
     """A row of a review sheet. For `name`, word1 is a community's id and word2 its new name."""
 
     word1: str = Field(min_length=1, max_length=WORD_CHARACTERS)
-    word2: str | None = Field(None, max_length=WORD_CHARACTERS)
+    word2: str | None = Field(None, max_length=NOTE_CHARACTERS)
     decision: str = Field(max_length=50, json_schema_extra={"enum": [*DECISIONS]})
 
 

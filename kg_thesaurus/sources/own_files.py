@@ -15,6 +15,7 @@ _START = re.compile(
       | [^\n]+\ =>\r?\n\ \ SYNONYM\(            # Querqy
       | \["thesaurus",\ \{{                      # a backup
       | \{{.*"kgt_index"                         # OpenSearch
+      | \{{"synonyms_set":\ \[\n\{{"id":\ "kgt-  # Elasticsearch
       | @prefix\ skos:.*skos:ConceptScheme | <\?xml.*<key\ id="nlabel"
       | <.*{re.escape(MAP_MARK)}
     )""".encode(),

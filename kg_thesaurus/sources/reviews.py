@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kg_thesaurus.errors import InputError
+from kg_thesaurus.sources import descriptions as facts
 from kg_thesaurus.sources import pairs, tables
 from kg_thesaurus.text.normalise import fold
 
@@ -14,7 +15,10 @@ TYPED = ("synonym", "abbreviation", "variant", "broader", "narrower", "opposite"
 ON_PAIRS = ("accept", "related", "reject", *TYPED, *(f"not {kind}" for kind in TYPED), "clear")
 ON_ONE_TERM = ("add", "remove", "split")
 NEW_TEXT = ("rename", "name")  # word2 is not a word of the thesaurus yet
-DECISIONS = (*ON_PAIRS, *ON_ONE_TERM, *NEW_TEXT, "merge")
+STATEMENTS = ("define", "note", "label", "match", "deprecate")  # word2 is what is stated
+ON_CONCEPTS = (*STATEMENTS, *(f"not {kind}" for kind in STATEMENTS))
+MAY_LACK_WORD2 = (*ON_ONE_TERM, "deprecate", "not deprecate", "not define")
+DECISIONS = (*ON_PAIRS, *ON_ONE_TERM, *NEW_TEXT, "merge", *ON_CONCEPTS)
 _SPELLINGS = {
     **{decision: decision for decision in DECISIONS},
     **dict.fromkeys(("accepted", "yes", "y", "ok", "true", "○", "〇", "採用"), "accept"),
@@ -25,6 +29,8 @@ _SPELLINGS = {
     "対義語": "opposite",
     "上位語": "broader",
     "下位語": "narrower",
+    **dict.fromkeys(("definition", "定義"), "define"),
+    "注記": "note",
     "追加": "add",
     "削除": "remove",
 }
@@ -33,6 +39,7 @@ _COLUMNS = {
     "decision": ("decision", "verdict", "判定"),
     **{name: (name,) for name in ("ref", "score", "relation")},
 }
+_TAGGED = re.compile(r"(.*)@([a-z]{2,3}(?:-[A-Za-z0-9]{2,8})*)\s*", re.DOTALL)
 _FORMULA = re.compile(r"'*[-=+@＝＋－＠]")
 
 
@@ -61,6 +68,38 @@ class SheetRow(NamedTuple):
     exported: bool = False  # kgt wrote the words, so they were once texts of the thesaurus
 
 
+def row_of(statement: facts.Statement, language: str) -> tuple[str | None, str] | None:
+    """The word2 and the decision that would make a statement, if any would."""
+    predicate, value, tag = *statement[:2], statement.language
+    if kind := {uri: kind for kind, uri in facts.MATCHES.items()}.get(predicate):
+        return f"{kind} {value}", "match"
+    if predicate == facts.DEPRECATED:
+        return None, "deprecate"
+    kinds = {
+        facts.DEFINITION: "define",
+        **dict.fromkeys(facts.NOTES, "note"),
+        **dict.fromkeys(facts.LABELS, "label"),
+    }
+    is_plain = tag in ("", language) and not _TAGGED.fullmatch(value)
+    return (
+        (value if is_plain else f"{value}@{tag}", kinds[predicate]) if predicate in kinds else None
+    )
+
+
+def with_tag(text: str, language: str) -> str:
+    """A text in a language, as a sheet writes it."""
+    main, dash, rest = language.strip().replace("_", "-").partition("-")
+    if not _TAGGED.fullmatch(tagged := f"@{main.lower()}{dash}{rest}"):
+        raise InputError(f"A language is a tag such as ja or pt-BR, not '{language}'.")
+    return text + tagged
+
+
+def without_tag(value: str) -> tuple[str, str]:
+    """The text and the language of `value@tag`, as a sheet writes a label or a note."""
+    tagged = _TAGGED.fullmatch(value)
+    return (tagged[1].strip(), tagged[2]) if tagged else (value.strip(), "")
+
+
 def guarded(word: str) -> str:
     """For CSV: an apostrophe keeps a spreadsheet from taking the word for a formula."""
     return f"'{word}" if _FORMULA.match(word) else word
@@ -85,7 +124,7 @@ def read_decisions(path: Path, default: str | None, encoding: str | None = None)
             continue
         a, b = (_unguarded(row[column]) for column in pairs.WORDS)
         decision, relation = _SPELLINGS.get(choice), fold(row["relation"])
-        if not (decision and a and (b or decision in ON_ONE_TERM)):
+        if not (decision and a and (b or decision in MAY_LACK_WORD2)):
             faults.append(f"line {line} has {a!r}, {b!r}, {row['decision']!r}")
             continue
         origin = _origin(row["ref"])

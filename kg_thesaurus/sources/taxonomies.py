@@ -1,31 +1,20 @@
 """Taxonomies: WordNet's database files, SKOS, or a table of child and parent."""
 
-import json
 import os
 import re
 from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from kg_thesaurus.errors import InputError, import_extra
-from kg_thesaurus.sources import files, tables
+from kg_thesaurus.errors import InputError
+from kg_thesaurus.sources import files, skos, tables
+from kg_thesaurus.sources.descriptions import BROADER
 from kg_thesaurus.sources.lists import checked_word
-from kg_thesaurus.text.languages import SEGMENTED
-from kg_thesaurus.text.normalise import fold, tidy
+from kg_thesaurus.text.normalise import fold
 
 _WORDNET_HOME = "/usr/share/wordnet"  # where Debian's wordnet-base puts it
-RDF_FORMATS = {
-    "ttl": "turtle",
-    "n3": "n3",
-    "nt": "nt",
-    "nq": "nquads",
-    "trig": "trig",
-    **dict.fromkeys(("jsonld", "json"), "json-ld"),
-    **dict.fromkeys(("rdf", "rdfs", "skos", "xml", "owl"), "xml"),
-}
-_LABELS = ("prefLabel", "altLabel", "hiddenLabel")
 _COLUMNS = {
     "child": ("child", "narrower", "hyponym", "word", "term", "子", "下位語", "下位"),
     "parent": ("parent", "broader", "hypernym", "group", "category", "親", "上位語", "上位"),
@@ -42,7 +31,7 @@ class Concept(NamedTuple):
     def labels_in(self, language: str) -> list[str]:
         """The labels that a word of this language may be linked to."""
         tagged = zip_longest(self.labels, self.languages)
-        return [label for label, tag in tagged if not tag or tag == _primary(language)]
+        return [label for label, tag in tagged if not tag or tag == skos.primary(language)]
 
 
 def read_taxonomy(
@@ -56,7 +45,7 @@ def read_taxonomy(
             raise InputError(f"WordNet is not in {path}. Install wordnet-base, or give its folder.")
     if path.is_dir():
         concepts = dict(_wordnet(path))
-    elif files.extension(path) in RDF_FORMATS:
+    elif files.extension(path) in skos.RDF_FORMATS:
         concepts = _skos(path, encoding)
     else:
         concepts = _table(path, encoding)
@@ -93,80 +82,13 @@ def _wordnet(folder: Path) -> Iterator[tuple[str, Concept]]:
                 yield key, Concept(labels, parents[key])
 
 
-class SkosGraph:
-    """A SKOS file. Concepts are named by their URIs."""
-
-    def __init__(self, path: Path, encoding: str | None = None) -> None:
-        self._rdflib = rdflib = import_extra("rdflib", "skos")
-        self._skos, self._graph = rdflib.SKOS, rdflib.Graph()
-        files.check_size(path, whole=True)
-        with files.open_text(path, encoding) as text:
-            data, format_ = text.read(), RDF_FORMATS[files.extension(path)]
-        try:
-            if format_ == "json-ld":
-                json.loads(data, object_hook=_refuse_linked_context)
-            self._graph.parse(data=data, format=format_, publicID="kgt:/")
-        except Exception as error:  # each of rdflib's parsers has errors of its own
-            raise InputError(f"{path}: it cannot be read as RDF ({error})") from error
-        if format_ in ("json-ld", "trig", "nquads"):  # these may hold named graphs
-            self._graph += [triple for triple, _ in self._graph.store.triples((None, None, None))]
-
-    def concepts(self) -> list[Any]:
-        """Every node that is typed as a concept, or has a broader or narrower one."""
-        typed = self._graph.subjects(self._rdflib.RDF.type, self._skos.Concept)
-        return sorted({*typed, *(node for link in self.broader() for node in link)})
-
-    def broader(self) -> list[tuple[Any, Any]]:
-        """Pairs of (narrower, broader), whichever way they were stated."""
-        return sorted(set(self._graph.subject_objects(self._skos.broader | ~self._skos.narrower)))
-
-    def related(self) -> list[tuple[Any, Any]]:
-        """Pairs of related concepts."""
-        return sorted(self._graph.subject_objects(self._skos.related))
-
-    def labels(self, node: Any, *, hidden: bool = True) -> list[tuple[str, str]]:
-        """A concept's labels, each with its language's tag, the preferred first."""
-        xl = self._rdflib.Namespace("http://www.w3.org/2008/05/skos-xl#")
-        ways = (self._skos[kind] | xl[kind] / xl.literalForm for kind in _LABELS[: 2 + hidden])
-        found = (
-            label
-            for way in ways
-            for label in sorted(
-                (tidy(str(literal)), _primary(getattr(literal, "language", None) or ""))
-                for literal in self._graph.objects(node, way)
-            )
-        )
-        return [label for label in dict.fromkeys(found) if label[0]]
-
-    def terms(self, node: Any, language: str) -> list[str]:
-        """A concept's shown labels in the `language` or in none, and then its unspaced ones."""
-        labels = self.labels(node, hidden=False)
-        own = [text for text, tag in labels if tag in ("", _primary(language))]
-        return list(dict.fromkeys([*own, *(text for text, tag in labels if tag == SEGMENTED)]))
-
-
-def _primary(tag: str) -> str:
-    return tag.lower().split("-")[0]
-
-
-def _refuse_linked_context(node: dict[str, Any]) -> None:
-    """Keep the JSON-LD parser from fetching an address that a file names."""
-    pending = [node.get("@context"), node.get("@import")]
-    for link in pending:
-        if isinstance(link, str):
-            raise ValueError(f"its context is at {link}, which is not fetched. Copy it in.")
-        pending += link if isinstance(link, list) else []
-
-
 def _skos(path: Path, encoding: str | None) -> dict[str, Concept]:
-    graph = SkosGraph(path, encoding)
     concepts = {}
-    for node in graph.concepts():
-        labels = graph.labels(node)
-        concepts[str(node)] = Concept([text for text, _ in labels], [], [tag for _, tag in labels])
-    for child, parent in graph.broader():
-        concepts[str(child)].parents.append(str(parent))
-    return concepts
+    for one in (one for one in skos.read_skos(path, encoding) if one.is_concept):
+        labels, parents = skos.labels_of(one), list(one.values(BROADER))
+        concepts[one.key] = Concept([text for text, _ in labels], parents, [t for _, t in labels])
+    undescribed = {up for concept in concepts.values() for up in concept.parents} - concepts.keys()
+    return concepts | {key: Concept([], []) for key in sorted(undescribed)}
 
 
 def _table(path: Path, encoding: str | None) -> dict[str, Concept]:

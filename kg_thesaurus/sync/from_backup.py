@@ -7,7 +7,9 @@ from typing import Any
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph import backups, decisions, edits, migrations, owned, taxonomy
+from kg_thesaurus.graph import concepts as stored_concepts
 from kg_thesaurus.graph.communities import Tree
+from kg_thesaurus.graph.definitions import show_definitions
 from kg_thesaurus.graph.header import FORMAT, Header
 from kg_thesaurus.options import Target
 from kg_thesaurus.relations import quotations
@@ -15,6 +17,7 @@ from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.sources import format2_documents
 from kg_thesaurus.sources.backups import read_backup
 from kg_thesaurus.sources.batches import KeptDocument, Ledger, described
+from kg_thesaurus.sources.descriptions import Description, Label
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.taxonomies import Concept
 from kg_thesaurus.sync import document_links, graph_update, guards
@@ -51,6 +54,7 @@ def restore(
                 for c in rows["concept"]
             }
             retired = {row["key"]: backups.properties_of(row) for row in rows["retired"]}
+            descriptions = list(map(Description.from_json, rows["description"]))
             names = {row.pop("key"): row for row in rows["name"]}
         except (ValueError, LookupError, TypeError) as error:
             raise InputError(
@@ -80,6 +84,10 @@ def restore(
         if concepts or header.taxonomy:
             taxonomy.write_taxonomy(session.writer, header, adopted.graph.words, concepts, progress)
         _restore_decisions(session, adopted, retired, rows["decision"])
+        for one in descriptions:
+            one.labels = [Label(adopted.keys.get(key, key), text) for key, text in one.labels]
+        stored_concepts.write_missing(session.writer, descriptions, saved.language)
+        show_definitions(session.writer)
 
         if saved.format == 1:
             session.writer.repeat("internal/migrate_decisions")

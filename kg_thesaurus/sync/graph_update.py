@@ -8,6 +8,7 @@ from kg_thesaurus.errors import InputError
 from kg_thesaurus.graph import communities as trees
 from kg_thesaurus.graph import last_tree, store, taxonomy
 from kg_thesaurus.graph.communities import Paths, Tree
+from kg_thesaurus.graph.definitions import write_definitions
 from kg_thesaurus.graph.draft import Draft
 from kg_thesaurus.graph.header import READY, Header, main_language
 from kg_thesaurus.graph.relations import Ends, new_suggestions, write_relations
@@ -19,6 +20,7 @@ from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sync import guards, reconcile
 from kg_thesaurus.sync.saved_settings import clustering_of
 from kg_thesaurus.sync.session import Session
+from kg_thesaurus.sync.stages import Found
 from kg_thesaurus.sync.summary import Summary, best_first
 
 
@@ -80,7 +82,7 @@ def write(
     adopted: Adopted,
     build: str,
     tree: Tree,
-    relations: Callable[[], Sequence[Relation]] | None = None,
+    relations: Callable[[], Found] | None = None,
 ) -> tuple[Header, Summary]:
     """Write words, lists, communities and relations. Lookups keep the old build until `finish`.
 
@@ -103,9 +105,14 @@ def write(
     if decided := best_first(before, gone & graph.curation.words, "count"):
         progress.note(f"Stop words that left, with their decisions: {enumeration(decided, 100)}")
     changes = Summary(lists_written=written, gone=best_first(before, gone, "count"))
+    defined = {key: own.get("kgt_definition") for key, own in draft.private.items()}
     if relations:
         with progress.stage("Finding relations"):
-            draft = reconcile.with_relations(draft, relations(), keys)
+            found = relations()
+        draft = reconcile.with_relations(draft, found.relations, keys)
+        defined = {keys[key]: one for key, one in found.definitions.items()}
+    with progress.stage("Writing definitions"):
+        write_definitions(writer, words, defined)
     suggested, earlier = suggest(session, graph, draft.relations, weigh=False, is_first=is_first)
     changes.kept, changes.example = store.sweep_words(writer, words, progress), draft.example
     language = main_language(draft.words, draft.language)

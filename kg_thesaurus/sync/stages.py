@@ -20,6 +20,7 @@ import orjson
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.cache.stage_keys import LISTS, RELATIONS, TERMS, TOKENS, digest
 from kg_thesaurus.corpus.settings import WordSettings
+from kg_thesaurus.graph.definitions import stored_form
 from kg_thesaurus.graph.draft import Draft
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.relations.relation import Relation, renamed
@@ -73,6 +74,13 @@ class SavedLists:
     def draft(self) -> Draft:
         """The words and their lists."""
         return self.made[0] if self.made else Draft.load(self.folder)
+
+
+class Found(NamedTuple):
+    """What the text says of its words, which are named by their keys in the draft."""
+
+    relations: list[Relation]
+    definitions: dict[str, list[str]]  # each as it is stored
 
 
 def tokens(
@@ -175,29 +183,39 @@ def relations_folder(session: Session, lists: SavedLists) -> Path:
 @contextmanager
 def relations(
     session: Session, terms: SavedTerms, lists: SavedLists, draft: Draft, workers: Workers
-) -> Iterator[Callable[[], list[Relation]]]:
-    """Find typed relations on a thread while the block runs. It gets a function that waits."""
+) -> Iterator[Callable[[], Found]]:
+    """Find relations and definitions on a thread while the block runs. It gets a way to wait."""
     from kg_thesaurus.cache.build import Build
 
     result, keys = relations_folder(session, lists), dict(zip(draft.texts, draft.keys, strict=True))
+
+    def saved() -> Found:
+        definitions = orjson.loads((result / "definitions.json").read_bytes())
+        return Found(renamed(saved_relations(result), keys), definitions)
+
     if result.exists() and not lists.made:
-        yield lambda: renamed(saved_relations(result), keys)
+        yield saved
         return
     build = Build(terms.folder, lists.folder)
-    assert build.corpus is not None
-    words = build.corpus.vocabulary
+    corpus = build.corpus
+    assert corpus is not None
+    words = corpus.vocabulary
     vectors = (
         lists.made[1]
         if lists.made
         else term_vectors.encode_words(session, words, lists.encoder, workers)
     )
 
-    def work() -> list[Relation]:
+    def work() -> Found:
+        from kg_thesaurus.relations.best_definitions import find_definitions
+
+        defined = {keys[d.word]: stored_form(d) for d in find_definitions(corpus) if d.word in keys}
         found = [] if words.terms else _found_relations(build, draft, vectors, workers)
         with session.cache.filling(result) as folder:
             rows = [[*relation.words, *relation.evidence] for relation in found]
             (folder / "relations.json").write_bytes(orjson.dumps(rows))
-        return renamed(found, keys)
+            (folder / "definitions.json").write_bytes(orjson.dumps(defined))
+        return Found(renamed(found, keys), defined)
 
     with workers.beside(work) as future:
         yield future.result

@@ -97,6 +97,13 @@ class Traits(NamedTuple):
     is_colloquial: bool = False  # it is written as everyday words are: おなじみ
 
 
+class Cue(NamedTuple):
+    """The wording by which a sentence seems to define something."""
+
+    phrases: list[str]  # what that may be, the likeliest first. Only a noun phrase will do
+    chance: float  # that the sentence does define it
+
+
 class Grammar:
     """A language's rules. The defaults know no words, and put the head of a compound last."""
 
@@ -107,6 +114,7 @@ class Grammar:
     spelling_rules: Sequence[tuple[str, str]] = ()  # `re.sub` pairs: one spelling to the other
     synonym_source = ""  # what `synonym_groups` reads, as a reason names it
     abbreviations: ModuleType  # with CUES, in_brackets(sentence) and stated(sentence)
+    definitions: ModuleType  # with cues(sentence), which yields each Cue, and POINTS_BACK
 
     def tag(
         self,

@@ -61,6 +61,7 @@ class Sentences(NamedTuple):
     shown: list[str]
     analysed: list[str]  # the same, with OTHER for code that is no name, and for paths of menus
     layout: list[int]  # see `layout_code`
+    starts: list[int]  # the first sentence of each block that is not code, and the end
 
 
 def layout_code(kind: int, depth: int, *, first: bool) -> int:
@@ -75,7 +76,7 @@ def kinds_of(layout: np.ndarray) -> np.ndarray:
 
 def sentences_of(blocks: Sequence[Block]) -> Sentences:
     """The sentences of each block in turn. Code blocks have none."""
-    found = Sentences([], [], [])
+    found = Sentences([], [], [], [0])
     for block in (block for block in blocks if block.kind != BlockKind.CODE):
         own = split_sentences(block.text, by_line=block.kind in _OF_BLOCK)
         found.shown.extend(own)
@@ -83,6 +84,7 @@ def sentences_of(blocks: Sequence[Block]) -> Sentences:
         for text in sorted(_not_prose(block), key=len, reverse=True):
             own = [sentence.replace(text, f" {OTHER} ") for sentence in own]
         found.analysed.extend(own)
+        found.starts.append(len(found.shown))
     return found
 
 
@@ -99,27 +101,41 @@ def _not_prose(block: Block) -> Iterator[str]:
 def marks_of(blocks: Sequence[Block]) -> Counter[tuple[Mark, str]]:
     """How often each phrase has each mark."""
     found: list[tuple[Mark, str]] = []
-    glossary = None  # the depth of the heading of the glossary that this is in
-    listed: Counter[str] = Counter()
-    for block in blocks:
+    entries, listed = glossary_entries(blocks), Counter[str]()
+    for number, block in enumerate(blocks):
         if block.kind == BlockKind.CODE:
             listed.update(_CODE_WORD.findall(block.text))
-        elif block.kind in HEADINGS:
-            glossary = None if glossary is None or block.depth <= glossary else glossary
-            if glossary is None and _GLOSSARY.search(block.text):
-                glossary = block.depth
-                continue
-        is_entry = block.kind == BlockKind.TERM and (SpanKind.DEFINED, block.text) in block.spans
-        if is_entry or (glossary is not None and (entry := _glossary_entry(block))):
-            found.append((Mark.GLOSSARY, block.text if is_entry else entry))
+        elif number in entries:
+            found.append((Mark.GLOSSARY, entries[number]))
         elif block.kind in _OF_BLOCK:
             found.append((_OF_BLOCK[BlockKind(block.kind)], block.text))
         for kind, text in block.spans:
             parts = text.split() if kind == SpanKind.CODE and " " in text else []
             found += [(_OF_SPAN[SpanKind(kind)], own) for own in (text, *parts)]
-    plain = ((mark, _ASIDE.sub("", standard(visible(text))).strip()) for mark, text in found)
+    plain = ((mark, phrase_of(text)) for mark, text in found)
     counts = Counter((mark, text) for mark, text in plain if 1 < len(text) <= LONGEST)
     return counts + Counter({(Mark.LISTING, word): n for word, n in listed.items() if n > 1})
+
+
+def phrase_of(label: str) -> str:
+    """A heading or a label as the prose would write it, without quotes or a remark in brackets."""
+    return _ASIDE.sub("", standard(visible(label))).strip()
+
+
+def glossary_entries(blocks: Sequence[Block]) -> dict[int, str]:
+    """By a block's number: the glossary's term that it is or starts with. A title's is empty."""
+    entries, glossary = {}, None  # the depth of the heading of the glossary that this is in
+    for number, block in enumerate(blocks):
+        if block.kind in HEADINGS:
+            glossary = None if glossary is None or block.depth <= glossary else glossary
+            if glossary is None and _GLOSSARY.search(block.text):
+                glossary, entries[number] = block.depth, ""
+                continue
+        if block.kind == BlockKind.TERM and (SpanKind.DEFINED, block.text) in block.spans:
+            entries[number] = block.text
+        elif glossary is not None and (entry := _glossary_entry(block)):
+            entries[number] = entry
+    return entries
 
 
 def _glossary_entry(block: Block) -> str:

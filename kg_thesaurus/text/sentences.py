@@ -14,6 +14,8 @@ LONGEST = 1000
 _ABBREVIATED = ["[A-Za-z]", *sorted(languages.default.ABBREVIATIONS)]
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATED)
 _SPACED_END = re.compile(rf"[.!?।؟](?=[\"')\]”’]* ){_NOT_ABBREVIATED}[\"')\]”’]* ")
+# Text that was taken out of a page may lack the space between its paragraphs.
+_GLUED_END = re.compile(rf"\.(?<=[a-z]{{3}}\.)(?=(?:{languages.default.SENTENCE_OPENERS}) [a-z])")
 _CJK_END = re.compile(r"[。.!?](?:(?<=。)|(?<=[ぁ-ゖ].))[。.!?]*+(?![」』)])")
 _CUT = re.compile(r".*(?:[\s、,;]|[ぁ-ゖ](?=[^ぁ-ゖ]))", re.DOTALL)
 
@@ -22,7 +24,7 @@ def split_sentences(text: str, *, by_line: bool = False) -> list[str]:
     """The sentences, in NFKC. With `by_line`, the text has one sentence a line already."""
     text = standard(visible(text))
     if not by_line:
-        text = _SPACED_END.sub(_break, unwrapped(text))
+        text = _SPACED_END.sub(_break, _GLUED_END.sub(_break, unwrapped(text)))
         if not text.isascii():
             text = _CJK_END.sub(_break, text)
     lines = _lines(text)

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from statistics import fmean
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from kg_thesaurus.graph.decisions import EQUIVALENCES
 from kg_thesaurus.lookups.pictures import label_sizes
 from kg_thesaurus.lookups.pictures.layout import MARGIN
 from kg_thesaurus.lookups.pictures.model import Group, Link, Node
+from kg_thesaurus.relations.relation import EQUIVALENCES
 
 INK, SLATE, GREY, OPPOSED = "#1c2430", "#556070", "#8b95a3", "#b3261e"
 # Okabe and Ito's colours, which colour-blind readers can tell apart, come first.

@@ -9,15 +9,17 @@ from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 from kg_thesaurus.graph import words as stored_words
+from kg_thesaurus.graph.concepts import around
 from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.graph.decisions import EQUIVALENCES, RELATED
+from kg_thesaurus.graph.decisions import RELATED
 from kg_thesaurus.graph.edits import TermEdits
 from kg_thesaurus.graph.fields import Related
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lists import read_lists
-from kg_thesaurus.graph.relations import read_suggestions, standing
 from kg_thesaurus.lookups.search.engine_queries import Expansion, as_lucene, as_opensearch
 from kg_thesaurus.lookups.search.syntax import TypedQuery, is_identifier, parse
+from kg_thesaurus.relations.concepts import partners
+from kg_thesaurus.relations.relation import EQUIVALENCES
 from kg_thesaurus.text import languages, lookup
 from kg_thesaurus.text.normalise import fold
 from kg_thesaurus.text.spellings import spellings
@@ -47,6 +49,7 @@ class Expander:
         engine: engines.CorpusSearch | None,
     ) -> None:
         self.database, self.header, self.engine = database, header, engine
+        self.mappings = edits.mappings
         self.unwanted = [*edits.texts("removed"), *header.stop_words]
 
     def as_lucene(self, text: str, n: int | None) -> str:
@@ -161,28 +164,25 @@ class Expander:
         return terms
 
     def _stated(self, terms: Mapping[str, str]) -> tuple[list[Expansion], list[str]]:
-        """The sure and decided equivalents of the terms; and their opposites and rejected words."""
-        links, decisions = read_suggestions(self.database, self.header.name, terms)
-        barred = [
-            w
-            for d in decisions
-            if not d.accepted and d.relation == RELATED
-            for w in d.pair
-            if w not in terms
+        """What the terms' concepts and rules add; and their opposites and rejected words."""
+        near = around(self.database, self.header.name, terms)
+        rejected = [d.pair for d in near.decisions if not d.accepted and d.relation == RELATED]
+        opposed = [
+            r.words for r in near.relations if r.relation == "opposite" and r.confidence >= OPPOSED
         ]
+        unwanted = partners([*rejected, *opposed])
+        barred = [other for word in terms for other in unwanted.get(word, ()) if other not in terms]
+        kinds = {
+            frozenset(r.words): r.relation for r in near.relations if r.relation in EQUIVALENCES
+        }
         found = []
-        for relation in standing(links, decisions):
-            word, other = relation.word1, relation.word2
-            word, other = (word, other) if word in terms else (other, word)
-            if relation.relation in EQUIVALENCES and relation.sure and not self._is_ordinary(other):
-                weight = round(_equivalent_weight(word, other), 3)
-                found.append(Expansion(other, weight, terms[word], relation.relation))
-            elif (
-                relation.relation == "opposite"
-                and relation.confidence >= OPPOSED
-                and other not in terms
-            ):
-                barred.append(other)
+        for word, typed in terms.items():
+            others = dict.fromkeys(near.concepts.equivalents(word) if word in near.words else ())
+            for other, given in (others | self.mappings.get(word, {})).items():
+                if other != word and not self._is_ordinary(other):
+                    weight = round(_equivalent_weight(word, other), 3) if given is None else given
+                    kind = kinds.get(frozenset((word, other)), "synonym")
+                    found += [Expansion(other, weight, typed, kind)] if weight else []
         return found, barred
 
     def _is_ordinary(self, word: str) -> bool:

@@ -239,6 +239,12 @@ export const TEXTS = {
   "decision.remove": ["removed", "削除"],
   "decision.rename": ["renamed", "表記変更"],
   "decision.merge": ["merged into", "統合"],
+  "decision.map": ["also finds", "一方向の展開"],
+  "decision.define": ["defined as", "定義"],
+  "decision.note": ["note", "注記"],
+  "decision.label": ["label", "ラベル"],
+  "decision.match": ["matches", "対応付け"],
+  "decision.deprecate": ["deprecated", "廃止"],
   "decision.name": ["named", "命名"],
 
   // Exports

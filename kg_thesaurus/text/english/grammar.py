@@ -7,7 +7,7 @@ from importlib import resources
 from typing import TYPE_CHECKING, Any
 
 from kg_thesaurus.errors import KgtError, import_extra
-from kg_thesaurus.text.english import abbreviations
+from kg_thesaurus.text.english import abbreviations, definitions
 from kg_thesaurus.text.grammar import (
     SHORTEST_HEAD,
     UNKNOWN_PART,
@@ -136,7 +136,7 @@ class EnglishGrammar(Grammar):
 
     word_classes, pair_patterns, spelling_rules = _CLASSES, _PAIRS, _SPELLINGS
     hearst_patterns = tuple(map(HearstPattern._make, _HEARST))
-    abbreviations = abbreviations
+    abbreviations, definitions = abbreviations, definitions
 
     def tag(
         self,

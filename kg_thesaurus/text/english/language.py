@@ -78,6 +78,7 @@ CUES = CueWords(
 )
 # A point after one of these does not end a sentence.
 ABBREVIATIONS = _words("Mr Mrs Ms Dr Prof St Mt No vs etc Fig Jr Sr al cf Inc approx")
+SENTENCE_OPENERS = "The|An?|This|These|That|There|It|We|You|In|If|For|When|As|But|One"
 GLOSSARY = "glossary|terminology$|^definitions$|^key terms$"  # in a heading
 GLOSSARY_COLUMN = "term|word|name|abbreviation|acronym"  # heads the terms of a table
 CLITIC_PATTERN = "[sS]"  # after an apostrophe, this is a token of its own

@@ -18,7 +18,7 @@ from kg_thesaurus.text.grammar import (
     WordClass,
     words_of,
 )
-from kg_thesaurus.text.japanese import abbreviations
+from kg_thesaurus.text.japanese import abbreviations, definitions
 from kg_thesaurus.text.japanese.language import dictionary, morphemes_of
 
 _KATAKANA = re.compile("[ァ-ヿ]{2}")
@@ -88,7 +88,7 @@ class JapaneseGrammar(Grammar):
     unspaced, synonym_source = True, "Sudachi's dictionary"
     word_classes, pair_patterns, spelling_rules = _CLASSES, _PAIRS, _SPELLINGS
     hearst_patterns = tuple(map(HearstPattern._make, _HEARST))
-    abbreviations = abbreviations
+    abbreviations, definitions = abbreviations, definitions
 
     def load_parser(self) -> Any:
         """GiNZA."""

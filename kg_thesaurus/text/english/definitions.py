@@ -1,0 +1,156 @@
+"""The wordings by which English defines a term: "is a", "refers to", "is called"."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from kg_thesaurus.text.english.language import FUNCTION_WORDS
+from kg_thesaurus.text.grammar import Cue
+
+LONGEST = 5  # words in a term
+_ADVERB = r"(?:(?:also|often|sometimes|just|thus|now|then|[a-z]+ly) )?"
+_NAMING = "(?:called|termed|known as|referred to as|dubbed)"
+_EXPLAINS = r"(?=[^,;.()]* (?:of|that|which|who|in|to|for|by|with|between|used) )"
+# Each kind of cue, with the chance that it defines the term beside it, and its wordings. The first
+# group follows "is" or "are".
+_AFTER_COPULA = {
+    "is_called": (0.88, f"{_NAMING}|said to be|classified as"),
+    "is_defined": (
+        0.92,
+        "defined (?:as|to be)|short for|(?:a|the) (?:name|term) (?:for|given|used|that)"
+        "|an? (?:type|kind|form|measure|branch) of",
+    ),
+    "is_a": (0.8, "an?|the|any|one(?! of)|those|when|how|what|our|your|someone|something"),
+    "is_made": (
+        0.6,
+        "characteri[sz]ed|made (?:up )?of|composed|defined|described|used (?:to|for)|caused by"
+        "|formed|responsible for|designed to|one of|based on|given by|produced|created"
+        "|concerned with|located|intended to|measured|similar to",
+    ),
+    "are_things": (
+        0.68,
+        "(?:[a-z-]+,? ){0,3}(?:[a-z]+(?:s|ion|ment|ity|gy|ce|ght)|people)"
+        "(?=,? (?:that|which|who|whose|in|of|with|for|to|[a-z]+(?:ed|ing)) )",
+    ),
+}
+_VERBS = {
+    "called": (
+        0.75,
+        f"{_NAMING}|(?:we|they) call(?: this| it)?|defines?(?=.{3, 50} (?:as|to be) )",
+    ),
+    "refers": (0.92, r'refers? to|stands for|denotes|(?<=["”] )means'),
+    "describes": (
+        0.62,
+        "(?:occurs?|happens|exists|arises) (?:when|if|where)|involves?|describes?|consists? of"
+        "|(?:states|holds|says|asserts|proposes|posits|suggests|argues) that|measures|represents"
+        "|focuses on|studies|examines|emphasi[sz]es|encompass(?:es)?|deals with"
+        "|means(?! (?:that|of|to|it|you|we|they) )"
+        "|relies on|explains|results (?:from|when)",
+    ),
+    "serves": (
+        0.45,
+        "allows?|lets|provides|specifies|contains|controls|determines|includes?|requires|uses"
+        "|occurs?|indicates|stores|holds|enables|gives|employs|believe|results? in|promotes|makes"
+        "|(?:regulate|authori[sz]e|guarantee|require|provide|declare|create)[sd]|established"
+        "|(?:prohibit|restrict|prevent|protect|allow|grant)(?:s|ed)",
+    ),
+}
+_APPOSITIONS = {
+    "which_is": (0.55, f", (?:which (?:is|are|means|refers to) |(?=(?:an?|the) )){_EXPLAINS}"),
+    "that_is": (0.6, rf"(?:—|--| [-–] |: | \()(?:that is, |i\.e\.,? |(?=(?:an?|the) )){_EXPLAINS}"),
+    "whereby": (0.6, ",? (?:whereby|wherein)|, in which"),
+    "which_does": (0.44, ", (?:which|who|where) "),
+    "things_that": (
+        0.55,
+        r"(?:,|:|—|, or| \() ?(?=(?:[a-z-]+ ){0,3}(?:[a-z]+s|people|those) (?:that|who|of|which) )",
+    ),
+    "or_the": (0.7, ", or (?=(?:the|an?) [^,;.]{20})"),
+}
+_KINDS = _AFTER_COPULA | _VERBS | _APPOSITIONS
+
+
+def _any_of(kinds: dict[str, tuple[float, str]]) -> str:
+    return "|".join(f"(?P<{kind}>{wordings})" for kind, (_, wordings) in kinds.items())
+
+
+_CUES = re.compile(
+    f" (?:(?:is|are|was|be) {_ADVERB}(?:{_any_of(_AFTER_COPULA)})|{_any_of(_VERBS)})[ ,]"
+    f"|{_any_of(_APPOSITIONS)}"
+)
+# What may stand between a term and its cue: other names, and the start of a verb.
+_ASIDES = re.compile(
+    rf"(?:, (?:or|{_ADVERB}(?:{_NAMING}|abbreviated)|on the other|however|in contrast|then|for ex)"
+    r"[^,]{0,60},|,? (?:which|can|may|[a-z]+ly|then|also|itself)| ?\([^()]{0,80}\)|[\"”'’]"
+    r"|, [a-z]+ed [^,]{3,60},| of an? [a-z]+)+$"
+)
+_OPENS_CLAUSE = re.compile(
+    r"(?:^|[,;:—(.]|\b(?:that|while|whereas|and|but|because|since|as|so|where))"
+    r"\s*(?P<article>an?|the|every|each)?\s*[\"“'‘]?$",
+    re.IGNORECASE,
+)
+_ABOUT = re.compile(r"(?:In|Under|According to) (?:an? |the )?([^,;.]{4,40}),(?=.{50})")
+_ABOUT_CHANCE = 0.42  # In a unitary system, …
+_MENTION = re.compile(r"(?:term|word|phrase|name|(?:concept|idea|notion) of) (?=.)")
+_WORD = re.compile(r"[^\W_][\w'’/+#.-]*(?<![.'’])")
+_ARTICLE = re.compile(r"(?:(?:an?|the|its|their|your|simply|just) )?[\"“'‘]?")
+_JUDGING = re.compile(
+    r"(?:an? |the )?(?:very|most|more|good|great|bad|big|best|better|worst|huge|important|key|major"
+    r"|main|same|only|first|last|next|latest|real|little|bit|lot|example|result|problem|reason|case"
+    r"|way to go|following|default|current|new|second|other|far|much|not|no)\b"
+)
+_PERSONAL = re.compile(r"\b(?:I|my|me|he said|she said|here|yesterday)\b|\?")
+# How a section under a heading speaks of its subject without naming it.
+POINTS_BACK = re.compile(r"(?:This|These|With this|It|The|An?) ")
+
+
+def cues(sentence: str) -> Iterator[Cue]:
+    """What the sentence may define."""
+    if about := _ABOUT.match(sentence):
+        yield Cue([about[1]], _ABOUT_CHANCE)
+    for cue in _CUES.finditer(sentence):
+        kind, rest = cue.lastgroup or "", sentence[cue.end() :]
+        chance = _KINDS[kind][0]
+        if kind in ("is_called", "called"):
+            phrases = _following(rest)
+            chance *= 0.6 if cue.start() < 25 else 1  # "This is called …" says little by itself
+        else:
+            phrases, doubt = _preceding(
+                sentence[: cue.start()], is_subject=kind not in _APPOSITIONS
+            )
+            chance *= doubt * (0.5 if _JUDGING.match(rest) and chance < 0.9 else 1)
+            chance *= (0.75 if rest.count(" ") < 3 else 1) * (0.7 if " was " in cue[0] else 1)
+        if phrases:
+            yield Cue(phrases, chance * (0.7 if _PERSONAL.search(sentence) else 1))
+
+
+def _is_content(word: str) -> bool:
+    return bool(_WORD.fullmatch(word)) and (word.isupper() or word.lower() not in FUNCTION_WORDS)
+
+
+def _following(text: str) -> list[str]:
+    """The runs of words that start the text, the longest first."""
+    text = re.split(
+        r"[,;:()\"”—]|['’.!](?: |$|[A-Z][a-z ])", _ARTICLE.sub("", text, count=1), maxsplit=1
+    )[0]
+    words = list(takewhile(lambda w: w == "of" or _is_content(w), text.split()[:LONGEST]))
+    return [" ".join(words[:end]) for end in range(len(words), 0, -1)]
+
+
+def _preceding(text: str, *, is_subject: bool) -> tuple[list[str], float]:
+    """The runs of words that end the text, and a factor for how little like a term they stand."""
+    is_relative = text.endswith("which")
+    text = text[:-120] + _ASIDES.sub("", text[-120:])
+    run = re.split(r"[,;:()\"“—]|\.(?=[A-Z][a-z ])", text)[-1].split()[-LONGEST - 1 :]
+    words = list(takewhile(lambda w: w == "of" or (w != "A" and _is_content(w)), reversed(run)))
+    words = words[::-1][words[-1:] == ["of"] :]
+    phrase = " ".join(words)
+    opening = _OPENS_CLAUSE.search(text[: len(text) - len(phrase)][-20:])
+    if not words or is_relative or not is_subject:
+        return [" ".join(words[start:]) for start in range(len(words))], 0.85 if is_relative else 1
+    if not opening:
+        return [], 0
+    if mention := _MENTION.match(phrase):
+        return [phrase[mention.end() :], phrase], 1
+    is_definite = (opening["article"] or "").lower() == "the"
+    doubt = (0.7 if len(words) == 1 else 0.85) if is_definite else 1
+    return [phrase], doubt * (0.8 if "of" in words else 1)
