@@ -145,7 +145,8 @@ def test_statements_by_sheet_and_python_outlast_the_text(run, name, tmp_path):
     done(
         run(
             "review",
-            "word1,word2,decision\nfarm,Land for crops.,define\nfarm,Hof@de,label\nfarm,,deprecate\n",
+            "word1,word2,decision\nfarm,Land for crops.,define\nfarm,Hof@de,label\n"
+            "farm,,deprecate\n",
         )
     )
     with Thesaurus.open(name) as thesaurus:

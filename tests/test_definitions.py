@@ -13,6 +13,7 @@ A saggar is a box of fired clay that shields a pot from the flames. Clay that ha
 is called bisque ware. The term crazing refers to a web of fine cracks in a glaze.
 
 We put the bucket by the wheel. The problem is the cost. Is a kiln a good buy?
+A jug is with the cups of the house.
 
 窯変とは、焼成中に釉薬の色が変わる現象のことである。
 

@@ -271,8 +271,8 @@ def test_importing_solr_synonyms(run, tmp_path):
     assert "plum / pear (reject)" in run("import", tmp_path / "synonyms.txt").err
     assert {row for row in decided(run) if row[2] != "add"} == {
         ("Zn", "zinc", "synonym"),
-        ("salt, coarse", "ore", "synonym"),
-        ("loan", "debt", "accept"),
+        ("salt, coarse", "ore", "map"),
+        ("loan", "debt", "map"),
         ("pear", "plum", "reject"),
     }
     run("undo")

@@ -29,7 +29,7 @@ def test_the_same_thesaurus_gives_the_same_bytes(kgt, name, corpus, export, form
     copies = []
     for _ in range(2):
         kgt("sync", "corpus", corpus, "-t", name)
-        related = ["-n", 5] if format_ in ("solr", "opensearch", "querqy") else []
+        related = ["-n", 5] if format_ in ("solr", "opensearch", "elasticsearch", "querqy") else []
         copies.append(export(name, format_, *related).read_bytes())
         kgt("drop", name, "--yes")
     assert copies[0] == copies[1] and b"violin" in copies[0]
@@ -42,15 +42,14 @@ def test_words_stay_text(kgt, name, export, file, words):
     rdflib = pytest.importorskip("rdflib")
     kgt("sync", "counts", INPUTS / file, "-t", name)
     assert set(nx.read_graphml(export(name, "graphml"))) == words
-    labels = dict(
-        rdflib.Graph()
-        .parse(export(name, "skos"), format="turtle")
-        .subject_objects(rdflib.SKOS.prefLabel)
-    )
-    assert len(labels) == 8 and set(map(str, labels.values())) == words
-    assert all(
-        label.language == ("ja" if str(label) == "蓄電池" else "en") for label in labels.values()
-    )
+    graph = rdflib.Graph().parse(export(name, "skos"), format="turtle")
+    labels = {
+        concept: set(graph.objects(concept, rdflib.SKOS.prefLabel))
+        for concept in graph.subjects(rdflib.RDF.type, rdflib.SKOS.Concept)
+    }
+    assert len(labels) == 8 and {str(label) for own in labels.values() for label in own} == words
+    languages = {"en", "ja"} if "蓄電池" in words else {"en"}
+    assert all({label.language for label in own} == languages for own in labels.values())
     rows = csv.DictReader(export(name, "csv").read_text("utf-8-sig").splitlines())
     assert {row["word1"] for row in rows} == {"'" + w if w == "=SUM(A1)" else w for w in words}
 

@@ -35,11 +35,9 @@ def test_any_word_survives_sync_lookup_and_export(name, tmp_path, words):
     table = csv.reader(io.StringIO((tmp_path / "csv").read_text("utf-8-sig")))
     assert {row[0] for row in list(table)[1:]} == set(map(guarded, words))
     assert set(nx.read_graphml(tmp_path / "graphml")) == set(words)
-    labels = (
-        rdflib.Graph()
-        .parse(tmp_path / "skos", format="turtle")
-        .objects(None, rdflib.SKOS.prefLabel)
-    )
+    graph = rdflib.Graph().parse(tmp_path / "skos", format="turtle")
+    concepts = graph.subjects(rdflib.RDF.type, rdflib.SKOS.Concept)
+    labels = [label for one in concepts for label in graph.objects(one, rdflib.SKOS.prefLabel)]
     assert set(map(str, labels)) == set(words)
 
 

@@ -172,7 +172,8 @@ class ConceptChanges:
             how, _, uri = value.strip().rpartition(" ")
             if not _URI.fullmatch(uri := uri.strip("<>")) or (how or "exact") not in facts.MATCHES:
                 raise InputError(
-                    f"A match is a URI, perhaps after one of {', '.join(facts.MATCHES)}; not '{value}'."
+                    f"A match is a URI, perhaps after one of {', '.join(facts.MATCHES)}; "
+                    f"not '{value}'."
                 )
             return [Statement(facts.MATCHES[how or "exact"], uri, facts.LINK)]
         text, tag = without_tag(visible(value))

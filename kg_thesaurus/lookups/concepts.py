@@ -106,7 +106,9 @@ def labels_of(concept: Concept, languages: Mapping[str, str]) -> list[Statement]
             is_second = tag in preferred or "" in preferred
             labels.append(Statement(facts.LABELS[is_second], term, tag))
             preferred.add(tag)
-    return sorted(labels, key=lambda one: facts.LABELS.index(one.predicate))
+    return sorted(
+        labels, key=lambda s: (facts.LABELS.index(s.predicate), s.value not in concept.terms)
+    )
 
 
 def concept_definition(

@@ -29,6 +29,7 @@ _AFTER_COPULA = {
     ),
     "are_things": (
         0.68,
+        f"(?!(?:{'|'.join(sorted(FUNCTION_WORDS))}) )"
         "(?:[a-z-]+,? ){0,3}(?:[a-z]+(?:s|ion|ment|ity|gy|ce|ght)|people)"
         "(?=,? (?:that|which|who|whose|in|of|with|for|to|[a-z]+(?:ed|ing)) )",
     ),
@@ -73,9 +74,10 @@ def _any_of(kinds: dict[str, tuple[float, str]]) -> str:
     return "|".join(f"(?P<{kind}>{wordings})" for kind, (_, wordings) in kinds.items())
 
 
-_CUES = re.compile(
-    f" (?:(?:is|are|was|be) {_ADVERB}(?:{_any_of(_AFTER_COPULA)})|{_any_of(_VERBS)})[ ,]"
-    f"|{_any_of(_APPOSITIONS)}"
+_CUES = (  # three scans, each with a plain start, are quicker than one
+    re.compile(f" (?:is|are|was|be) {_ADVERB}(?:{_any_of(_AFTER_COPULA)})[ ,]"),
+    re.compile(f" (?:{_any_of(_VERBS)})[ ,]"),
+    re.compile(f"(?=[,:—-]| [-–(w])(?:{_any_of(_APPOSITIONS)})"),
 )
 # What may stand between a term and its cue: other names, and the start of a verb.
 _ASIDES = re.compile(
@@ -107,7 +109,7 @@ def cues(sentence: str) -> Iterator[Cue]:
     """What the sentence may define."""
     if about := _ABOUT.match(sentence):
         yield Cue([about[1]], _ABOUT_CHANCE)
-    for cue in _CUES.finditer(sentence):
+    for cue in (cue for scan in _CUES for cue in scan.finditer(sentence)):
         kind, rest = cue.lastgroup or "", sentence[cue.end() :]
         chance = _KINDS[kind][0]
         if kind in ("is_called", "called"):
@@ -139,7 +141,7 @@ def _following(text: str) -> list[str]:
 def _preceding(text: str, *, is_subject: bool) -> tuple[list[str], float]:
     """The runs of words that end the text, and a factor for how little like a term they stand."""
     is_relative = text.endswith("which")
-    text = text[:-120] + _ASIDES.sub("", text[-120:])
+    text = _ASIDES.sub("", text[-120:])
     run = re.split(r"[,;:()\"“—]|\.(?=[A-Z][a-z ])", text)[-1].split()[-LONGEST - 1 :]
     words = list(takewhile(lambda w: w == "of" or (w != "A" and _is_content(w)), reversed(run)))
     words = words[::-1][words[-1:] == ["of"] :]
