@@ -1,4 +1,4 @@
 // The keys of the words that descriptions have.
 MATCH (c:Kgt) WHERE c.kgt STARTS WITH $prefix AND c.retired IS NULL
-UNWIND c.kgt_words AS key
-RETURN collect(DISTINCT key) AS keys
+MATCH (w)-[link:MEANS]->(c) WHERE link.kgt_place IS NOT NULL
+RETURN collect(DISTINCT substring(w.kgt, size(w.thesaurus) + size('/word/'))) AS keys

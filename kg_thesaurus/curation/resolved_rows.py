@@ -77,7 +77,7 @@ def resolve(
 def _as_words(entry: SheetRow, language: str) -> list[SheetRow]:
     """A label in the thesaurus's own language is a word, and a synonym."""
     text, tag = without_tag(entry.word2)
-    if entry.decision not in ("label", "not label") or tag not in ("", language):
+    if entry.decision not in ("label", "not label") or tag not in ("", language) or not text:
         return [entry]
     pair = entry._replace(word1=text, word2=entry.word1, origin=None, exported=False)
     if entry.decision == "not label":
