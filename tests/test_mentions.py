@@ -120,7 +120,7 @@ def test_mentions_follow_the_documents_and_the_editor(articles, name, monkeypatc
     sync.restore(tmp_path / "backup", copy := sync.Target(f"{name}-copy"))
     sync.again(copy)
     assert articles.links(copy.name, "r.weight") == articles.links(value="r.weight")
-    assert sync.drop(copy.name) == 0 and articles.links() == expected
+    assert sync.drop(copy.name, forget_decisions=True) == 0 and articles.links() == expected
     sync.corpus(target=sync.Target(name), link_documents=False)
     sync.again(sync.Target(name))
     assert not articles.links()
