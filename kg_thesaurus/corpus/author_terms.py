@@ -105,7 +105,7 @@ class AuthorTerms:
         """Words by Mark: how often the whole word has it. `word_of` is by unit."""
         table = np.zeros((size, len(Mark)), np.float32)
         for mark, key, uses in self._marks:
-            if key in units.numbers and (word := word_of[units.preferred[units.numbers[key]]]) >= 0:
+            if (word := units.word(key, word_of)) >= 0:
                 table[word, mark] += uses
         return table
 

@@ -61,8 +61,6 @@ class DefinedTerms:
     def table(self, units: Units, word_of: np.ndarray) -> np.ndarray:
         """An array of DEFINING, for the terms that became words. `word_of` is by unit."""
         rows = [
-            (word, *rest)
-            for key, *rest in self._found
-            if key in units.numbers and (word := word_of[units.preferred[units.numbers[key]]]) >= 0
+            (word, *rest) for key, *rest in self._found if (word := units.word(key, word_of)) >= 0
         ]
         return np.array(rows, DEFINING)

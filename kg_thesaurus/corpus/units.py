@@ -67,6 +67,10 @@ class Units:
         wanted = np.concatenate([wanted, pinned[self.pos[pinned] <= LAST_CONTENT]])
         self.wanted = wanted[self.counts[wanted] > 0]  # words, however rare
 
+    def word(self, key: str, word_of: np.ndarray) -> int:
+        """The number of the word that a key leads to, or -1. `word_of` is by unit."""
+        return int(word_of[self.preferred[self.numbers[key]]]) if key in self.numbers else -1
+
     def by_frequency(self, chosen: np.ndarray) -> list[int]:
         """The units that the mask `chosen` marks, the most frequent first, with ties by key."""
         units = np.array(sorted(np.flatnonzero(chosen).tolist(), key=self.keys.__getitem__), int)

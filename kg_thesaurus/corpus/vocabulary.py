@@ -87,10 +87,7 @@ def build_corpus(
     units = Units(stream, repeats, tagged, word_lists, patterns, workers)
     is_word = _are_words(units, least, set(map(nouns.key, kept)), commands(units, tagged, tokens))
     vocabulary, word_of = _words(stream, lexicon, word_lists, units, is_word, least, forms)
-    unit_of = {form: units.numbers.get(word_lists.keys[form], -1) for form in forms}
-    words = {
-        form: int(word_of[units.preferred[u]]) if u >= 0 else -1 for form, u in unit_of.items()
-    }
+    words = {form: units.word(word_lists.keys[form], word_of) for form in forms}
 
     # Tokens are the words, then the frequent function words, then one for each part of speech.
     size, pos = len(vocabulary.keys), units.pos

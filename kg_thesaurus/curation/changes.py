@@ -10,10 +10,11 @@ from kg_thesaurus.curation.concept_changes import ConceptChanges
 from kg_thesaurus.curation.resolved_rows import ResolvedRow
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph.concepts import concepts_from, read_descriptions
-from kg_thesaurus.graph.decisions import RELATED, Decision
+from kg_thesaurus.graph.decisions import RELATED, Decision, pair_of
 from kg_thesaurus.graph.edit_step import EditStep
 from kg_thesaurus.graph.edits import edit_of
 from kg_thesaurus.graph.header import Header
+from kg_thesaurus.graph.owned import key_of
 from kg_thesaurus.graph.relations import standing
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.sources.lists import checked_word
@@ -37,7 +38,7 @@ def apply(
     def on_pair(a: str, b: str, label: str) -> None:
         decide(step, a, b, label, sheet)
         if a != b:
-            described.follow_pair(a, b, label, step.pairs[min(a, b), max(a, b)])
+            described.follow_pair(a, b, label, step.pairs[pair_of(a, b)])
 
     for entry, a, b in rows:
         match entry.decision:
@@ -119,7 +120,7 @@ def _live(step: EditStep, identity: str | None) -> str:
 
 def decide(step: EditStep, a: str, b: str, label: str, sheet: str | None = None) -> None:
     """Store a decision on two words, in place of those that it overrules."""
-    held = step.pairs.setdefault((min(a, b), max(a, b)), {})
+    held = step.pairs.setdefault(pair_of(a, b), {})
     if label == "clear":
         held.clear()
         mappings.clear(step, a, b)
@@ -183,7 +184,7 @@ def _name(step: EditStep, community: str, name: str) -> None:
         return
     rows = step.run("community_words", thesaurus=step.name, id=community)
     members = step.run("internal/by_text", thesaurus=step.name, words=rows[0]["words"])
-    keys = sorted(row["identity"].split("/", 2)[2] for row in members)
+    keys = sorted(key_of(row["identity"]) for row in members)
     key = node.get("kgt_named") or uuid.uuid4().hex
     anchor = {"name": name, "members": keys, "retired": None if name else True}
     step.change(f"{step.name}/name/{key}", **anchor, **step.signature)

@@ -11,6 +11,7 @@ from kg_thesaurus.errors import InputError
 from kg_thesaurus.graph import concepts as stored
 from kg_thesaurus.graph.decisions import Decision
 from kg_thesaurus.graph.edit_step import EditStep
+from kg_thesaurus.graph.owned import key_of
 from kg_thesaurus.graph.words import identities
 from kg_thesaurus.relations.concepts import Concept, Concepts, name_of_word
 from kg_thesaurus.relations.relation import EQUIVALENCES
@@ -36,12 +37,9 @@ class ConceptChanges:
             self._hold(one)
 
     def save(self, one: Description) -> None:
-        """Store a description or, if it no longer says anything, retire it."""
+        """Store a description, and keep it at hand for the step's later rows."""
         self._hold(one)
-        is_empty = not (one.statements or one.is_stated)
-        properties = stored.properties_of(self.step.name, one, self.language)
-        identity = stored.identity_of(self.step.name, one.key)
-        self.step.change(identity, **properties, retired=is_empty or None)
+        save_description(self.step, one, self.language)
 
     def state(self, subject: str, decision: str, value: str, heir: str | None) -> None:
         """Define, annotate, label, match or deprecate a word's concept; or take that back."""
@@ -134,7 +132,9 @@ class ConceptChanges:
             )
             return concepts.named.setdefault(one.key, Concept([], [one], one.key))
         if (text := node["text"]) not in concepts.of:  # this step has added or renamed it
-            concepts.of[text] = [Concept([text], list(self._of[text]), name_of_word(_key(subject)))]
+            concepts.of[text] = [
+                Concept([text], list(self._of[text]), name_of_word(key_of(subject)))
+            ]
         if concept := concepts.main(text):
             return concept
         choices = (
@@ -151,7 +151,7 @@ class ConceptChanges:
         if not concept.descriptions:
             text = concept.terms[0]
             word = identities(self.step, self.step.name, [text]).get(text, subject)
-            one = Description(concept.name, [Label(_key(word), text)], terms=[text])
+            one = Description(concept.name, [Label(key_of(word), text)], terms=[text])
             concept.descriptions.append(one)
         return next(
             (one for one in concept.descriptions if one.key == concept.name),
@@ -206,12 +206,7 @@ class ConceptChanges:
             gone = [
                 label for label, term in zip(one.labels, one.terms, strict=True) if term == leaving
             ]
-            texts = {label.text for label in gone}
-            one.statements = [
-                s
-                for s in one.statements
-                if not (s.predicate in facts.LABELS and tidy(s.value) in texts)
-            ]
+            one.drop_labels({label.text for label in gone})
             one.labels = [label for label in one.labels if label not in gone]
             one.terms = [term for term in one.terms if term != leaving]
             self.save(one)
@@ -222,10 +217,15 @@ class ConceptChanges:
     def _unlink(self, a: str, b: str, predicate: str) -> None:
         targets = {one.key for one in self._of[b] if one.terms[0] == b}
         for one in [one for one in self._of[a] if one.terms[0] == a]:
-            kept = [s for s in one.statements if s.predicate != predicate or s.value not in targets]
-            if kept != one.statements:
-                one.statements = kept
+            if one.drop_links((predicate,), targets):
                 self.save(one)
+
+
+def save_description(step: EditStep, one: Description, language: str) -> None:
+    """Store a description or, if it no longer says anything, retire it."""
+    is_empty = not (one.statements or one.is_stated)
+    properties = stored.properties_of(step.name, one, language)
+    step.change(stored.identity_of(step.name, one.key), **properties, retired=is_empty or None)
 
 
 def key_of_set(labels: Iterable[Label]) -> str:
@@ -246,7 +246,3 @@ def _gives_way(old: Statement, new: Statement, kind: str, decision: str) -> bool
     family = {"note": facts.NOTES, "label": facts.LABELS, "match": facts.MATCHES.values()}[kind]
     is_same = old.predicate in family and old.value == new.value and old.kind in ("", new.kind)
     return is_same and (kind != decision or kind == "match")
-
-
-def _key(identity: str) -> str:
-    return identity.split("/", 2)[2]

@@ -90,9 +90,10 @@ class Editor:
 
         A term that was not merged leaves its concepts. Two such terms only part from each other.
         """
-        merged = set(map(fold, edits.TermEdits.read(self.database, self.name).texts("merged")))
-        if len(terms) == 2 and merged.isdisjoint(map(fold, terms)):
-            return self.decide([(terms[0], terms[1], "split")])
+        if len(terms) == 2:
+            merged = edits.TermEdits.read(self.database, self.name).texts("merged")
+            if set(map(fold, merged)).isdisjoint(map(fold, terms)):
+                return self.decide([(terms[0], terms[1], "split")])
         return self.decide((term, "", "split") for term in terms)
 
     def define_term(self, term: str, text: str, *, language: str | None = None) -> int:

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from kg_thesaurus.curation import changes, mappings
-from kg_thesaurus.curation.concept_changes import ConceptChanges, key_of_set
-from kg_thesaurus.graph.concepts import read_descriptions
+from kg_thesaurus.curation.concept_changes import key_of_set, save_description
+from kg_thesaurus.graph.concepts import identity_of, read_descriptions
+from kg_thesaurus.graph.decisions import pair_of
 from kg_thesaurus.graph.edit_step import EditStep
 from kg_thesaurus.graph.edits import is_hidden
 from kg_thesaurus.graph.header import Header
@@ -17,7 +18,6 @@ from kg_thesaurus.relations.concepts import name_of_word
 from kg_thesaurus.sources import descriptions as facts
 from kg_thesaurus.sources.descriptions import Description, Label
 from kg_thesaurus.sources.vocabularies import Vocabulary
-from kg_thesaurus.text.normalise import tidy
 
 Link = tuple[str, str, str]  # two words' identities, and a decision as a sheet spells it
 
@@ -45,10 +45,9 @@ class Import:
             else:
                 changes.add(step, word, text, self.header.lemma_language)
         new = {one.key: one for one in self._keyed(vocabulary.descriptions)}
-        step.load(f"{step.name}/description/{key}" for key in new)
-        described = ConceptChanges(step, (), self.header.language)
+        step.load(identity_of(step.name, key) for key in new)
         for one in new.values():
-            described.save(one)
+            save_description(step, one, self.header.language)
         self._store_pairs(new)
         for word, targets in self._mappings(vocabulary, new):
             live = {to: w for to, w in targets.items() if to != word and to not in self._hidden}
@@ -82,7 +81,7 @@ class Import:
         denied = set()
         for _, text in one.labels:
             word, first = self.words[text], self.words[one.labels[0].text]
-            held = self.step.pairs.get((min(word, first), max(word, first)), ())
+            held = self.step.pairs.get(pair_of(word, first), ())
             if denials := [d.label(word) for d in held if d.denies(word, first, "synonym")]:
                 self.overruled.add(f"{text} / {one.labels[0].text} ({denials[0]})")
                 denied.add(text)
@@ -90,12 +89,10 @@ class Import:
                 labels.setdefault(
                     text if one.key else word, Label(word.removeprefix(self.prefix), text)
                 )
-        kept = [
-            s
-            for s in one.statements
-            if not (denied and s.predicate in facts.LABELS and tidy(s.value) in denied)
-        ]
-        return replace(one, labels=list(labels.values()), statements=kept)
+        own = replace(one, labels=list(labels.values()))
+        if denied:
+            own.drop_labels(denied)
+        return own
 
     def _store_pairs(self, new: dict[str, Description]) -> None:
         """A pair that only an earlier version of a concept implied is cleared."""
@@ -104,11 +101,11 @@ class Import:
         outdated = [link for link in self._links(earlier, self._stored) if link not in wanted]
         step.load(word for link in (*outdated, *wanted) for word in link[:2])
         for a, b, label in outdated:
-            if [d.label(a) for d in step.pairs.get((min(a, b), max(a, b)), ())] == [label]:
+            if [d.label(a) for d in step.pairs.get(pair_of(a, b), ())] == [label]:
                 changes.decide(step, a, b, "clear")
         decided = {pair for pair, held in step.pairs.items() if held}
         for a, b, label in wanted:
-            held = step.pairs.get(pair := (min(a, b), max(a, b)), {})
+            held = step.pairs.get(pair := pair_of(a, b), {})
             if not held:
                 changes.decide(step, a, b, label)
             elif (
@@ -124,11 +121,8 @@ class Import:
         led = {word: [one for one in new.values() if self._first(one) == word] for word in (a, b)}
         keys = {one.key for one in led[b]}
         for one in led[a]:
-            links = (facts.BROADER, facts.RELATED)
-            one.statements = [
-                s for s in one.statements if s.predicate not in links or s.value not in keys
-            ]
-            ConceptChanges(self.step, (), self.header.language).save(one)
+            one.drop_links((facts.BROADER, facts.RELATED), keys)
+            save_description(self.step, one, self.header.language)
 
     def _links(
         self, own: Mapping[str, Description], every: Mapping[str, Description]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from kg_thesaurus.graph.edit_step import EditStep
 from kg_thesaurus.graph.edits import edit_of
+from kg_thesaurus.graph.owned import key_of
 
 Targets = Mapping[str, float | None]  # each word's identity, with its weight if it has one
 
@@ -21,7 +22,7 @@ def replace(step: EditStep, word: str, targets: Targets) -> None:
     if not targets:
         step.forget(word, "mapped")
         return
-    step.note(word, "mapped", {"to": {to.split("/", 2)[2]: w for to, w in targets.items()}})
+    step.note(word, "mapped", {"to": {key_of(to): w for to, w in targets.items()}})
     for target in targets:
         if not edit_of(step.node(target)):
             step.note(target, "target")

@@ -5,9 +5,10 @@ and syncs have come between.
 """
 
 from kg_thesaurus.errors import RefusedError
-from kg_thesaurus.graph.decisions import Decision
-from kg_thesaurus.graph.edit_step import EditStep, Pair
+from kg_thesaurus.graph.decisions import Decision, pair_of
+from kg_thesaurus.graph.edit_step import EditStep
 from kg_thesaurus.graph.edits import edit_of
+from kg_thesaurus.graph.owned import key_of
 
 
 def merge(step: EditStep, word: str, into: str) -> None:
@@ -18,20 +19,20 @@ def merge(step: EditStep, word: str, into: str) -> None:
     for pair, held in list(step.pairs.items()):
         if word in pair:
             other = pair[pair[0] == word]
-            if moves := other != into and not step.pairs.get(_pair(into, other)):
-                step.pairs[_pair(into, other)] = {
+            if moves := other != into and not step.pairs.get(pair_of(into, other)):
+                step.pairs[pair_of(into, other)] = {
                     _moved(d, word, into): element for d, element in held.items()
                 }
-            had += [[moves, _key(d.a), _key(d.b), *d[2:]] for d in held]
+            had += [[moves, key_of(d.a), key_of(d.b), *d[2:]] for d in held]
             held.clear()
     brought = _merged_into(step, word)
     for earlier in brought:
-        step.change(earlier, kgt_into=_key(into))
+        step.change(earlier, kgt_into=key_of(into))
     count = heir.get("count") and heir["count"] + (node.get("count") or 0)
     forms = list(dict.fromkeys(heir["forms"] + node["forms"]))
     step.note(into, "absorbed", forms=forms, count=count)
-    record = {"decisions": had, "brought": list(map(_key, brought))}
-    step.note(word, "merged", record, retired=True, kgt_into=_key(into))
+    record = {"decisions": had, "brought": list(map(key_of, brought))}
+    step.note(word, "merged", record, retired=True, kgt_into=key_of(into))
 
 
 def split(step: EditStep, word: str) -> None:
@@ -54,8 +55,8 @@ def split(step: EditStep, word: str) -> None:
         if inherited in held and all("text" in step.node(end) for end in decision.pair):
             step.pairs.setdefault(decision.pair, {})[decision] = held.pop(inherited)
     for earlier in _merged_into(step, into):
-        if _key(earlier) in record.get("brought", ()):
-            step.change(earlier, kgt_into=_key(word))
+        if key_of(earlier) in record.get("brought", ()):
+            step.change(earlier, kgt_into=key_of(word))
     step.forget(word, "merged", retired=None, kgt_into=None)
     forms = [form for form in heir["forms"] if form == heir["text"] or form not in node["forms"]]
     count = heir.get("count") and max(0, heir["count"] - (node.get("count") or 0))
@@ -66,16 +67,10 @@ def split(step: EditStep, word: str) -> None:
 
 def _merged_into(step: EditStep, word: str) -> list[str]:
     step.load(row["kgt"] for row in step.run("internal/edits", thesaurus=step.name))
-    return sorted(other for other, node in step.nodes.items() if node.get("kgt_into") == _key(word))
+    return sorted(
+        other for other, node in step.nodes.items() if node.get("kgt_into") == key_of(word)
+    )
 
 
 def _moved(decision: Decision, word: str, to: str) -> Decision:
     return decision._replace(a=to) if decision.a == word else decision._replace(b=to)
-
-
-def _pair(a: str, b: str) -> Pair:
-    return min(a, b), max(a, b)
-
-
-def _key(identity: str) -> str:
-    return identity.split("/", 2)[2]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from kg_thesaurus.graph import taxonomy
+from kg_thesaurus.graph.decisions import pair_of
 from kg_thesaurus.graph.snapshot import Snapshot
 from kg_thesaurus.relations.concepts import Concept
 
@@ -17,7 +18,7 @@ def broader_of(source: Snapshot) -> dict[Concept, list[Concept]]:
     return source.concepts.parents(
         (a, b)
         for a, b in _from_taxonomy(source)
-        if not any(d.denies(a, b, "broader") for d in denials[min(a, b), max(a, b)])
+        if not any(d.denies(a, b, "broader") for d in denials[pair_of(a, b)])
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.exports.concepts import broader_of
 from kg_thesaurus.exports.options import ExportOptions
-from kg_thesaurus.exports.turtle import HEAD, TYPE, about
+from kg_thesaurus.exports.turtle import HEAD, about
 from kg_thesaurus.graph.concepts import uri_of
 from kg_thesaurus.graph.fields import WORD
 from kg_thesaurus.graph.snapshot import Snapshot
@@ -15,13 +15,13 @@ from kg_thesaurus.lookups.concepts import concept_definition, labels_of
 from kg_thesaurus.relations.concepts import Concept, name_of_word
 from kg_thesaurus.relations.hierarchy import ancestors
 from kg_thesaurus.sources import descriptions as facts
-from kg_thesaurus.sources.descriptions import LINK, PREFIXES, SKOS, Statement
+from kg_thesaurus.sources.descriptions import LINK, PREFIXES, SKOS, TYPE, Statement
 
 RELATED = 10
 # A browser fetches all top concepts at once. Past this many, only those with children are such.
 MOST_LOOSE = 200
 LEAST_SHARE = 0.05  # of the words, for a language in which every concept must have a name
-_IN_SCHEME, _NARROWER, _LABEL = SKOS + "inScheme", SKOS + "narrower", PREFIXES["rdfs"] + "label"
+_IN_SCHEME, _LABEL = SKOS + "inScheme", PREFIXES["rdfs"] + "label"
 
 
 def turtle(source: Snapshot, options: ExportOptions) -> Iterator[str]:
@@ -90,7 +90,7 @@ class _Scheme:
             )
         yield from self.without_loose_ends(concept.statements())
         yield from self._links(facts.BROADER, self._parents.get(concept, ()))
-        yield from self._links(_NARROWER, self._children.get(concept, ()))
+        yield from self._links(facts.NARROWER, self._children.get(concept, ()))
         yield from self._links(facts.RELATED, self._related.get(concept, ()))
         if concept in self._top:
             yield Statement(SKOS + "topConceptOf", self.uri("scheme"), LINK)

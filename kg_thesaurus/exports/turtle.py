@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from functools import cache
 from urllib.parse import quote
 
-from kg_thesaurus.sources.descriptions import BOOLEAN, LINK, PREFIXES, Statement
+from kg_thesaurus.sources.descriptions import BOOLEAN, LINK, PREFIXES, TYPE, Statement
 
 HEAD = "".join(f"@prefix {prefix}: <{uri}> .\n" for prefix, uri in PREFIXES.items())
-TYPE = PREFIXES["rdf"] + "type"
 _NOT_IN_URIS = re.compile(r'[\x00-\x20<>"{}|\\^`]')
 _literal = json.JSONEncoder(ensure_ascii=False).encode  # JSON's escapes are Turtle's too
 

@@ -150,9 +150,7 @@ def around(reader: Reader, name: str, words: Collection[str]) -> Neighbourhood:
         frontier = {term for term in reached if term} - seen
     rows = reader.read("internal/words_by_text", thesaurus=name, words=sorted(seen))
     nodes = {node["text"]: node for node in rows[0]["words"]}
-    known = {
-        text: (node["kgt"].split("/", 2)[2], node.get("count")) for text, node in nodes.items()
-    }
+    known = {text: (owned.key_of(node["kgt"]), node.get("count")) for text, node in nodes.items()}
     relations = standing(sorted(links), list(decisions))
     concepts = concepts_from(known, relations, decisions, descriptions.values())
     return Neighbourhood(concepts, nodes, relations, list(decisions))

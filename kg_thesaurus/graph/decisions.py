@@ -10,6 +10,11 @@ RELATED = "related"
 RELATIONS = (RELATED, *EQUIVALENCES, "broader", "opposite")
 
 
+def pair_of(a: str, b: str) -> tuple[str, str]:
+    """Two words in the one order that their decisions are looked up by."""
+    return min(a, b), max(a, b)
+
+
 class Decision(NamedTuple):
     """That a relation holds between the words `a` and `b`, or that it does not.
 
@@ -37,7 +42,7 @@ class Decision(NamedTuple):
     @property
     def pair(self) -> tuple[str, str]:
         """The two words, in the same order whichever way the decision points."""
-        return min(self.a, self.b), max(self.a, self.b)
+        return pair_of(self.a, self.b)
 
     @property
     def denies_one_relation(self) -> bool:

@@ -12,6 +12,7 @@ import neo4j
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import Hint, InputError, RefusedError
 from kg_thesaurus.graph import labels, owned, queries
+from kg_thesaurus.graph.concepts import identity_of
 from kg_thesaurus.graph.connection import Database, Row, quiet
 from kg_thesaurus.graph.decisions import Decision
 from kg_thesaurus.graph.edits import edit_of, is_hidden, stored_edit
@@ -163,11 +164,9 @@ class EditStep:
 
     def _link_descriptions(self) -> None:
         """Follow the descriptions that have changed, and those whose words were merged or split."""
-        prefix = f"{self.name}/{owned.DESCRIPTION.name}/"
+        prefix = identity_of(self.name, "")
         changed = {i for i, before in self._before.items() if before and i.startswith(prefix)}
-        if keys := [
-            i.split("/", 2)[2] for i, before in self._before.items() if "kgt_into" in before
-        ]:
+        if keys := [owned.key_of(i) for i, before in self._before.items() if "kgt_into" in before]:
             changed.update(
                 self.run("internal/descriptions_naming", prefix=prefix, keys=keys)[0]["identities"]
             )

@@ -4,7 +4,8 @@ A word's `kgt_edit` property is a JSON object. Its keys are `added`, `renamed`, 
 `merged` and, on the word that remains of a merger, `absorbed`, and each value has `by` and `at`. A
 renaming also has `from`, the earlier texts. A removed or merged word is retired, and a merged one
 has the other word's key in `kgt_into`. A word that one-way rules lead from has `mapped`, whose `to`
-has the key of each word that they lead to, with its weight or null.
+has the key of each word that they lead to, with its weight or null. One of those that has no other
+decision has `target`, which keeps it.
 """
 
 import json
@@ -62,8 +63,7 @@ class TermEdits:
         """From each live word that one-way rules start at, to their live targets and weights."""
 
         def text_of(node: Row) -> str | None:
-            is_removed = '"removed": {' in node["kgt_edit"]
-            return None if is_removed else node["into"] or node["text"]
+            return None if "removed" in edit_of(node) else node["into"] or node["text"]
 
         found: dict[str, dict[str, float | None]] = {}
         for node in self.nodes.values():

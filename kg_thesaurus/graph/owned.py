@@ -60,6 +60,11 @@ DESCRIPTION = NodeKind(
 UNDO = NodeKind("undo", "Kgt", ("number", "decisions", "by", "at", "pairs", "nodes", "file"))
 
 
+def key_of(identity: str) -> str:
+    """The key in a node's `kgt`, which is "thesaurus/kind/key"."""
+    return identity.split("/", 2)[2]
+
+
 def batches(items: Items, size: int = BATCH) -> Iterator[Items]:
     """Consecutive slices of up to `size` items."""
     return (items[start : start + size] for start in range(0, len(items), size))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.communities import StoredTree
+from kg_thesaurus.graph.concepts import identity_of
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import Decision, prevailing, read_decisions
 from kg_thesaurus.graph.edits import TermEdits, is_hidden
@@ -24,9 +25,7 @@ class Curation(NamedTuple):
     @classmethod
     def read(cls, database: Database, name: str) -> Curation:
         """As it is stored now."""
-        [row] = database.read(
-            "internal/described_words", prefix=f"{name}/{owned.DESCRIPTION.name}/"
-        )
+        [row] = database.read("internal/described_words", prefix=identity_of(name, ""))
         pairs, edits = read_decisions(database, name), TermEdits.read(database, name)
         return cls(pairs, edits, frozenset(row["keys"]))
 

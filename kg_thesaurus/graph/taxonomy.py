@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.graph import owned
+from kg_thesaurus.graph.concepts import identity_of
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lease import Writer
@@ -92,7 +93,7 @@ def read_concepts(database: Database, name: str) -> dict[str, Concept]:
 
 def has_hierarchy(database: Database, header: Header) -> bool:
     """Whether there is a loaded taxonomy, or an imported one to stand in for it."""
-    prefix = f"{header.name}/{owned.DESCRIPTION.name}/"
+    prefix = identity_of(header.name, "")
     return bool(
         header.concepts or database.read("internal/imported_hierarchy", prefix=prefix)[0]["found"]
     )

@@ -1,9 +1,11 @@
 """All that a vocabulary or an editor states about one concept, as RDF would state it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
+
+from kg_thesaurus.text.normalise import tidy
 
 PREFIXES = {
     "skos": "http://www.w3.org/2004/02/skos/core#",
@@ -22,6 +24,7 @@ _KINDS_OF_NOTE = "scopeNote note editorialNote historyNote changeNote example"
 NOTES = tuple(SKOS + name for name in _KINDS_OF_NOTE.split())
 MATCHES = {kind: f"{SKOS}{kind}Match" for kind in ("exact", "close", "broad", "narrow", "related")}
 DEPRECATED, REPLACED_BY = PREFIXES["owl"] + "deprecated", PREFIXES["dct"] + "isReplacedBy"
+TYPE, NARROWER = PREFIXES["rdf"] + "type", SKOS + "narrower"
 BOOLEAN = PREFIXES["xsd"] + "boolean"
 
 
@@ -83,6 +86,20 @@ class Description:
     def values(self, *predicates: str) -> Iterator[str]:
         """What it has for any of these."""
         return (one.value for one in self.statements if one.predicate in predicates)
+
+    def drop_labels(self, texts: Collection[str]) -> None:
+        """Take away the statements of these labels, in any language."""
+        self.statements = [
+            s for s in self.statements if not (s.predicate in LABELS and tidy(s.value) in texts)
+        ]
+
+    def drop_links(self, predicates: Collection[str], targets: Collection[str]) -> bool:
+        """Take away such links to these descriptions. Whether it had any."""
+        before = self.statements
+        self.statements = [
+            s for s in before if s.predicate not in predicates or s.value not in targets
+        ]
+        return len(self.statements) < len(before)
 
     def to_json(self) -> str:
         """As it is stored."""

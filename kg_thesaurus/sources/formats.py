@@ -108,9 +108,9 @@ class Reading:
             binary = (*_BINARY, "pq", *files.WORKBOOKS)
             yield "--encoding", [path for path in paths if files.extension(path) in binary]
 
-    def check_readable(self, path: Path) -> None:
+    def check_readable(self, path: Path, file_format: str) -> None:
         """Refuse a file whose format kgt knows and cannot read, unless the user named a format."""
-        if self.format or self.format_of(path) != "text":
+        if self.format or file_format != "text":
             return
         if refusal := _REFUSED.get(files.extension(path)) or _REFUSED.get(_signature(path)):
             raise InputError(f"{path}: it is {refusal}.")

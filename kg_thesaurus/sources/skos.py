@@ -12,8 +12,9 @@ from kg_thesaurus.sources.descriptions import (
     BROADER,
     LABELS,
     LINK,
-    PREFIXES,
+    NARROWER,
     SKOS,
+    TYPE,
     Description,
     Statement,
 )
@@ -28,7 +29,6 @@ RDF_FORMATS = {
     **dict.fromkeys(("jsonld", "json"), "json-ld"),
     **dict.fromkeys(("rdf", "rdfs", "skos", "xml", "owl"), "xml"),
 }
-_TYPE, _NARROWER = PREFIXES["rdf"] + "type", SKOS + "narrower"
 _XL = "http://www.w3.org/2008/05/skos-xl#"
 _FROM_XL = {label.replace(SKOS, _XL): label for label in LABELS}
 _BLANK_DEPTH = 3  # a blank node is named by what lies this near it
@@ -43,7 +43,7 @@ def read_skos(path: Path, encoding: str | None = None) -> list[Description]:
     forms = {subject: one for subject, one in triples if one.predicate == _XL + "literalForm"}
     concepts = set()
     for subject, one in triples:
-        if one.predicate in (BROADER, _NARROWER) and one.kind == LINK:
+        if one.predicate in (BROADER, NARROWER) and one.kind == LINK:
             child, parent = (subject, one.value)[:: 1 if one.predicate == BROADER else -1]
             about[child].add(Statement(BROADER, parent, LINK))
             concepts.add(child)
@@ -51,10 +51,10 @@ def read_skos(path: Path, encoding: str | None = None) -> list[Description]:
         about[subject].add(one)
         if one.predicate in _FROM_XL and one.value in forms:
             about[subject].add(forms[one.value]._replace(predicate=_FROM_XL[one.predicate]))
-        if one[:2] == (_TYPE, SKOS + "Concept"):
+        if one[:2] == (TYPE, SKOS + "Concept"):
             concepts.add(subject)
     for key, own in about.items():
-        if all(one.predicate != _TYPE for one in own) and any(o.predicate in LABELS for o in own):
+        if all(one.predicate != TYPE for one in own) and any(o.predicate in LABELS for o in own):
             concepts.add(key)
     concepts.update(o.value for own in about.values() for o in own if o.predicate == BROADER)
     return [

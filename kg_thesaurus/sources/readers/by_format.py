@@ -34,8 +34,8 @@ def read_documents(path: Path, reading: Reading) -> Iterator[Document]:
     """The documents of one file, in order. Raise InputError if it cannot be read."""
     if path.suffix == SPOOL:
         return read_spool(path)
-    reading.check_readable(path)
-    if (file_format := reading.format_of(path)) != "table":
+    reading.check_readable(path, file_format := reading.format_of(path))
+    if file_format != "table":
         files.check_size(path, whole=file_format not in ("text", "lines", "jsonl", "parquet"))
     documents = READERS[file_format](path, reading)
     if file_format in RECORD_FORMATS and (shared := partition(path)):

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 from kg_thesaurus.text.base_language import EngineFilters, Language
@@ -104,13 +104,17 @@ def dictionary() -> Any:
 
 def morphemes_of(text: str, *, shortest: bool = False) -> list[Any]:
     """Sudachi's longest units of a short text, or its shortest."""
-    return list(_tokenizer("A" if shortest else "C", threading.get_ident()).tokenize(text))
+    return list(_TOKENIZERS.by_mode("A" if shortest else "C").tokenize(text))
 
 
-@lru_cache(64)
-def _tokenizer(mode: str, _thread: int) -> Any:
-    """Threads cannot share one."""
-    return dictionary().create(mode)
+class _Tokenizers(threading.local):
+    """Each thread's own tokenizers by mode, as threads cannot share one."""
+
+    def __init__(self) -> None:
+        self.by_mode = cache(lambda mode: dictionary().create(mode))
+
+
+_TOKENIZERS = _Tokenizers()
 
 
 def _part_of_speech(morpheme: Any) -> PartOfSpeech:
