@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from common import DATA, Row, report
 
-from kg_thesaurus.text.abbreviations.finder import find_definitions
+from kg_thesaurus.text.abbreviations.finder import find_form_pairs
 from kg_thesaurus.text.abbreviations.model import Kind
 from kg_thesaurus.text.normalise import fold
 from kg_thesaurus.text.sentences import split_sentences
@@ -35,7 +35,7 @@ def ours(texts: dict[str, list[str]]) -> dict[Pair, Kind]:
     return {
         (name, fold(short), fold(long)): kind
         for name, sentences in texts.items()
-        for _, (short, long, kind) in find_definitions(sentences)
+        for _, (short, long, kind) in find_form_pairs(sentences)
         if kind < Kind.SPELLING
     }
 

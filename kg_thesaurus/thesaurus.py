@@ -410,10 +410,17 @@ class Thesaurus(Editor):
         self, kind: str, make: Callable[[Header, TermEdits], Made], *options: object
     ) -> Made:
         """What `make` gave last time, or a new one if a sync or an edit of terms has come since."""
-        state = choose_header(self.database, self.name), TermEdits.read(self.database, self.name)
+        header = choose_header(self.database, self.name)
+        journal = self._read("internal/journal_state", prefix=f"{self.name}/undo/")
+        edits = self._kept(
+            "edits", (header, journal), lambda: TermEdits.read(self.database, self.name)
+        )
+        return self._kept(kind, (header, edits, options), lambda: make(header, edits))
+
+    def _kept(self, kind: str, state: object, make: Callable[[], Made]) -> Made:
         with self._making.setdefault(kind, threading.Lock()):
-            if kind not in self._made or self._made[kind][0] != (state, options):
-                self._made[kind] = (state, options), make(*state)
+            if kind not in self._made or self._made[kind][0] != state:
+                self._made[kind] = state, make()
             return self._made[kind][1]
 
     def corpus_view(self, alpha: float = 2.0) -> CorpusView:

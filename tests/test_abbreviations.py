@@ -12,12 +12,12 @@ from kg_thesaurus.relations import abbreviations
 from kg_thesaurus.relations.inputs import RelationInputs
 from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.inputs import open_inputs
-from kg_thesaurus.text.abbreviations.finder import find_definitions
+from kg_thesaurus.text.abbreviations.finder import find_form_pairs
 from kg_thesaurus.text.sentences import split_sentences
 
 
 def defined(text):
-    return [one[:2] for _, one in find_definitions(split_sentences(text))]
+    return [one[:2] for _, one in find_form_pairs(split_sentences(text))]
 
 
 @pytest.mark.parametrize(

@@ -141,6 +141,39 @@ def test_an_editor_describes_a_concept(run, name, database, tmp_path):
     assert run("export", "skos").out == described
 
 
+@pytest.mark.parametrize(
+    "step",
+    [
+        ("define", "battery", "A store of power."),
+        ("note", "battery", "Not of guns."),
+        ("label", "battery", "電池", "--language", "ja"),
+        ("match", "battery", "http://example.org/Q1"),
+    ],
+)
+def test_a_statement_is_taken_back(run, step):
+    before = run("concept", "battery", "--json").rows
+    done(run("term", *step))
+    assert run("concept", "battery", "--json").rows != before
+    done(run("term", *step, "--remove"))
+    assert run("concept", "battery", "--json").rows == before
+
+
+def test_a_concept_that_is_deprecated_by_its_uri_leads_on(run):
+    done(run("term", "note", "gas boiler", "Being phased out."))
+    done(
+        run("term", "deprecate", run("concept", "gas boiler", "--json").rows[0]["uri"], "heat pump")
+    )
+    assert rules(run)["gas boiler"] == {"heat pump"}
+
+
+def test_a_concept_has_the_parent_that_a_loaded_taxonomy_gives(run, tmp_path):
+    (tmp_path / "tree.csv").write_text("child,parent\nbattery,cell\ncell,farm\n")
+    done(run("sync", "taxonomy", tmp_path / "tree.csv"))
+    assert run("concept", "battery", "--json").rows[0]["broader"] == ["farm"]
+    done(run("reject", "battery", "farm"))
+    assert run("concept", "battery", "--json").rows[0]["broader"] == []
+
+
 def test_statements_by_sheet_and_python_outlast_the_text(run, name, tmp_path):
     done(
         run(
@@ -151,7 +184,7 @@ def test_statements_by_sheet_and_python_outlast_the_text(run, name, tmp_path):
     )
     with Thesaurus.open(name) as thesaurus:
         assert thesaurus.define_term("farm", "Land for crops.") == 0
-        assert thesaurus.decide([("farm", "", "not deprecate")]) == 1
+        assert thesaurus.deprecate_term("farm", remove=True) == 1
         (tmp_path / "other.txt").write_text(
             (INPUTS / "base.txt").read_text().replace("farm", "house")
         )

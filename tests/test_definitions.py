@@ -4,6 +4,7 @@ import pytest
 from helpers import documents, query
 
 from kg_thesaurus.relations.quotations import without_secrets
+from kg_thesaurus.text.english.definitions import cues
 
 PAGE = """# Wedging
 
@@ -85,3 +86,18 @@ def test_ordinary_numbers_and_codes_stay():
         "SHA-256 (1995-2001) is a hash of 256 bits, or 0.5 kB, used in UTF-8 and MP3 at 20,000 Hz."
     )
     assert without_secrets(text) == text
+
+
+@pytest.mark.parametrize(
+    ("sentence", "term"),
+    [
+        ("We define shrinkage to be the loss of length in a firing.", "shrinkage"),
+        (
+            "The Clean Kilns Act of 1956 banned the burning of coal in the ovens of any town.",
+            "Clean Kilns Act of 1956",
+        ),
+        ("She fired a load of salt glaze, which is a skin of glass on the pot.", "salt glaze"),
+    ],
+)
+def test_a_cue_has_the_whole_term(sentence, term):
+    assert term in [phrase for cue in cues(sentence) for phrase in cue.phrases]

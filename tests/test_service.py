@@ -61,6 +61,8 @@ def refused(response):
         ("senses?word=bank", "senses bank"),
         ("terms?n=5&pos=noun", "terms -n 5 --pos noun"),
         ("relations", "relations"),
+        ("definitions", "definitions"),
+        ("concept?word=loans", "concept loans"),
         ("concordance?word=loan&n=2", "concordance loan -n 2"),
         ("explain?word=loan&other=debt", "explain loan debt"),
         ("similarity?word=loan&other=debt&measure=all", "similarity loan debt --measure all"),

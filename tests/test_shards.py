@@ -89,7 +89,7 @@ def test_many_updates_equal_a_fresh_build_and_leave_few_files(own, tmp_path):
         updated = own.build()
         assert len(list(own.shelf.iterdir())) <= 2 * (shard_plan.MOST_SMALL + 1) + 1
     fresh = Shelved(tmp_path, "fresh").build(workers=3)
-    assert updated.vocabulary == fresh.vocabulary and len(fresh.definitions)
+    assert updated.vocabulary == fresh.vocabulary and len(fresh.form_pairs)
     assert documents(updated) == documents(fresh) and len(fresh.documents) == len(numbers)
     for name in set(ARRAYS) - {"documents"}:
         assert np.array_equal(getattr(updated, name), getattr(fresh, name)), name

@@ -10,7 +10,6 @@ import kg_thesaurus as kgt
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.shared import Author, Encoding, Json, Name, Word, Yes, opened
 from kg_thesaurus.errors import UsageError
-from kg_thesaurus.sources.reviews import with_tag
 
 app = Typer()
 term = Typer(
@@ -173,7 +172,12 @@ def define(
     json: Json = False,
 ) -> None:
     """Define a concept, in place of any definition from the text."""
-    store(thesaurus, author, json, _stating(word, text, "define", language, remove=remove))
+    store(
+        thesaurus,
+        author,
+        json,
+        lambda t: t.define_term(word, text, language=language, remove=remove),
+    )
 
 
 @term.command()
@@ -187,7 +191,9 @@ def note(
     json: Json = False,
 ) -> None:
     """Add a scope note to a concept."""
-    store(thesaurus, author, json, _stating(word, text, "note", language, remove=remove))
+    store(
+        thesaurus, author, json, lambda t: t.note_term(word, text, language=language, remove=remove)
+    )
 
 
 @term.command()
@@ -204,7 +210,12 @@ def label(
 
     Example: kgt term label layer レイヤー --language ja
     """
-    store(thesaurus, author, json, _stating(word, text, "label", language, remove=remove))
+    store(
+        thesaurus,
+        author,
+        json,
+        lambda t: t.label_term(word, text, language=language, remove=remove),
+    )
 
 
 @term.command()
@@ -220,8 +231,7 @@ def match(
     json: Json = False,
 ) -> None:
     """Link a concept to one in another vocabulary."""
-    row = word, f"{kind.lower()} {uri}", "not match" if remove else "match"
-    store(thesaurus, author, json, lambda source: source.decide([row]))
+    store(thesaurus, author, json, lambda t: t.match_term(word, uri, kind=kind, remove=remove))
 
 
 @term.command()
@@ -234,18 +244,7 @@ def deprecate(
     json: Json = False,
 ) -> None:
     """Mark a concept as no longer to be used. It keeps its URI."""
-    row = word, replacement or "", "not deprecate" if remove else "deprecate"
-    store(thesaurus, author, json, lambda source: source.decide([row]))
-
-
-def _stating(
-    word: str, text: str, decision: str, language: str | None, *, remove: bool
-) -> Callable[["kgt.Thesaurus"], int]:
-    def work(source: "kgt.Thesaurus") -> int:
-        tagged = with_tag(text, language or source.header.language)
-        return source.decide([(word, tagged, f"not {decision}" if remove else decision)])
-
-    return work
+    store(thesaurus, author, json, lambda t: t.deprecate_term(word, replacement, remove=remove))
 
 
 def store(

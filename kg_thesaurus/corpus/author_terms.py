@@ -52,9 +52,9 @@ class NounPhrases:
         """Whether any of it is a content word."""
         return any(self._pos[entry] <= LAST_CONTENT for entry in pattern)
 
-    def is_compound(self, pattern: Pattern) -> bool:
-        """Whether it has only nouns and adjectives."""
-        return all(self._pos[entry] in (*_MAY_END, PartOfSpeech.ADJECTIVE) for entry in pattern)
+    def starts_plainly(self, pattern: Pattern) -> bool:
+        """Whether it starts with a noun or an adjective."""
+        return self._pos[pattern[0]] in (*_MAY_END, PartOfSpeech.ADJECTIVE)
 
     def is_name(self, pattern: Pattern) -> bool:
         """Whether it ends in a name."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from kg_thesaurus.text.abbreviations.model import Definition, Kind
+from kg_thesaurus.text.abbreviations.model import FormPair, Kind
 
 PAIR = np.dtype(
     [
@@ -18,19 +18,19 @@ PAIR = np.dtype(
     ]
 )
 
-LocatedDefinition = tuple[int, int, Definition]  # after its sentence's number and checksum
+LocatedPair = tuple[int, int, FormPair]  # after its sentence's number and checksum
 
 
-def forms(definitions: Sequence[LocatedDefinition]) -> list[str]:
+def forms(form_pairs: Sequence[LocatedPair]) -> list[str]:
     """The forms that must be words. A reading counts only if the text uses it as a word too."""
-    kept = (one for _, _, one in definitions if one.kind != Kind.READING)
+    kept = (one for _, _, one in form_pairs if one.kind != Kind.READING)
     return sorted({form for one in kept for form in (one.short, one.long)})
 
 
-def pairs(definitions: Sequence[LocatedDefinition], words: Mapping[str, int]) -> np.ndarray:
+def pairs(form_pairs: Sequence[LocatedPair], words: Mapping[str, int]) -> np.ndarray:
     """An array of PAIR. `words` has each form's word, or -1."""
     groups = defaultdict(list)
-    for sentence, checksum, (short, long, kind) in definitions:
+    for sentence, checksum, (short, long, kind) in form_pairs:
         a, b = words[short], words[long]
         if a != b and min(a, b) >= 0:
             groups[a, b].append((kind, sentence, checksum))

@@ -15,11 +15,11 @@ from kg_thesaurus.corpus import defined_pairs, listings, shard_files
 from kg_thesaurus.measures.occurrences import Uses, incidence
 from kg_thesaurus.sources.documents import Document
 from kg_thesaurus.text import languages
-from kg_thesaurus.text.grammar import Grammar
+from kg_thesaurus.text.grammar import Grammar, WordClass, words_of
 
 ARRAYS = (
     *("tokens", "sentences", "use_tokens", "use_widths", "use_sentences"),
-    *("documents", "pos", "counts", "evidence", "term_features", "definitions", "labels"),
+    *("documents", "pos", "counts", "evidence", "term_features", "form_pairs", "labels"),
     *("layout", "defining"),
 )
 PAGE_DOCUMENTS = 1000
@@ -68,7 +68,7 @@ class Corpus:
     others: list[str]  # the keys of the tokens that are not words
     files: list[str]
     shards: list[str]  # paths
-    definitions: np.ndarray = field(default_factory=lambda: np.empty(0, defined_pairs.PAIR))
+    form_pairs: np.ndarray = field(default_factory=lambda: np.empty(0, defined_pairs.PAIR))
     labels: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint8))  # as in a Stream
     layout: np.ndarray = field(default_factory=lambda: np.empty(0, np.int16))  # likewise
     defining: np.ndarray = field(default_factory=lambda: np.empty(0, DEFINING))
@@ -108,6 +108,12 @@ class Corpus:
     def in_documents(self) -> sparse.csr_array:
         """Words by documents: uses, also inside longer terms and in repeated text."""
         return incidence(self.use_tokens, self.size, self.use_sentences[self.first_sentences])
+
+    def tokens_of(self, kind: WordClass) -> list[int]:
+        """The tokens of a class of words, whether they are content words or not."""
+        keys = words_of(self.grammars, kind)
+        others = (self.size + i for i, key in enumerate(self.others) if key in keys)
+        return [*(self.numbers[key] for key in sorted(keys) if key in self.numbers), *others]
 
     def sentences_with(self, word: int) -> np.ndarray:
         """The numbers of the sentences that use a word, in order."""

@@ -22,7 +22,7 @@ from kg_thesaurus.corpus.shard_plan import text_batches
 from kg_thesaurus.sources.batches import KEY_BYTES
 from kg_thesaurus.sources.documents import parse_content
 from kg_thesaurus.text import detection, marks
-from kg_thesaurus.text.abbreviations.finder import find_definitions
+from kg_thesaurus.text.abbreviations.finder import find_form_pairs
 from kg_thesaurus.text.defining import find_defining
 from kg_thesaurus.text.parts_of_speech import Segmentation
 from kg_thesaurus.text.sentences import split_sentences
@@ -43,10 +43,10 @@ DOCUMENT = np.dtype(
     ]
 )
 
-# Its document, its sentence in that, the sentence's checksum, and a Definition.
+# Its document, its sentence in that, the sentence's checksum, and a FormPair.
 Defined = tuple[int, int, int, str, str, int]
 Marked = tuple[int, int, str, int]  # a document, a Mark, a phrase, and how often it has that mark
-Defines = tuple[int, int, int, float, list[str], bool]  # a document, and a Defining
+Defines = tuple[int, int, int, float, list[str], bool, bool]  # a document, and a Defining
 
 
 class Structure(NamedTuple):
@@ -63,14 +63,14 @@ class Shard(NamedTuple):
     types: list[str]
     documents: np.ndarray
     lengths: np.ndarray
-    definitions: list[Defined]
+    form_pairs: list[Defined]
 
 
 def load_shard(stem: Path) -> Shard:
     """Read a shard."""
     with np.load(stem.with_suffix(".npz")) as arrays:
-        types, definitions = json.loads(arrays["names"].tobytes().decode())
-        return Shard(types, arrays["documents"], arrays["lengths"], definitions)
+        types, form_pairs = json.loads(arrays["names"].tobytes().decode())
+        return Shard(types, arrays["documents"], arrays["lengths"], form_pairs)
 
 
 def load_structure(stem: Path) -> Structure:
@@ -103,7 +103,7 @@ def write_analysed(texts: Iterable[Text], segmentation: Segmentation, folder: Pa
     """Analyse texts into a new shard."""
     tokeniser, tokenised = Tokeniser(segmentation), segmentation == "spaces"
     rows: list[tuple[bytes | int, ...]] = []
-    definitions: list[Defined] = []
+    form_pairs: list[Defined] = []
     lines, layout, marked, defining = [], bytearray(), list[Marked](), list[Defines]()
     # Each step takes a whole page, so that its tables stay in the processor's cache.
     for page in text_batches(texts, PAGE_BYTES):
@@ -125,10 +125,10 @@ def write_analysed(texts: Iterable[Text], segmentation: Segmentation, folder: Pa
             if not tokenised:
                 defining += [(row, *one) for one in find_defining(blocks, own, tag)]
         if segmentation == "words":
-            definitions += [
+            form_pairs += [
                 (row, place, zlib.crc32(sentences[place].encode()), *definition)
                 for row, sentences in enumerate(documents, len(rows))
-                for place, definition in find_definitions(sentences, tags[row - len(rows)])
+                for place, definition in find_form_pairs(sentences, tags[row - len(rows)])
             ]
         for (key, _), sentences in zip(page, documents, strict=True):
             lines.append(line := "\r".join(sentences).encode())
@@ -137,7 +137,7 @@ def write_analysed(texts: Iterable[Text], segmentation: Segmentation, folder: Pa
             language = detection.UNSEGMENTED.index(unsegmented) if unsegmented else -1
             rows.append((key, digest, len(sentences), language, 0, len(line) + 1))
     structure = Structure(np.frombuffer(layout, np.int32), marked, defining)
-    _write(folder, np.array(rows, DOCUMENT), lines, tokeniser.finish(), definitions, structure)
+    _write(folder, np.array(rows, DOCUMENT), lines, tokeniser.finish(), form_pairs, structure)
 
 
 def _sentences(content: str | list[Block], *, by_line: bool) -> marks.Sentences:
@@ -153,12 +153,12 @@ def write_merged(parts: Iterable[tuple[str, np.ndarray]], folder: Path) -> str:
     numbers = Numbers()
     columns = []
     lines: list[bytes] = []
-    definitions: list[Defined] = []
+    form_pairs: list[Defined] = []
     marked: list[Marked] = []
     defining: list[Defines] = []
     for name, taken in parts:
         shard, rows = load_shard(folder / name), (np.cumsum(taken) - 1 + len(lines)).tolist()
-        definitions += [(rows[one[0]], *one[1:]) for one in shard.definitions if taken[one[0]]]
+        form_pairs += [(rows[one[0]], *one[1:]) for one in shard.form_pairs if taken[one[0]]]
         layout, own, defines = load_structure(folder / name)
         defining += [(rows[one[0]], *one[1:]) for one in defines if taken[one[0]]]
         marked += [(rows[one[0]], *one[1:]) for one in own if taken[one[0]]]
@@ -172,9 +172,7 @@ def write_merged(parts: Iterable[tuple[str, np.ndarray]], folder: Path) -> str:
         columns.append(kept)
     documents, ids, lengths, layout = map(np.concatenate, zip(*columns, strict=True))
     tokens = Tokens(list(numbers), ids, lengths)
-    return _write(
-        folder, documents, lines, tokens, definitions, Structure(layout, marked, defining)
-    )
+    return _write(folder, documents, lines, tokens, form_pairs, Structure(layout, marked, defining))
 
 
 def _write(
@@ -182,7 +180,7 @@ def _write(
     documents: np.ndarray,
     lines: list[bytes],
     tokens: Tokens,
-    definitions: list[Defined],
+    form_pairs: list[Defined],
     structure: Structure,
 ) -> str:
     """The `.npz` file comes last, and whole or not at all."""
@@ -190,7 +188,7 @@ def _write(
     stem.with_suffix(".txt").write_bytes(b"\n".join([*lines, b""]))
     documents["offset"] = np.cumsum(documents["size"]) - documents["size"]
     types, places = in_order(tokens.types)
-    names = json.dumps([types, definitions], ensure_ascii=False).encode()
+    names = json.dumps([types, form_pairs], ensure_ascii=False).encode()
     with folders.replacing(stem.with_suffix(".npz")) as scratch:
         np.savez(
             scratch,

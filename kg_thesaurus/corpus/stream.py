@@ -14,11 +14,11 @@ import numpy as np
 
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus.corpus import shard_files
-from kg_thesaurus.corpus.defined_pairs import LocatedDefinition
+from kg_thesaurus.corpus.defined_pairs import LocatedPair
 from kg_thesaurus.corpus.listings import ShardIndex
 from kg_thesaurus.sources.batches import KEY_BYTES
 from kg_thesaurus.sources.inputs import InputFile
-from kg_thesaurus.text.abbreviations.model import Definition, Kind
+from kg_thesaurus.text.abbreviations.model import FormPair, Kind
 from kg_thesaurus.text.defining import Defining
 from kg_thesaurus.text.string_numbers import Numbers, in_order
 
@@ -45,7 +45,7 @@ class Stream(NamedTuple):
     documents: np.ndarray  # of DOCUMENT
     files: list[str]
     shards: list[str]  # paths
-    definitions: Sequence[LocatedDefinition] = ()
+    form_pairs: Sequence[LocatedPair] = ()
     labels: np.ndarray = np.empty(0, np.uint8)  # those of the files' listings, end to end
     layout: np.ndarray = np.empty(0, np.int32)  # by sentence, as marks.layout_code gives it
     marks: Mapping[tuple[int, str], int] = MappingProxyType({})  # uses, by Mark and phrase
@@ -76,7 +76,7 @@ def join(
     lengths, layout = np.empty((2, sentence_to[-1]), np.int32)
     marks: Counter[tuple[int, str]] = Counter()
     tokens = np.empty(token_to[-1], np.int32)
-    definitions: list[LocatedDefinition] = []
+    form_pairs: list[LocatedPair] = []
     defining: list[Defining] = []
     for number, (stem, shard) in enumerate(zip(stems, shards, strict=True)):
         to = np.flatnonzero(documents["shard"] == number)
@@ -87,19 +87,19 @@ def join(
         # A copy of a document adds no marks.
         counted = dict(zip(rows[to][::-1].tolist(), sentence_to[to][::-1].tolist(), strict=True))
         defining += [
-            Defining(counted[row] + place, length, chance, phrases, is_worded)
-            for row, place, length, chance, phrases, is_worded in structure.defining
-            if row in counted
+            Defining(counted[one[0]] + one[1], *one[2:])
+            for one in structure.defining
+            if one[0] in counted
         ]
         for row, mark, phrase, uses in structure.marks:
             marks[mark, phrase] += uses if row in counted else 0
         ids = places[local[number]].take(shard_files.load_tokens(stem))
         _copy(ids, token_from, tokens, token_to[to], token_to[to + 1])
-        definitions += _placed(shard, rows[to], sentence_to[to])
-    definitions.sort(key=lambda placed: placed[0])
+        form_pairs += _placed(shard, rows[to], sentence_to[to])
+    form_pairs.sort(key=lambda placed: placed[0])
     names, paths = [file.name for file in files], list(map(str, stems))
     text = types, tokens, starts_of(lengths), documents
-    return Stream(*text, names, paths, definitions, labels, layout, +marks, sorted(defining))
+    return Stream(*text, names, paths, form_pairs, labels, layout, +marks, sorted(defining))
 
 
 def _starts(shard: shard_files.Shard) -> tuple[np.ndarray, np.ndarray]:
@@ -135,13 +135,11 @@ def _documents(
     return documents[order], (rows - firsts[documents["shard"]])[order], labels
 
 
-def _placed(
-    shard: shard_files.Shard, rows: np.ndarray, firsts: np.ndarray
-) -> list[LocatedDefinition]:
+def _placed(shard: shard_files.Shard, rows: np.ndarray, firsts: np.ndarray) -> list[LocatedPair]:
     """A shard's definitions, where its documents at `rows` begin at the sentences `firsts`."""
     by_row, kinds = defaultdict(list), {kind.value: kind for kind in Kind}
-    for row, place, checksum, short, long, kind in shard.definitions:
-        by_row[row].append((place, checksum, Definition(short, long, kinds[kind])))
+    for row, place, checksum, short, long, kind in shard.form_pairs:
+        by_row[row].append((place, checksum, FormPair(short, long, kinds[kind])))
     return [
         (first + place, checksum, definition)
         for row, first in zip(rows.tolist(), firsts.tolist(), strict=True)

@@ -60,12 +60,12 @@ def build_corpus(
         workers=workers,
     )
     sought = settings.phrases is not False and not settings.tokenised
-    definitions = stream.definitions if sought and not settings.terms else ()
-    forms = sorted({form for _, _, one in definitions for form in (one.short, one.long)})
+    form_pairs = stream.form_pairs if sought and not settings.terms else ()
+    forms = sorted({form for _, _, one in form_pairs for form in (one.short, one.long)})
     shapes = np.where(lexicon.type_pos == PartOfSpeech.NUMBER, 0, lexicon.entry + 1)
     with workers.beside(lambda: repeated(tokens, sentences, shapes)) as marking:
         word_lists = WordLists(
-            lexicon, settings, [*pinned, *defined_pairs.forms(definitions)], forms
+            lexicon, settings, [*pinned, *defined_pairs.forms(form_pairs)], forms
         )
         sample = tag_sample(stream, lexicon, workers)
     repeats = marking.result()
@@ -81,7 +81,7 @@ def build_corpus(
     defined = DefinedTerms(stream.defining, len(sentences) - 1, nouns)
     kept = authors.kept | defined.kept if keeps_rare else set()
     word_lists.pinned |= set(map(nouns.key, authors.listed))
-    phrases = [*found.patterns, *(word_lists.phrases if definitions else ())]
+    phrases = [*found.patterns, *(word_lists.phrases if form_pairs else ())]
     phrases += [pattern for pattern in kept if len(pattern) > 1]
     patterns = sorted({*phrases, *word_lists.phrases, *_unhyphenated(lexicon, phrases)})
     units = Units(stream, repeats, tagged, word_lists, patterns, workers)
@@ -116,11 +116,11 @@ def build_corpus(
         [units.keys[unit] for unit in others] + [f"<{part.name.lower()}>" for part in PartOfSpeech],
         stream.files,
         stream.shards,
-        defined_pairs.pairs(definitions, words),
+        defined_pairs.pairs(form_pairs, words),
         stream.labels,
         stream.layout.astype(np.int16),
-        defined.table(units, word_of),
     )
+    corpus.defining = defined.table(corpus, units, word_of)
     usual = term_features.usual_patterns(lexicon, units, word_of, size)
     vocabulary.parts = term_features.parts_of(usual, word_of[units.preferred[: len(lexicon.keys)]])
     marks = authors.counts(units, word_of, size)

@@ -1,12 +1,11 @@
 """Apply an editor's decisions to the descriptions of concepts, within one step."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from kg_thesaurus._runtime import limits
 from kg_thesaurus.cache.stage_keys import digest
 from kg_thesaurus.curation import mappings
+from kg_thesaurus.curation.statements import gives_way, is_among, statement_of
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.graph import concepts as stored
 from kg_thesaurus.graph.decisions import Decision
@@ -17,11 +16,7 @@ from kg_thesaurus.relations.concepts import Concept, Concepts, name_of_word
 from kg_thesaurus.relations.relation import EQUIVALENCES
 from kg_thesaurus.sources import descriptions as facts
 from kg_thesaurus.sources.descriptions import Description, Label, Statement
-from kg_thesaurus.sources.lists import checked_word
-from kg_thesaurus.sources.reviews import without_tag
-from kg_thesaurus.text.normalise import tidy, visible
-
-_URI = re.compile(r'[a-zA-Z][\w+.-]*:[^\s<>"{}|\\^`]+')
+from kg_thesaurus.text.normalise import tidy
 
 
 class ConceptChanges:
@@ -29,7 +24,9 @@ class ConceptChanges:
 
     def __init__(self, step: EditStep, words: Iterable[str], language: str) -> None:
         self.step, self.language = step, language
-        self._texts = {node["text"] for word in words if "text" in (node := step.node(word))}
+        nodes = [step.node(word) for word in words]  # a concept that is given by URI has its own
+        nodes += [step.node(f"{step.name}/word/{k}") for n in nodes for k in n.get("kgt_words", ())]
+        self._texts = {node["text"] for node in nodes if "text" in node}
         self._all: dict[str, Description] = {}
         self._of: defaultdict[str | None, list[Description]] = defaultdict(list)  # by term
         self._concepts: Concepts | None = None
@@ -49,11 +46,11 @@ class ConceptChanges:
             one._replace(**self.step.signature)
             for one in self._statements(concept, kind, value, heir)
         ]
-        if kind == decision and all(_is_among(one, concept.statements()) for one in signed):
+        if kind == decision and all(is_among(one, concept.statements()) for one in signed):
             return
         for one in concept.descriptions:
             one.statements = [
-                old for old in one.statements if not _gives_way(old, signed[0], kind, decision)
+                old for old in one.statements if not gives_way(old, signed[0], kind, decision)
             ]
         own.statements += signed if kind == decision else []
         for one in concept.descriptions:
@@ -168,26 +165,7 @@ class ConceptChanges:
                 [Statement(facts.REPLACED_BY, self._concept(heir).name, facts.LINK)] if heir else []
             )
             return [Statement(facts.DEPRECATED, "true", facts.BOOLEAN), *links]
-        if kind == "match":
-            how, _, uri = value.strip().rpartition(" ")
-            if not _URI.fullmatch(uri := uri.strip("<>")) or (how or "exact") not in facts.MATCHES:
-                raise InputError(
-                    f"A match is a URI, perhaps after one of {', '.join(facts.MATCHES)}; "
-                    f"not '{value}'."
-                )
-            return [Statement(facts.MATCHES[how or "exact"], uri, facts.LINK)]
-        text, tag = without_tag(visible(value))
-        tagged = f"@{tag or self.language}"
-        if len(text) > limits.NOTE_CHARACTERS or not (text or kind == "define"):
-            raise InputError(f"A {kind} has from 1 to {limits.NOTE_CHARACTERS:,} characters.")
-        if kind != "label":
-            return [
-                Statement(facts.DEFINITION if kind == "define" else facts.NOTES[0], text, tagged)
-            ]
-        text, own = checked_word(text, "The label"), concept.statements(*facts.LABELS)
-        is_second = any(one.kind == tagged and one.predicate == facts.PREFERRED for one in own)
-        same = [one for one in own if one[1:3] == (text, tagged)]
-        return same[:1] or [Statement(facts.LABELS[is_second], text, tagged)]
+        return [statement_of(concept, kind, value, self.language)]
 
     def _lead_on(self, concept: Concept, heir: Concept | None) -> None:
         """A search for a deprecated concept's own terms also finds the one that replaces it."""
@@ -231,18 +209,3 @@ def save_description(step: EditStep, one: Description, language: str) -> None:
 def key_of_set(labels: Iterable[Label]) -> str:
     """The key for a set of synonyms that has no word of its own to be named after."""
     return f"set-{digest(sorted(label.word for label in labels))}"
-
-
-def _is_among(new: Statement, stated: Iterable[Statement]) -> bool:
-    return any(new[:3] == old[:3] for old in stated)
-
-
-def _gives_way(old: Statement, new: Statement, kind: str, decision: str) -> bool:
-    """Whether a decision removes an earlier statement. A concept has one definition a language."""
-    if kind == "define":
-        return old.predicate == new.predicate and old.kind in ("", new.kind)
-    if kind == "deprecate":
-        return old.predicate in (facts.DEPRECATED, facts.REPLACED_BY)
-    family = {"note": facts.NOTES, "label": facts.LABELS, "match": facts.MATCHES.values()}[kind]
-    is_same = old.predicate in family and old.value == new.value and old.kind in ("", new.kind)
-    return is_same and (kind != decision or kind == "match")

@@ -96,25 +96,39 @@ class Editor:
                 return self.decide([(terms[0], terms[1], "split")])
         return self.decide((term, "", "split") for term in terms)
 
-    def define_term(self, term: str, text: str, *, language: str | None = None) -> int:
-        """Define a concept, given by a term or its URI. An empty text says that it has none."""
-        return self.decide([(term, self._tagged(text, language), "define")])
+    def define_term(
+        self, term: str, text: str, *, language: str | None = None, remove: bool = False
+    ) -> int:
+        """Define a concept, given by a term or its URI. An empty text says that it has none.
 
-    def note_term(self, term: str, text: str, *, language: str | None = None) -> int:
+        With `remove`, this and the next four methods take the statement back.
+        """
+        return self._state(term, self._tagged(text, language), "define", remove=remove)
+
+    def note_term(
+        self, term: str, text: str, *, language: str | None = None, remove: bool = False
+    ) -> int:
         """Add a scope note to a concept."""
-        return self.decide([(term, self._tagged(text, language), "note")])
+        return self._state(term, self._tagged(text, language), "note", remove=remove)
 
-    def label_term(self, term: str, text: str, *, language: str | None = None) -> int:
+    def label_term(
+        self, term: str, text: str, *, language: str | None = None, remove: bool = False
+    ) -> int:
         """Add a label. The first in another language is the preferred one there."""
-        return self.decide([(term, self._tagged(text, language), "label")])
+        return self._state(term, self._tagged(text, language), "label", remove=remove)
 
-    def match_term(self, term: str, uri: str, *, kind: str = "exact") -> int:
+    def match_term(self, term: str, uri: str, *, kind: str = "exact", remove: bool = False) -> int:
         """Link a concept to another vocabulary's: as exact, close, broad, narrow or related."""
-        return self.decide([(term, f"{kind} {uri}", "match")])
+        return self._state(term, f"{kind.lower()} {uri}", "match", remove=remove)
 
-    def deprecate_term(self, term: str, replacement: str | None = None) -> int:
+    def deprecate_term(
+        self, term: str, replacement: str | None = None, *, remove: bool = False
+    ) -> int:
         """Mark a concept as no longer to be used. It keeps its URI."""
-        return self.decide([(term, replacement or "", "deprecate")])
+        return self._state(term, replacement or "", "deprecate", remove=remove)
+
+    def _state(self, term: str, value: str, kind: str, *, remove: bool) -> int:
+        return self.decide([(term, value, f"not {kind}" if remove else kind)])
 
     def _tagged(self, text: str, language: str | None) -> str:
         return reviews.with_tag(text, language or self.header.language)

@@ -13,7 +13,6 @@ from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus._runtime.workers import fewer_collections
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.exports import backup, graphml, overwrite_guards, querqy, sheets, skos, synonyms
-from kg_thesaurus.exports.concepts import broader_of
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import choose_header
@@ -93,7 +92,7 @@ def _chosen(source: Snapshot, options: ExportOptions, format_: str) -> set[str]:
     ranked, of = best_terms(source.database, source.header, None, options.pos), source.concepts.of
     chosen = list(dict.fromkeys(c for term in ranked for c in of.get(term.word, ())))[: options.top]
     if format_ == "skos":
-        parents = broader_of(source)
+        parents = source.parents
         chosen += [above for concept in chosen for above in ancestors(parents, concept)]
     source.chosen = list(dict.fromkeys(chosen))
     return {term for concept in chosen for term in concept.terms}

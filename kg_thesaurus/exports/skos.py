@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from kg_thesaurus.errors import UsageError
-from kg_thesaurus.exports.concepts import broader_of
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.exports.turtle import HEAD, about
 from kg_thesaurus.graph.concepts import uri_of
@@ -53,7 +52,7 @@ class _Scheme:
             key for key in described if source.concepts.named.get(key) not in self.concepts
         }
         self._parents, self._children = defaultdict(list), defaultdict(list)
-        for child, own in broader_of(source).items():
+        for child, own in source.parents.items():
             for parent in own if child in self.concepts else ():
                 if parent in self.concepts:
                     self._parents[child].append(parent)

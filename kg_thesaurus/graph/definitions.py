@@ -31,4 +31,4 @@ def write_definitions(writer: Writer, words: Nodes, found: Mapping[str, list[str
 
 def show_definitions(writer: Writer) -> None:
     """Bring every `Word.definition` up to date."""
-    writer.write("internal/definitions_show", prefix=f"{writer.name}/word/")
+    writer.write("internal/definitions_show", prefixes=[f"{writer.name}/word/"])

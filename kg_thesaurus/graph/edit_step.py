@@ -171,8 +171,10 @@ class EditStep:
                 self.run("internal/descriptions_naming", prefix=prefix, keys=keys)[0]["identities"]
             )
         if changed:
-            self.run("internal/descriptions_link", thesaurus=self.name, identities=sorted(changed))
-            self.run("internal/definitions_show", prefix=f"{self.name}/word/")
+            linked = self.run(
+                "internal/descriptions_link", thesaurus=self.name, identities=sorted(changed)
+            )
+            self.run("internal/definitions_show", prefixes=linked[0]["words"])
 
     def _delete_retired(self, identities: Iterable[str]) -> None:
         """Delete the nodes that an undone step made, unless anything holds on to them."""

@@ -22,6 +22,7 @@ from kg_thesaurus.graph.fields import DECISION, WORD, EdgeRow, Related, Word
 from kg_thesaurus.graph.header import READY, Header, choose_header
 from kg_thesaurus.graph.lists import with_decisions
 from kg_thesaurus.graph.relations import read_suggestions, standing
+from kg_thesaurus.graph.taxonomy import implied_links
 from kg_thesaurus.relations.concepts import Concept, Concepts
 from kg_thesaurus.relations.definition import Definition
 from kg_thesaurus.relations.quotations import with_short_quotations
@@ -85,6 +86,12 @@ class Snapshot:
     def concepts(self) -> Concepts:
         """Those of the whole thesaurus, whichever words are kept."""
         return concepts_from(self._counts, self._standing, self.suggestions[1], self.descriptions)
+
+    @cached_property
+    def parents(self) -> dict[Concept, list[Concept]]:
+        """Each concept's broader ones: decided, from a loaded taxonomy, and sure."""
+        known = implied_links(self.database, self.header, self.words, self.suggestions[1])
+        return self.concepts.parents(known)
 
     @cached_property
     def edits(self) -> TermEdits:

@@ -1,11 +1,14 @@
 """A taxonomy beside a thesaurus: (:Word)-[:MEANS]->(:Concept)-[:BROADER]->(:Concept)."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.graph import owned
 from kg_thesaurus.graph.concepts import identity_of
 from kg_thesaurus.graph.connection import Database
+from kg_thesaurus.graph.decisions import Decision, pair_of
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.graph.owned import Links, Nodes
@@ -122,3 +125,39 @@ def read_ancestry(
             parents[child] += [parent] if live else []
         frontier = set().union(*map(parents.__getitem__, frontier)) - parents.keys()
     return senses, parents
+
+
+def implied_links(
+    database: Database, header: Header, words: Iterable[str], decisions: Iterable[Decision]
+) -> list[tuple[str, str]]:
+    """The (narrower, broader) pairs among these words that the loaded taxonomy implies.
+
+    A word with several concepts there has none, and an editor's denial overrules one.
+    """
+    if not header.concepts:
+        return []
+    on_pair = defaultdict(list)
+    for decision in decisions:
+        on_pair[decision.pair].append(decision)
+    return [
+        (a, b)
+        for a, b in _nearest_above(database, header, list(words))
+        if not any(d.denies(a, b, "broader") for d in on_pair[pair_of(a, b)])
+    ]
+
+
+def _nearest_above(
+    database: Database, header: Header, among: list[str]
+) -> Iterator[tuple[str, str]]:
+    meanings, parents = read_ancestry(database, header.name, among)
+    words = defaultdict(list)
+    for text, own in sorted(meanings.items()):
+        if len(own) == 1:
+            words[own[0]].append(text)
+    for concept, texts in list(words.items()):
+        level = set(parents[concept])
+        above: set[str] = set()
+        while level:
+            above.update(min(words[up]) for up in level if up in words)
+            level = {higher for up in level if up not in words for higher in parents[up]}
+        yield from product(texts, sorted(above))

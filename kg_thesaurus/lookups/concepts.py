@@ -7,6 +7,7 @@ from kg_thesaurus.graph import concepts as stored
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.definitions import definition_of
 from kg_thesaurus.graph.header import Header
+from kg_thesaurus.graph.taxonomy import implied_links
 from kg_thesaurus.relations.concepts import Concept, Concepts
 from kg_thesaurus.relations.definition import Definition
 from kg_thesaurus.sources import descriptions as facts
@@ -58,10 +59,15 @@ def records_of(database: Database, header: Header, word: str) -> list[ConceptRec
     terms = {term for concept in near.concepts.of.get(word, ()) for term in concept.terms}
     linked = [r.words for r in near.relations if r.relation == "broader" and r.sure]
     others = {end for pair in linked if not terms.isdisjoint(pair) for end in pair}
+    if header.concepts:
+        others.update(
+            database.read("internal/words_above", thesaurus=name, words=[*terms])[0]["words"]
+        )
     nearby = stored.read_descriptions(database, name, terms, near=True)
     if others := others.union(*(filter(None, one.terms[:1]) for one in nearby)) - terms:
         near = stored.around(database, name, [word, *others])
-    concepts, parents = near.concepts, near.concepts.parents()
+    concepts = near.concepts
+    parents = concepts.parents(implied_links(database, header, near.words, near.decisions))
     found = near.definitions
     languages = {text: node.get("language", header.language) for text, node in near.words.items()}
 

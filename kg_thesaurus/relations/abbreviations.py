@@ -46,7 +46,7 @@ _SIGNS = re.compile(r"[\W_]+")
 
 
 class _Pair(NamedTuple):
-    """A row of `Corpus.definitions`."""
+    """A row of `Corpus.form_pairs`."""
 
     short: int
     long: int
@@ -61,7 +61,7 @@ def find(inputs: RelationInputs) -> Findings:
     corpus = inputs.corpus
     by_short: defaultdict[int, list[_Pair]] = defaultdict(list)
     variants: dict[tuple[int, int], _Pair] = {}
-    for pair in map(_Pair._make, corpus.definitions.tolist()):
+    for pair in map(_Pair._make, corpus.form_pairs.tolist()):
         if pair.kind < Kind.SPELLING:
             by_short[pair.short].append(pair)
         else:
@@ -187,7 +187,7 @@ def _unsupported(meaning: list[_Pair], alike: set[tuple[int, int]], documents: D
 def _documents(inputs: RelationInputs) -> Documents:
     """The documents that use each word that is in a definition."""
     corpus = inputs.corpus
-    words = np.union1d(corpus.definitions["short"], corpus.definitions["long"])
+    words = np.union1d(corpus.form_pairs["short"], corpus.form_pairs["long"])
     if not len(words):
         return {}
     found = sparse.hstack(list(inputs.scan(partial(_passages_with, words))), format="csr")

@@ -1,5 +1,7 @@
 """Choose each word's definition among the sentences that may give one, and quote it."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from kg_thesaurus.corpus.model import Corpus
@@ -18,7 +20,7 @@ STRUCTURAL = 0.95  # from this chance, the authors have said that it is a defini
 
 def find_definitions(corpus: Corpus) -> list[Definition]:
     """The likeliest definition of each word that has one. Of equals, the earlier wins."""
-    found = np.concatenate([corpus.defining, _of_short_forms(corpus)])
+    found = np.concatenate([corpus.defining, *_of_other_forms(corpus)])
     features = corpus.term_features[found["word"]]
     specificity = (
         features[:, FEATURES.index("specificity")] + features[:, FEATURES.index("is_phrase")]
@@ -45,15 +47,17 @@ def find_definitions(corpus: Corpus) -> list[Definition]:
     return [one for one in definitions if len(one.definition.encode()) >= SHORTEST]
 
 
-def _of_short_forms(corpus: Corpus) -> np.ndarray:
-    """What may define an abbreviation, given to its full form if it has only one."""
-    short, long = corpus.definitions["short"], corpus.definitions["long"]
-    full_form = np.full(corpus.size, -1)
-    full_form[short] = np.where(np.bincount(short)[short] == 1, long, -1)
-    found = np.array(corpus.defining)
-    found["word"] = full_form[found["word"]]
-    found["chance"] *= 0.99  # its own definition comes first
-    return found[found["word"] >= 0]
+def _of_other_forms(corpus: Corpus) -> Iterator[np.ndarray]:
+    """What may define an abbreviation, given to its only full form; and the other way round."""
+    short, long = corpus.form_pairs["short"], corpus.form_pairs["long"]
+    is_only = np.bincount(short)[short] == 1
+    for source, target in ((short, long), (long, short)):
+        other = np.full(corpus.size, -1)
+        other[source[is_only]] = target[is_only]
+        found = np.array(corpus.defining)
+        found["word"] = other[found["word"]]
+        found["chance"] *= 0.99  # its own definition comes first
+        yield found[found["word"] >= 0]
 
 
 def _depths(corpus: Corpus, sentences: np.ndarray) -> np.ndarray:

@@ -33,6 +33,7 @@ class Defining(NamedTuple):
     chance: float
     phrases: list[str]  # as in a Cue
     is_worded: bool  # it was found by its wording, and not by the document's structure
+    is_title: bool = False  # as in a Cue
 
 
 def find_defining(blocks: Sequence[Block], prose: Sentences, tag: str | None) -> list[Defining]:
@@ -46,7 +47,8 @@ def find_defining(blocks: Sequence[Block], prose: Sentences, tag: str | None) ->
         for cue in grammar.definitions.cues(sentence):
             factor = odds[number].get(cue.phrases[0].lower(), 1) if blocks else 1
             chance = raised(cue.chance, factor * (OPENING if number < 2 else 1))
-            found += [Defining(number, 1, chance, cue.phrases, True)] if chance >= LEAST else []
+            if chance >= LEAST:
+                found.append(Defining(number, 1, chance, cue.phrases, True, cue.is_title))
     for number, length, cue in _by_structure(blocks, prose, (spaced, unspaced)):
         found += [Defining(number, length, cue.chance, cue.phrases, False)] if length else []
     return found

@@ -32,6 +32,8 @@ class WordClass(Enum):
     AFTER_HEAD = auto()  # written. Follows the head of a term: the "of" in loss of weight
     BETWEEN_HEADS = auto()  # written. Shows that a term has no single head: versus
     GENITIVE = auto()  # joined keys that a rephrasing drops: the "ofthe" in cancer of the lung
+    ARTICLE = auto()
+    COPULA = auto()  # is
     # In the noun phrases and lists around a Hearst pattern:
     OPENER = auto()  # an article or a quotation mark
     COMMA = auto()
@@ -102,6 +104,7 @@ class Cue(NamedTuple):
 
     phrases: list[str]  # what that may be, the likeliest first. Only a noun phrase will do
     chance: float  # that the sentence does define it
+    is_title: bool = False  # its capitals show where the phrase starts and ends
 
 
 class Grammar:

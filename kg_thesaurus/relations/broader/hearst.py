@@ -10,7 +10,7 @@ from kg_thesaurus._runtime.compiled import formula, kernel
 from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.relations.inputs import Chunk, RelationInputs
 from kg_thesaurus.relations.token_patterns import TokenPatterns
-from kg_thesaurus.text.grammar import HearstPattern, Shape, WordClass, words_of
+from kg_thesaurus.text.grammar import HearstPattern, Shape, WordClass
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
 LONGEST_LIST = 12
@@ -53,7 +53,7 @@ def matches(inputs: RelationInputs) -> HearstMatches:
         [[numbers[key] for key in slot.split("|") if key in numbers] for slot in each.cue.split()]
         for each in own
     ]
-    work = partial(_in_chunk, own, TokenPatterns.of(cues, len(corpus.pos)), _roles(corpus, numbers))
+    work = partial(_in_chunk, own, TokenPatterns.of(cues, len(corpus.pos)), _roles(corpus))
     rows = np.concatenate(list(inputs.scan(work)))
     rows = rows[np.argsort(rows[:, 2], kind="stable")]
     a, b = rows[:, 0], rows[:, 1]
@@ -72,14 +72,13 @@ def _in_chunk(
     return np.concatenate(found)
 
 
-def _roles(corpus: Corpus, numbers: dict[str, int]) -> np.ndarray:
+def _roles(corpus: Corpus) -> np.ndarray:
     roles = np.zeros(len(corpus.pos), np.int8)
     nouns = [PartOfSpeech.NOUN, PartOfSpeech.NAME, PartOfSpeech.SUFFIX]
     roles[np.isin(corpus.pos, nouns)] = ListRole.NOUN
     roles[np.isin(corpus.pos, [PartOfSpeech.ADJECTIVE, PartOfSpeech.PREFIX])] = ListRole.MODIFIER
     for role in list(ListRole)[ListRole.OPENER :]:
-        keys = words_of(corpus.grammars, WordClass[role.name])
-        roles[[numbers[key] for key in keys if key in numbers]] = role
+        roles[corpus.tokens_of(WordClass[role.name])] = role
     return roles
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from kg_thesaurus.text import languages
-from kg_thesaurus.text.abbreviations.model import Definition
+from kg_thesaurus.text.abbreviations.model import FormPair
 from kg_thesaurus.text.normalise import CJK
 
 
-def find_definitions(
+def find_form_pairs(
     sentences: Sequence[str], tag: str | None = None
-) -> Iterator[tuple[int, Definition]]:
+) -> Iterator[tuple[int, FormPair]]:
     """Pairs of a sentence's number and a definition in it. The sentences are in NFKC."""
     spaced = languages.get(tag or languages.DEFAULT).grammar.abbreviations
     unspaced, text = languages.get(languages.SEGMENTED).grammar.abbreviations, "\n".join(sentences)

@@ -1,4 +1,4 @@
-"""What a definition is."""
+"""Two forms of one term, and how a sentence ties them together."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class Kind(IntEnum):
     READING = 11  # 紫陽花(あじさい)
 
 
-class Definition(NamedTuple):
+class FormPair(NamedTuple):
     """Two forms of one term, as a sentence writes them."""
 
     short: str  # or the variant

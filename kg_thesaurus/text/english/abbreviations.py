@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from kg_thesaurus.text.abbreviations.model import Definition, Kind
+from kg_thesaurus.text.abbreviations.model import FormPair, Kind
 from kg_thesaurus.text.english.language import FUNCTION_WORDS
 from kg_thesaurus.text.english.letters import long_form
 
@@ -54,7 +54,7 @@ def is_short(text: str) -> bool:
     return " " not in text or not FUNCTION_WORDS.intersection(text.split())
 
 
-def in_brackets(sentence: str) -> Iterator[Definition]:
+def in_brackets(sentence: str) -> Iterator[FormPair]:
     """The definitions that have one form in brackets after the other."""
     for pattern in _BRACKETS if "[" in sentence else _BRACKETS[:1]:
         for bracket in pattern.finditer(sentence):
@@ -65,7 +65,7 @@ def in_brackets(sentence: str) -> Iterator[Definition]:
                 yield found
 
 
-def pair(before: str, inside: str) -> Definition | None:
+def pair(before: str, inside: str) -> FormPair | None:
     """The definition, if any, that a bracket's contents make with the text before it."""
     if not (before := before.rstrip(QUOTES)) or (inside[0].isdigit() and inside.islower()):
         return None
@@ -80,20 +80,20 @@ def pair(before: str, inside: str) -> Definition | None:
         if len(found[0]) <= LONGEST and not (wordlike and found[1] > Kind.LETTERS):
             clipped = first.islower() and found[0].startswith(first)  # xml, in xmlagg (xml)
             kind = Kind.LOOSE if clipped or (wordlike and found[1] == Kind.LETTERS) else found[1]
-            return Definition(first, found[0].rstrip(","), kind)
+            return FormPair(first, found[0].rstrip(","), kind)
     long, _, short = inside.rpartition(", ")  # (blood-brain barrier, BBB)
     found = long_form(short, long) if long and short.isupper() and is_short(short) else None
     if found and found[1] <= Kind.LETTERS:
-        return Definition(short, *found)
+        return FormPair(short, *found)
     short = before.rpartition(" ")[2].lstrip(QUOTES)
     if LONGEST >= len(first) > len(short) > 1 and not short[1:].islower() and is_short(short):
         found = long_form(short, first) if _PHRASE.fullmatch(first) else None
         if found and found[0] == first and found[1] < Kind.LOOSE and not first.isupper():
-            return Definition(short, *found)
+            return FormPair(short, *found)
     return None
 
 
-def stated(sentence: str) -> Iterator[Definition]:
+def stated(sentence: str) -> Iterator[FormPair]:
     """The definitions that are made in words, such as "stands for" and "also spelled"."""
     for cue in _LONG_FIRST.finditer(sentence):
         short, before = cue[1] or cue[2], sentence[: cue.start()].rstrip(QUOTES)
@@ -107,10 +107,10 @@ def stated(sentence: str) -> Iterator[Definition]:
         ends = [" ".join(words[-size:]).strip(QUOTES) for size in range(1, 5)]
         likeness, usual = max((_likeness(end, cue[1]), end) for end in ends)
         if likeness >= 0.6 and usual != cue[1] and _PHRASE.fullmatch(usual):
-            yield Definition(cue[1], usual, Kind.SPELLING)
+            yield FormPair(cue[1], usual, Kind.SPELLING)
 
 
-def _expansion(short: str, words: list[str]) -> Iterator[Definition]:
+def _expansion(short: str, words: list[str]) -> Iterator[FormPair]:
     """The best match among the phrases that the words begin with."""
     phrases = [" ".join(words[: size + 1]).strip(QUOTES) for size in range(len(words))]
     matches = ((phrase, long_form(short, phrase)) for phrase in phrases if phrase)
@@ -119,8 +119,8 @@ def _expansion(short: str, words: list[str]) -> Iterator[Definition]:
         yield _as_stated(short, *min(whole, key=lambda found: found[1]))
 
 
-def _as_stated(short: str, long: str, kind: Kind) -> Definition:
-    return Definition(short, long, Kind.STATED if kind <= Kind.LETTERS else kind)
+def _as_stated(short: str, long: str, kind: Kind) -> FormPair:
+    return FormPair(short, long, Kind.STATED if kind <= Kind.LETTERS else kind)
 
 
 def _likeness(one: str, other: str) -> float:

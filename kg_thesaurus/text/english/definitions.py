@@ -9,7 +9,7 @@ from kg_thesaurus.text.grammar import Cue
 
 LONGEST = 5  # words in a term
 _ADVERB = r"(?:(?:also|often|sometimes|just|thus|now|then|[a-z]+ly) )?"
-_NAMING = "(?:called|termed|known as|referred to as|dubbed)"
+_NAMING = "(?:called|termed|known as|referred to as|dubbed|nicknamed|given the name)"
 _EXPLAINS = r"(?=[^,;.()]* (?:of|that|which|who|in|to|for|by|with|between|used) )"
 # Each kind of cue, with the chance that it defines the term beside it, and its wordings. The first
 # group follows "is" or "are".
@@ -25,19 +25,20 @@ _AFTER_COPULA = {
         0.6,
         "characteri[sz]ed|made (?:up )?of|composed|defined|described|used (?:to|for)|caused by"
         "|formed|responsible for|designed to|one of|based on|given by|produced|created"
-        "|concerned with|located|intended to|measured|similar to",
+        "|concerned with|located|intended to|measured|similar to|marked by|seen as"
+        "|conceptuali[sz]ed as|premised on|[a-z]+ing (?=[a-z]+ (?:with|of|to|from))",
     ),
     "are_things": (
         0.68,
         f"(?!(?:{'|'.join(sorted(FUNCTION_WORDS))}) )"
-        "(?:[a-z-]+,? ){0,3}(?:[a-z]+(?:s|ion|ment|ity|gy|ce|ght)|people)"
+        "(?:[a-z’-]+,? ){0,3}(?:[a-z]+(?:s|ion|ment|ity|gy|ce|ght|or|ire)|people)"
         "(?=,? (?:that|which|who|whose|in|of|with|for|to|[a-z]+(?:ed|ing)) )",
     ),
 }
 _VERBS = {
     "called": (
         0.75,
-        f"{_NAMING}|(?:we|they) call(?: this| it)?|defines?(?=.{3, 50} (?:as|to be) )",
+        f"{_NAMING}|(?:we|they) call(?: this| it)?|defines?(?=.{{3,50}} (?:as|to be) )",
     ),
     "refers": (0.92, r'refers? to|stands for|denotes|(?<=["”] )means'),
     "describes": (
@@ -45,7 +46,7 @@ _VERBS = {
         "(?:occurs?|happens|exists|arises) (?:when|if|where)|involves?|describes?|consists? of"
         "|(?:states|holds|says|asserts|proposes|posits|suggests|argues) that|measures|represents"
         "|focuses on|studies|examines|emphasi[sz]es|encompass(?:es)?|deals with"
-        "|means(?! (?:that|of|to|it|you|we|they) )"
+        "|means(?! (?:of|to|it|you|we|they) )|has to do with"
         "|relies on|explains|results (?:from|when)",
     ),
     "serves": (
@@ -58,8 +59,10 @@ _VERBS = {
 }
 _APPOSITIONS = {
     "which_is": (0.55, f", (?:which (?:is|are|means|refers to) |(?=(?:an?|the) )){_EXPLAINS}"),
+    "meaning": (0.6, ",”? (?:meaning|one that|a term|so (?:named|called) because) "),
+    "or_doing": (0.5, "(?:, or |—)(?=[a-z]+(?:ing|ion|ce) (?:[a-z]+ )?(?:of|over|from|through) )"),
     "that_is": (0.6, rf"(?:—|--| [-–] |: | \()(?:that is, |i\.e\.,? |(?=(?:an?|the) )){_EXPLAINS}"),
-    "whereby": (0.6, ",? (?:whereby|wherein)|, in which"),
+    "whereby": (0.6, "(?:,? |—)(?:whereby|wherein)|, in which|: when "),
     "which_does": (0.44, ", (?:which|who|where) "),
     "things_that": (
         0.55,
@@ -90,8 +93,17 @@ _OPENS_CLAUSE = re.compile(
     r"\s*(?P<article>an?|the|every|each)?\s*[\"“'‘]?$",
     re.IGNORECASE,
 )
-_ABOUT = re.compile(r"(?:In|Under|According to) (?:an? |the )?([^,;.]{4,40}),(?=.{50})")
-_ABOUT_CHANCE = 0.42  # In a unitary system, …
+_ABOUT = re.compile(r"(?:In|Under|According to) (?:an? |the )?([^,;.]{4,50}),(?=.{50})")
+_ABOUT_CHANCE = 0.45  # In a unitary system, …
+# The title of a law, a court case or a body: Clean Air Act of 1970, Office for Budget and Finance.
+_CAPITALISED = rf"(?!(?:{'|'.join(sorted(map(str.title, FUNCTION_WORDS)))}) )[A-Z][\w’'–-]+"
+_TITLE = rf"{_CAPITALISED}(?: (?:(?:of|for|and|v\.) (?:the )?)?{_CAPITALISED})+(?: of \d{{4}})?"
+_ENDS_IN_TITLE = re.compile(rf"\b{_TITLE}$")
+_TITLED_SUBJECT = re.compile(
+    rf"(?:[^,]{{0,40}}, t|T)he (?:\d{{4}} )?({_TITLE})"
+    r"(?: \([^()]*\))?(?:, [^,]{3,80},)? [a-z].{40}"
+)
+_CASE = re.compile(rf"\b(?:[Ii]n|of|case) (?=(?:\S+ ){{1,3}}v\. )({_TITLE})(?=.{{60}})")
 _MENTION = re.compile(r"(?:term|word|phrase|name|(?:concept|idea|notion) of) (?=.)")
 _WORD = re.compile(r"[^\W_][\w'’/+#.-]*(?<![.'’])")
 _ARTICLE = re.compile(r"(?:(?:an?|the|its|their|your|simply|just) )?[\"“'‘]?")
@@ -109,6 +121,8 @@ def cues(sentence: str) -> Iterator[Cue]:
     """What the sentence may define."""
     if about := _ABOUT.match(sentence):
         yield Cue([about[1]], _ABOUT_CHANCE)
+    if titled := (" v. " in sentence and _CASE.search(sentence)) or _TITLED_SUBJECT.match(sentence):
+        yield Cue([titled[1]], _ABOUT_CHANCE, is_title=True)
     for cue in (cue for scan in _CUES for cue in scan.finditer(sentence)):
         kind, rest = cue.lastgroup or "", sentence[cue.end() :]
         chance = _KINDS[kind][0]
@@ -122,7 +136,8 @@ def cues(sentence: str) -> Iterator[Cue]:
             chance *= doubt * (0.5 if _JUDGING.match(rest) and chance < 0.9 else 1)
             chance *= (0.75 if rest.count(" ") < 3 else 1) * (0.7 if " was " in cue[0] else 1)
         if phrases:
-            yield Cue(phrases, chance * (0.7 if _PERSONAL.search(sentence) else 1))
+            is_title = bool(_ENDS_IN_TITLE.match(phrases[0]))
+            yield Cue(phrases, chance * (0.7 if _PERSONAL.search(sentence) else 1), is_title)
 
 
 def _is_content(word: str) -> bool:
@@ -142,12 +157,16 @@ def _preceding(text: str, *, is_subject: bool) -> tuple[list[str], float]:
     """The runs of words that end the text, and a factor for how little like a term they stand."""
     is_relative = text.endswith("which")
     text = _ASIDES.sub("", text[-120:])
+    if not is_subject and (title := _ENDS_IN_TITLE.search(text)):
+        return [title[0]], 1
     run = re.split(r"[,;:()\"“—]|\.(?=[A-Z][a-z ])", text)[-1].split()[-LONGEST - 1 :]
     words = list(takewhile(lambda w: w == "of" or (w != "A" and _is_content(w)), reversed(run)))
     words = words[::-1][words[-1:] == ["of"] :]
     phrase = " ".join(words)
     opening = _OPENS_CLAUSE.search(text[: len(text) - len(phrase)][-20:])
     if not words or is_relative or not is_subject:
+        if "of" in words[:-2]:  # the leaders of political machines, which …
+            words = words[words.index("of") + 1 :]
         return [" ".join(words[start:]) for start in range(len(words))], 0.85 if is_relative else 1
     if not opening:
         return [], 0

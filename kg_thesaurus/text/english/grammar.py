@@ -62,6 +62,8 @@ specified existing single individual corresponding actual
     WordClass.AFTER_HEAD: "of in for on to with by at from",
     WordClass.BETWEEN_HEADS: "and or v v. vs vs. versus",
     WordClass.GENITIVE: "of ofthe ofa",
+    WordClass.ARTICLE: "the a an",
+    WordClass.COPULA: "is are",
     WordClass.OPENER: "the a an some many several various certain its their \" ' “ ”",
     WordClass.COMMA: ", (",
     WordClass.CONJUNCTION: "and or",

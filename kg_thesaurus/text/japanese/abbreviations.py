@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kg_thesaurus.text.abbreviations.model import Definition, Kind
+from kg_thesaurus.text.abbreviations.model import FormPair, Kind
 from kg_thesaurus.text.english import abbreviations as spaced
 from kg_thesaurus.text.japanese.language import morphemes_of
 from kg_thesaurus.text.japanese.sounds import sounds_like
@@ -34,7 +34,7 @@ _REMARKS = ("製", "版", "用", "等", "系", "型")  # made by, edition, for, 
 _NUMBERED = re.compile(r"\d")
 
 
-def in_brackets(sentence: str) -> Iterator[Definition]:
+def in_brackets(sentence: str) -> Iterator[FormPair]:
     """The definitions that have one form in brackets after the other."""
     for bracket in _BRACKET.finditer(sentence):
         if not bracket[1][0].isdigit():
@@ -43,7 +43,7 @@ def in_brackets(sentence: str) -> Iterator[Definition]:
                 yield found
 
 
-def stated(sentence: str) -> Iterator[Definition]:
+def stated(sentence: str) -> Iterator[FormPair]:
     """The definitions that are made in words, such as 略して and とも表記する."""
     for cue in _LONG_FIRST.finditer(sentence):
         if found := _labelled(cue[1], sentence[: cue.start()]):
@@ -55,10 +55,10 @@ def stated(sentence: str) -> Iterator[Definition]:
     for cue in _SPELLING.finditer(sentence):
         usual = _term(sentence[: cue.start()])
         if usual != cue[1] and abs(len(usual) - len(cue[1])) < 3 and set(usual) & set(cue[1]):
-            yield Definition(cue[1], usual, Kind.SPELLING)
+            yield FormPair(cue[1], usual, Kind.SPELLING)
 
 
-def _pair(before: str, inside: str) -> Definition | None:
+def _pair(before: str, inside: str) -> FormPair | None:
     if label := _LABEL.fullmatch(inside):
         return _labelled(label[1], before)
     if inside.isascii() and inside and (latin := _LATIN_RUN.match(before.rstrip("」』")[::-1])):
@@ -74,48 +74,48 @@ def _pair(before: str, inside: str) -> Definition | None:
     if latin := _LATIN_RUN.match(run[::-1]):
         name = latin[0][::-1].strip(" /.-&")
         if _KATAKANA.fullmatch(inside) and not _NUMBERED.search(name) and sounds_like(inside, name):
-            return Definition(inside, name, Kind.TRANSCRIPTION)
+            return FormPair(inside, name, Kind.TRANSCRIPTION)
         if _ACRONYM.fullmatch(name) and _is_name(inside) and _term(inside) == inside:
-            return Definition(name, inside, Kind.TRANSLATED)
+            return FormPair(name, inside, Kind.TRANSLATED)
         return None
     if _contracts(inside, run) and _contracts(inside, long := _term(before)):
-        return Definition(inside, long, Kind.CONTRACTION)
+        return FormPair(inside, long, Kind.CONTRACTION)
     if inside[0] in run and _contracts(short := _term(before), inside) and short[0] == inside[0]:
-        return Definition(short, inside, Kind.CONTRACTION)
+        return FormPair(short, inside, Kind.CONTRACTION)
     return None
 
 
-def _with_latin(inside: str, before: str, run: str) -> Definition | None:
+def _with_latin(inside: str, before: str, run: str) -> FormPair | None:
     """Japanese, and then Latin letters in brackets."""
     kana = _KATAKANA.match(run[::-1])
     if kana and sounds_like(spelt := kana[0][::-1].strip("・ "), inside):
-        return None if _NUMBERED.search(inside) else Definition(inside, spelt, Kind.TRANSCRIPTION)
+        return None if _NUMBERED.search(inside) else FormPair(inside, spelt, Kind.TRANSCRIPTION)
     # What follows a quoted title is its publisher or its broadcaster.
     if _ACRONYM.fullmatch(inside) and before[-1] != "』" and _is_name(long := _term(before)):
-        return None if inside in long else Definition(inside, long, Kind.TRANSLATED)
+        return None if inside in long else FormPair(inside, long, Kind.TRANSLATED)
     return None
 
 
-def _labelled(short: str, before: str) -> Definition | None:
+def _labelled(short: str, before: str) -> FormPair | None:
     long = _term(before)
     if len(short) < 2 or (len(long) <= len(short) and not short.isascii()) or long in ("", short):
         return None
     if short.isascii() and long.isascii() and (found := spaced.pair(long, short)):
         return found._replace(kind=Kind.STATED)
     if short not in long and _is_within(short, long):
-        return Definition(short, long, Kind.STATED)
+        return FormPair(short, long, Kind.STATED)
     if short[0] in "本同当" or short in long:  # "this company" and a surname hold for one document
         return None
     translated = _ACRONYM.fullmatch(short) and _is_name(long)
-    return Definition(short, long, Kind.STATED if translated else Kind.LABEL)
+    return FormPair(short, long, Kind.STATED if translated else Kind.LABEL)
 
 
-def _reading(run: str, kana: str) -> Definition | None:
+def _reading(run: str, kana: str) -> FormPair | None:
     wanted, written, read = kana.translate(_TO_KATAKANA), "", ""
     for morpheme in reversed(morphemes_of(run)):
         written, read = morpheme.surface() + written, morpheme.reading_form() + read
         if read == wanted:
-            return Definition(kana, written, Kind.READING)
+            return FormPair(kana, written, Kind.READING)
     return None
 
 
