@@ -15,11 +15,11 @@ from pathlib import Path
 
 import numpy as np
 from common import Row, corpus, report
-from finder_inputs import relation_inputs
+from finder_inputs import Material
+from finder_inputs import material as material_of
 
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.measures import cooccurrence, registry, selection
-from kg_thesaurus.relations.inputs import RelationInputs
 from kg_thesaurus.sources.taxonomies import read_taxonomy
 from kg_thesaurus.sync import ranked_lists
 
@@ -35,7 +35,7 @@ molecule
 parliament lung symphony dinosaur telescope cheese submarine vaccine"""
 
 
-def lists(material: RelationInputs, *, encoder: bool) -> np.ndarray:
+def lists(material: Material, *, encoder: bool) -> np.ndarray:
     """Each word's best ten by `score`."""
     evidence, workers = material.evidence, Workers()
     wanted = ranked_lists.candidates(evidence, material.vectors if encoder else None, workers)
@@ -69,7 +69,7 @@ def wordnet_groups(numbers: dict[str, int]) -> dict[int, list[set[int]]]:
     return groups
 
 
-def precision_rows(material: RelationInputs) -> list[Row]:
+def precision_rows(material: Material) -> list[Row]:
     words = material.corpus.vocabulary
     groups = wordnet_groups({text.lower(): n for n, text in reversed(list(enumerate(words.texts)))})
     chosen = np.random.default_rng(0).permutation(
@@ -102,7 +102,7 @@ def precision_rows(material: RelationInputs) -> list[Row]:
     return [row | {"times": row["kgt"] / row["encoder alone"]} for row in rows]
 
 
-def sense_rows(material: RelationInputs) -> list[Row]:
+def sense_rows(material: Material) -> list[Row]:
     found, _ = ranked_lists.find_senses(material.corpus, material.evidence, Workers())
     numbers = {
         text.lower(): n for n, text in reversed(list(enumerate(material.corpus.vocabulary.texts)))
@@ -125,7 +125,7 @@ def sense_rows(material: RelationInputs) -> list[Row]:
 
 def jargon_rows() -> list[Row]:
     """BBC news, in which 40 frequent nouns get made-up names and 40 swap theirs in pairs."""
-    plain = relation_inputs(corpus("en_bbc"))
+    plain = material_of(corpus("en_bbc"))
     words = plain.corpus.vocabulary
     nouns = [
         t
@@ -148,7 +148,7 @@ def jargon_rows() -> list[Row]:
             for line in lines
         )
         path.write_text("\n".join(map(json.dumps, texts)))
-    changed = relation_inputs(path)
+    changed = material_of(path)
     texts_now, before = changed.corpus.vocabulary.texts, lists(plain, encoder=True)
     numbers = {text: number for number, text in enumerate(texts_now)}
     found = {"encoder alone": nearest(changed.vectors, np.arange(2000))}
@@ -174,7 +174,7 @@ def jargon_rows() -> list[Row]:
 
 
 def main() -> None:
-    material = relation_inputs(corpus(sys.argv[1] if sys.argv[1:] else "en_simplewiki"))
+    material = material_of(corpus(sys.argv[1] if sys.argv[1:] else "en_simplewiki"))
     report("Precision at 10 against WordNet", precision_rows(material))
     report("Senses", sense_rows(material))
     report("The share of a word's own top ten that it keeps under another name", jargon_rows())

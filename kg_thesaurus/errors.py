@@ -75,6 +75,10 @@ class EngineError(KgtError):
     """A search engine gave no count that can be trusted."""
 
 
+class DownloadError(KgtError):
+    """A pinned file cannot be downloaded whole."""
+
+
 class EncoderError(KgtError):
     """A pretrained encoder cannot be found, downloaded or loaded."""
 

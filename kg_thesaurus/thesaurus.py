@@ -22,10 +22,13 @@ from kg_thesaurus.graph.fields import Word
 from kg_thesaurus.graph.header import INTERRUPTED, Header, choose_header
 from kg_thesaurus.graph.lists import Related, read_lists
 from kg_thesaurus.graph.relations import TYPES, read_suggestions, standing
+from kg_thesaurus.graph.snapshot import Snapshot
 from kg_thesaurus.lookups import completions, concepts
 from kg_thesaurus.lookups import sources as stored_sources
 from kg_thesaurus.lookups import terms as stored_terms
+from kg_thesaurus.lookups.hierarchy import Branch, ConceptTree
 from kg_thesaurus.lookups.pictures.model import Picture
+from kg_thesaurus.lookups.review_order import in_review_order
 from kg_thesaurus.relations.definition import Definition
 from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.sources.formats import Reading
@@ -223,8 +226,7 @@ class Thesaurus(Editor):
         self, word: str | None = None, *, relation: str | None = None, sure: bool = False
     ) -> list[Relation]:
         """A word's typed relations, or every word's: the decided first, and then the surest."""
-        if relation not in (None, *TYPES):
-            raise UsageError(f"A relation is one of {', '.join(TYPES)}; not '{relation}'.")
+        _check_relation(relation)
         words = None if word is None else self.resolve(word)
         found = standing(*read_suggestions(self.database, self.name, words))
         return [r for r in found if relation in (None, r.relation) and r.sure >= sure]
@@ -241,6 +243,27 @@ class Thesaurus(Editor):
     def concept(self, word: str) -> list[concepts.ConceptRecord]:
         """The whole record of each concept that a word is a label of."""
         return concepts.records_of(self.database, self.header, self.resolve(word)[0])
+
+    def hierarchy(
+        self, word: str | None = None, *, top: int | None = None, sure: bool = False
+    ) -> list[Branch]:
+        """The tree of concepts, depth first: whole, or above and below a word.
+
+        `top` keeps the best so many and their ancestors. With `sure`, no link is only suggested.
+        """
+        _check_number(1 if top is None else top, "concepts")
+        text = None if word is None else self.resolve(word)[0]
+        tree = self._of_whole(f"tree {sure}", lambda source: ConceptTree(source, sure=sure))
+        return tree.branches(text, top)
+
+    def suggestions(self, relation: str | None = None, *, sure: bool = True) -> list[Relation]:
+        """The undecided relations, in the order that is worth an editor's time.
+
+        The sure ones come last or, without `sure`, not at all.
+        """
+        _check_relation(relation)
+        queue = self._of_whole("queue", lambda s: in_review_order(s.relations(), s.words))
+        return [r for r in queue if relation in (None, r.relation) and r.sure <= sure]
 
     def senses(self, word: str) -> list[Sense]:
         """The word's list, divided by meaning, the main one first."""
@@ -410,12 +433,23 @@ class Thesaurus(Editor):
         self, kind: str, make: Callable[[Header, TermEdits], Made], *options: object
     ) -> Made:
         """What `make` gave last time, or a new one if a sync or an edit of terms has come since."""
-        header = choose_header(self.database, self.name)
-        journal = self._read("internal/journal_state", prefix=f"{self.name}/undo/")
+        header, journal = self._revision()
         edits = self._kept(
             "edits", (header, journal), lambda: TermEdits.read(self.database, self.name)
         )
         return self._kept(kind, (header, edits, options), lambda: make(header, edits))
+
+    def _of_whole(self, kind: str, make: Callable[[Snapshot], Made]) -> Made:
+        """The same for what is made from the whole graph, and so changes with every decision."""
+        state = self._revision()
+        source = self._kept(
+            "whole", state, lambda: Snapshot(self.database, state[0], self.progress)
+        )
+        return self._kept(kind, state, lambda: make(source))
+
+    def _revision(self) -> tuple[Header, object]:
+        journal = self._read("internal/journal_state", prefix=f"{self.name}/undo/")
+        return choose_header(self.database, self.name), journal
 
     def _kept(self, kind: str, state: object, make: Callable[[], Made]) -> Made:
         with self._making.setdefault(kind, threading.Lock()):
@@ -436,3 +470,8 @@ class Thesaurus(Editor):
 def _check_number(n: int, what: str) -> None:
     if n < 1:
         raise UsageError(f"The number of {what} must be 1 or more, not {n}.")
+
+
+def _check_relation(relation: str | None) -> None:
+    if relation not in (None, *TYPES):
+        raise UsageError(f"A relation is one of {', '.join(TYPES)}; not '{relation}'.")

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import data_split
 import numpy as np
-from finder_inputs import relation_inputs
+from finder_inputs import material
 
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.evaluation.own_gold import partners
@@ -104,9 +104,9 @@ def features_of(evidence: Evidence, a: np.ndarray, b: np.ndarray, both: np.ndarr
 
 def tasks_of(corpus: Path, golds: Sequence[Path], *, encoder: bool) -> Iterator[Task]:
     """A task for each gold set that the corpus covers."""
-    inputs = relation_inputs(corpus, encoder=encoder)
+    inputs = material(corpus, encoder=encoder)
     evidence, words = inputs.evidence, inputs.corpus.vocabulary
-    wanted = ranked_lists.candidates(evidence, inputs.vectors if encoder else None, Workers())
+    wanted = ranked_lists.candidates(evidence, inputs.vectors, Workers())
     candidates, counts = cooccurrence.partners(
         evidence.corpus, evidence.sums, 0, wanted, LEAST_COUNT
     )

@@ -3,7 +3,7 @@
 The manuals are Debian 12's packages, unpacked into one folder that KGT_MANUALS names:
 
     apt-get download python3.11-doc octave-doc r-doc-html lilypond-doc-html \\
-        libreoffice-help-en-us libreoffice-help-ja
+        libreoffice-help-en-us libreoffice-help-ja sqlite3-doc brz-doc
     for deb in *.deb; do dpkg -x $deb $KGT_MANUALS; done
 
 A manual's terms are its index and glossary, which are taken out of its text.

@@ -7,7 +7,7 @@ import pytest
 
 from kg_thesaurus.relations.broader import finder as broader
 from kg_thesaurus.relations.broader import heads as broader_heads
-from kg_thesaurus.relations.broader import hearst
+from kg_thesaurus.relations.broader import hearst, structure
 from kg_thesaurus.relations.inputs import RelationInputs
 
 
@@ -16,8 +16,8 @@ def inputs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch):
     monkeypatch.setattr(finder_inputs, "FOLDER", tmp_path / "finder-inputs")
 
     def make(text: str) -> RelationInputs:
-        (tmp_path / "text.txt").write_text(text, encoding="utf-8")
-        return finder_inputs.relation_inputs(tmp_path / "text.txt", encoder=False)
+        (tmp_path / "text.md").write_text(text, encoding="utf-8")
+        return finder_inputs.relation_inputs(tmp_path / "text.md", encoder=None, wordnet=False)
 
     return make
 
@@ -51,6 +51,26 @@ def test_patterns_read_whole_lists(inputs, text, narrower, above):
 
 def test_a_pattern_stays_in_its_sentence(inputs):
     assert not len(hearst.matches(inputs("We sell metals such as\n\nCopper shines.")).a)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A saggar (see below) is a kind of heavy box for pots.", "saggar defined box"),
+        ("# Despeckle\n\nThis filter removes the dust of a scan.", "despeckle pointed filter"),
+        ("# Glossary\n\n## Saggar\n\nA heavy box for the pots.", "saggar opened box"),
+        ("Save it in the PNG format, as we do.", "PNG labelled format"),
+        ("# Glazes\n\n## Celadon\n\n## Tenmoku", "celadon headed glaze"),
+        ("# Glazes\n\n- Celadon\n- Tenmoku", "tenmoku listed_under glaze"),
+        ("窯変とは、釉薬の色が変わる現象のことである。", "窯変 defined 現象"),
+    ],
+)
+def test_definitions_labels_and_headings_name_a_class(inputs, text, expected):
+    own = inputs(text)
+    found, keys = structure.stated_classes(own), own.corpus.vocabulary.keys
+    rows = zip(found.a, found.source, found.b, strict=True)
+    said = {f"{keys[a]} {structure.SOURCES[source]} {keys[b]}".lower() for a, source, b in rows}
+    assert expected.lower() in said
 
 
 def test_heads(inputs):

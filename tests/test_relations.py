@@ -105,10 +105,10 @@ def test_a_taxonomy_raises_only_what_it_bears_out():
     assert [link.sure for link in weighed(links, concepts, {})] == [True, False]
 
 
-@given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), unique=True), st.integers(0, 9))
-def test_a_hierarchy_has_no_cycle_and_no_implied_link(links, firm):
-    kept = hierarchy(links, links[:firm])
-    assert kept <= set(links) and hierarchy(links[:firm]) <= kept
+@given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), unique=True))
+def test_a_hierarchy_has_no_cycle_and_no_implied_link(links):
+    kept = hierarchy(links)
+    assert kept <= set(links) and bool(kept) == any(a != b for a, b in links)
     for child, parent in kept:
         parents = defaultdict(list)
         for a, b in kept - {(child, parent)}:

@@ -62,6 +62,7 @@ def refused(response):
         ("terms?n=5&pos=noun", "terms -n 5 --pos noun"),
         ("relations", "relations"),
         ("definitions", "definitions"),
+        ("hierarchy?top=5", "hierarchy --top 5"),
         ("concept?word=loans", "concept loans"),
         ("concordance?word=loan&n=2", "concordance loan -n 2"),
         ("explain?word=loan&other=debt", "explain loan debt"),

@@ -19,6 +19,7 @@ from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.encoders import model_files, models
 from kg_thesaurus.errors import EncoderError
 from kg_thesaurus.options import DEFAULT_ENCODER
+from kg_thesaurus.relations.wordnet import index
 from kg_thesaurus.server import local
 
 ISOLATED = [
@@ -96,6 +97,7 @@ def test_a_sync_an_expansion_and_the_service_reach_for_nothing(tmp_path, environ
     except EncoderError as error:
         pytest.skip(str(error))
     local.download(Progress())
+    index.load(Progress())
     hub = model_files.cached(DEFAULT_ENCODER).tokenizer.parents[3]
     lines = map(json.dumps, documents(count=12_000))  # enough for worker processes to start
     (tmp_path / "corpus.jsonl").write_text("\n".join(lines))

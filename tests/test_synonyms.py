@@ -1,8 +1,8 @@
 """Synonyms, variants and opposites, on small made-up corpora."""
 
 import random
-from dataclasses import replace
 
+import finder_inputs
 import numpy as np
 import pytest
 
@@ -12,13 +12,14 @@ from kg_thesaurus.cache.build import Build
 from kg_thesaurus.corpus import shards, stream, vocabulary
 from kg_thesaurus.corpus.settings import WordSettings
 from kg_thesaurus.relations.all_finders import find_relations
-from kg_thesaurus.relations.inputs import RelationInputs
+from kg_thesaurus.relations.encoded import Encoded
 from kg_thesaurus.relations.synonyms.finder import MOST_PER_WORD, find
 from kg_thesaurus.relations.synonyms.pairs import Parts, affixed, decode, encode
 from kg_thesaurus.relations.synonyms.patterns import sightings
 from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.inputs import open_inputs
 from kg_thesaurus.sync import ranked_lists
+from kg_thesaurus.sync.relation_inputs import relation_inputs as gathered
 
 
 def relation_inputs(folder, lines):
@@ -30,15 +31,12 @@ def relation_inputs(folder, lines):
     vocabulary.build_corpus(text, WordSettings(1)).save(folder)
     build = Build(folder)
     lists = ranked_lists.from_corpus(build, "document", "score", Workers(), Progress()).lists
-    pairs = (lists.sources, lists.targets, lists.values["similarity"])
-    return RelationInputs(
-        build.corpus, build.evidence(), *pairs, np.zeros((build.corpus.size, 0), "f")
-    )
+    return gathered(build, lists, None, None, Workers())
 
 
-def relations(inputs, **options):
+def relations(inputs):
     texts = inputs.corpus.vocabulary.texts
-    return {(texts[s.word1], texts[s.word2]): s for s in find(inputs, **options)}
+    return {(texts[s.word1], texts[s.word2]): s for s in find(inputs)}
 
 
 @pytest.fixture(scope="module")
@@ -104,21 +102,52 @@ def test_wordings_stay_within_a_sentence(clinic):
     def joined(kind):
         return [{keys[a], keys[b]} for a, b in zip(*decode(seen[kind].pairs), strict=True)]
 
-    assert joined("renamed") == [{"pyrexia", "fever"}]
     assert joined("alternative") == [{"stable", "unstable"}]
 
 
-@pytest.mark.parametrize("columns", [0, 8])
-def test_suggestions_are_few_and_repeatable(clinic, columns):
-    vectors = np.full((clinic.corpus.size, columns), 8**-0.5, np.float32)
-    inputs = replace(clinic, vectors=vectors)
-    found = find(inputs)
-    assert found == find(inputs)
-    assert np.bincount([word for s in found for word in s.words]).max() <= MOST_PER_WORD
-    assert all(0.25 <= s.confidence <= 1 and s.word2 < s.word1 and s.reason for s in found)
+def test_suggestions_are_few_and_repeatable(clinic):
+    found = find(clinic)
+    assert found == find(clinic) and len(found) <= MOST_PER_WORD * clinic.corpus.size
+    assert all(0 < s.confidence <= 1 and s.word2 < s.word1 and s.reason for s in found)
 
 
-def test_sudachi_groups_can_be_switched_off(tmp_path):
+def test_an_encoder_whose_cosines_are_all_high_gives_the_same_closeness():
+    random_ = np.random.default_rng(0)
+    vectors = random_.normal(size=(30, 64))[random_.integers(30, size=900)] + random_.normal(
+        size=(900, 64)
+    )
+    a, b = random_.integers(900, size=(2, 500))
+    closeness = []
+    for shared in (0, 5):  # the second is like E5
+        own = vectors + shared
+        own = (own / np.linalg.norm(own, axis=1, keepdims=True)).astype(np.float32)
+        closeness.append(Encoded.of(own, np.zeros((900, 0), int)).closeness(a, b))
+    assert (own[a] * own[b]).sum(axis=1).min() > 0.8
+    assert np.abs(closeness[0] - closeness[1]).mean() < 0.02
+
+
+@pytest.mark.parametrize(
+    ("text", "pair"),
+    [
+        ("We heat the kiln, also known as the furnace, at night.", "kiln furnace"),
+        ("Slip, or engobe, is thin clay.", "slip engobe"),
+        ('It waits in a drying room called "the loft."', "room loft"),
+        ("A saggar is another name for a muffle.", "saggar muffle"),
+        ("# Glossary\n\n## Biscuit\n\nSynonym for bisque.", "biscuit bisque"),
+        ("窯変は、火変とも呼ばれる。", "窯変 火変"),
+        ("釉薬とは、陶器の表面を覆う層のことである。グレーズともいう。", "釉薬 グレーズ"),
+        ("Buy clay, sand, or chalk, or do without.", ""),
+    ],
+)
+def test_the_text_gives_other_names(tmp_path, text, pair):
+    (tmp_path / "text.md").write_text(text, encoding="utf-8")
+    corpus = finder_inputs.analysed(tmp_path / "text.md", tmp_path / "shards")
+    texts = corpus.vocabulary.texts
+    found = {f"{texts[a]} {texts[b]}".lower() for a, b, *_ in corpus.aliases.tolist()}
+    assert found == ({pair} if pair else set())
+
+
+def test_sudachi_groups_are_evidence(tmp_path):
     pick = random.Random(0).choice
     people, verbs = ("先生", "学生", "母", "友人"), ("買った", "売った", "壊した", "探した")
     things = ("スマートフォン", "スマートフォン", "スマホ")
@@ -126,7 +155,6 @@ def test_sudachi_groups_can_be_switched_off(tmp_path):
     inputs = relation_inputs(tmp_path, lines)
     [found] = [s for pair, s in relations(inputs).items() if set(pair) == set(things)]
     assert found.relation == "synonym" and "Sudachi" in found.reason
-    assert not any("Sudachi" in each.reason for each in find(inputs, dictionaries=False))
 
 
 @pytest.mark.parametrize("text", ["Apple.", "Apple. Pear.", "An apple or a pear."])

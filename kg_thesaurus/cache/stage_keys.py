@@ -48,7 +48,7 @@ TERMS = Stage("terms", ("corpus/*", "terms/*", "text/**/*"), ("simplemma",))
 LISTS = Stage(
     "lists", ("measures/*", "encoders/*", "clustering/*", "graph/fields.py", "sync/ranked_lists.py")
 )
-RELATIONS = Stage("relations", ("relations/**/*",))
+RELATIONS = Stage("relations", ("relations/**/*", "sync/relation_inputs.py"))
 
 
 def digest(*values: object) -> str:

@@ -53,6 +53,9 @@ def export(
     top: Top = None,
     pos: Pos = None,
     base_uri: Annotated[str | None, Option(help="For skos. Default: urn:kgt:NAME:")] = None,
+    draft: Annotated[
+        bool, Option("--draft", help="For skos: add topics, and suggested parents and definitions.")
+    ] = False,
     synonyms_path: Annotated[
         str | None, Option(help="For opensearch: name the file from `export solr`, not the rules.")
     ] = None,
@@ -64,7 +67,7 @@ def export(
     """
     with opened(thesaurus) as source:
         target = sys.stdout.buffer if out == "-" else out
-        names = {"base_uri": base_uri, "synonyms_path": synonyms_path}
+        names = {"base_uri": base_uri, "synonyms_path": synonyms_path, "draft": draft}
         source.export(format_.lower(), target, n=n, min_score=min_score, top=top, pos=pos, **names)
     if out != "-":
         output.note(f"Wrote {out}")

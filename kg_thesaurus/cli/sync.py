@@ -124,6 +124,10 @@ def corpus(
             metavar="NAME|FOLDER|none", help="A pretrained encoder. Default: MiniLM, for English."
         ),
     ] = None,
+    wordnet: Annotated[
+        bool | None,
+        Option(help="Use WordNet for English relations. Default: yes, unless the encoder is none."),
+    ] = None,
     skip_unreadable: Annotated[
         bool, Option("--skip-unreadable", help="Go on without the files that cannot be read.")
     ] = False,
@@ -161,7 +165,7 @@ def corpus(
     reading = kgt.sync.Reading(format_, encoding, text_column, exclude)
     lists = {name: path for name, path in files.items() if path}
     options = kgt.sync.CorpusOptions(
-        words, reading, skip_unreadable, workers, scheduler, lists, encoder
+        words, reading, skip_unreadable, workers, scheduler, lists, encoder, wordnet
     )
     target = _target(thesaurus, replace, measure, clear, weight, clusters, plain or None)
     given = [path if path == STDIN else Path(path) for path in checked_paths(paths or ())]

@@ -1,8 +1,9 @@
-"""kgt terms, definitions, concept, concordance and annotate."""
+"""kgt terms, definitions, concept, hierarchy, concordance and annotate."""
 
 import io
 import os
 import sys
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,7 @@ Where = Annotated[
     list[str] | None,
     Option(metavar="FIELD=VALUE", help="Only in these documents. May be repeated."),
 ]
+_STANDINGS: dict[str | None, str] = {"suggested": " ?", "decided": " ✓"}
 CONTEXT_CELLS = 40  # on each side of the word
 
 
@@ -88,6 +90,30 @@ def concept(word: Word, thesaurus: Name = None, json: Json = False) -> None:
         for name, value in rows:
             if value:
                 output.say(f"  {name:<12} {output.cell(value)}")
+
+
+@app.command()
+def hierarchy(
+    word: Annotated[str | None, Argument(help="Default: the whole tree.")] = None,
+    top: Annotated[
+        int | None, Option(min=1, metavar="N", help="The best N concepts, and those above them.")
+    ] = None,
+    sure: Annotated[bool, Option("--sure", help="Only sure and decided links.")] = False,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """The tree of concepts, by topic. A ? marks a link that is only suggested, and ✓ a decided one.
+
+    Example: kgt hierarchy --top 200
+    """
+    with opened(thesaurus) as source:
+        branches = source.hierarchy(word, top=top, sure=sure)
+    if json:
+        output.show(branches, json)
+        return
+    for topic, own in groupby(branches, lambda branch: branch.topic):
+        lines = (f"{'  ' * (b.depth + 1)}{b.word}{_STANDINGS.get(b.standing, '')}" for b in own)
+        output.say("\n".join([f"[{topic or 'no topic'}]", *lines]))
 
 
 @app.command()

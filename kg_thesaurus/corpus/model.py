@@ -20,11 +20,13 @@ from kg_thesaurus.text.grammar import Grammar, WordClass, words_of
 ARRAYS = (
     *("tokens", "sentences", "use_tokens", "use_widths", "use_sentences"),
     *("documents", "pos", "counts", "evidence", "term_features", "form_pairs", "labels"),
-    *("layout", "defining"),
+    *("layout", "defining", "aliases"),
 )
 PAGE_DOCUMENTS = 1000
 # Sentences that may define a word, as text/defining.py finds them.
 DEFINING = np.dtype([("word", "i4"), ("sentence", "i8"), ("length", "i4"), ("chance", "f8")])
+# And those that give word a the other name b.
+ALIAS = np.dtype([("a", "i4"), ("b", "i4"), ("sentence", "i8"), ("chance", "f8")])
 
 
 @dataclass
@@ -72,6 +74,7 @@ class Corpus:
     labels: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint8))  # as in a Stream
     layout: np.ndarray = field(default_factory=lambda: np.empty(0, np.int16))  # likewise
     defining: np.ndarray = field(default_factory=lambda: np.empty(0, DEFINING))
+    aliases: np.ndarray = field(default_factory=lambda: np.empty(0, ALIAS))
 
     @property
     def size(self) -> int:

@@ -7,7 +7,7 @@ without an extension.
 import json
 import uuid
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha1
 from itertools import compress
 from pathlib import Path
@@ -46,7 +46,9 @@ DOCUMENT = np.dtype(
 # Its document, its sentence in that, the sentence's checksum, and a FormPair.
 Defined = tuple[int, int, int, str, str, int]
 Marked = tuple[int, int, str, int]  # a document, a Mark, a phrase, and how often it has that mark
-Defines = tuple[int, int, int, float, list[str], bool, bool]  # a document, and a Defining
+Defines = tuple[
+    int, int, int, float, list[str], bool, bool, Sequence[str]
+]  # a document, and a Defining
 
 
 class Structure(NamedTuple):

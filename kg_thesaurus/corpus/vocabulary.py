@@ -121,6 +121,7 @@ def build_corpus(
         stream.layout.astype(np.int16),
     )
     corpus.defining = defined.table(corpus, units, word_of)
+    corpus.aliases = defined.aliases(units, word_of)
     usual = term_features.usual_patterns(lexicon, units, word_of, size)
     vocabulary.parts = term_features.parts_of(usual, word_of[units.preferred[: len(lexicon.keys)]])
     marks = authors.counts(units, word_of, size)

@@ -10,7 +10,7 @@ from scipy import special
 
 
 def load(path: Path, config_file: Path | None) -> Callable[[np.ndarray], np.ndarray]:
-    """A function from rows of token ids, all of one length, to the mean vector of each row."""
+    """A function from rows of token ids, all of one length, to a vector for each token."""
     config = json.loads(config_file.read_text("utf-8")) if config_file else {}
     if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
         raise ValueError("without ONNX, only a BERT model can be run")
@@ -50,6 +50,6 @@ def load(path: Path, config_file: Path | None) -> Callable[[np.ndarray], np.ndar
             x = normalised(
                 f"{layer}.output", x + dense(f"{layer}.output.dense", inner * special.ndtr(inner))
             )
-        return x.mean(axis=1)
+        return x
 
     return run

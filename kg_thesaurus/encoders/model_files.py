@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kg_thesaurus.errors import EncoderError
+from kg_thesaurus.options import DEFAULT_ENCODER
 
 SAFETENSORS = "model.safetensors"
+MODULES, PROMPTS = "modules.json", "config_sentence_transformers.json"
 _ONNX = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 
 
@@ -21,12 +24,18 @@ class ModelFiles(NamedTuple):
     weights: Path
     tokenizer: Path
     config: Path | None  # only safetensors need one
+    # What sentence-transformers declares: modules.json, the files of its modules, and the prompts.
+    declared: tuple[Path, ...] = ()
+
+    @property
+    def data(self) -> list[Path]:
+        """Any files that hold an ONNX model's weights beside it."""
+        return sorted(self.weights.parent.glob(f"{self.weights.name}[._]data*"))
 
     @property
     def paths(self) -> list[Path]:
-        """All of them, with any that hold an ONNX model's weights beside it."""
-        beside = self.weights.parent.glob(f"{self.weights.name}[._]data*")
-        return [*filter(None, self), *sorted(beside)]
+        """All of them."""
+        return [*filter(None, self[:3]), *self.declared, *self.data]
 
     @property
     def digest(self) -> str:
@@ -66,10 +75,18 @@ def download(name: str) -> ModelFiles | None:
                 repository, file, revision=revision, force_download=True, token=token
             )
         except Exception as error:  # the hub's client, HTTP and the file system each have their own
-            reply = getattr(error, "response", getattr(error.__cause__, "response", None))
+            reply: Any = getattr(error, "response", getattr(error.__cause__, "response", None))
             status = getattr(reply, "status_code", 0)
-            if status == 401 and token is False:  # only a private or gated model gets the token
+            is_gated = status == 401 or (
+                status and reply.headers.get("X-Error-Code") == "GatedRepo"
+            )
+            if is_gated and token is False:  # only a private or gated model gets the token
                 return fetch(file, token=None)
+            if is_gated:
+                raise EncoderError(
+                    f"The encoder '{repository}' is private or gated, or does not exist. If you "
+                    "have been given access, set HF_TOKEN."
+                ) from error
             if status in (403, 404):
                 return None
             cause = type(error.__cause__ or error).__name__
@@ -78,7 +95,8 @@ def download(name: str) -> ModelFiles | None:
             ) from error
         return Path(path)
 
-    return _chosen(fetch)
+    wanted = ("onnx/model_quantized.onnx", "tokenizer.json") if name == DEFAULT_ENCODER else None
+    return _chosen(lambda file: fetch(file) if not wanted or file in wanted else None)
 
 
 def _parsed(name: str) -> tuple[str, str]:
@@ -89,11 +107,26 @@ def _parsed(name: str) -> tuple[str, str]:
 
 def _chosen(file: Callable[[str], Path | None]) -> ModelFiles | None:
     """`file` gives one of a model's files by its name, or None if the model has no such file."""
-    weights = next(filter(None, map(file, (*_ONNX, SAFETENSORS))), None)
-    if not (weights and (tokenizer := file("tokenizer.json"))):
+    name = next((name for name in (*_ONNX, SAFETENSORS) if (weights := file(name))), None)
+    if not (name and weights):
         return None
-    config = file("config.json") if weights.name == SAFETENSORS else None
-    return ModelFiles(weights, tokenizer, config)
+    config = file("config.json" if name == SAFETENSORS else f"{name}_data")
+    declared = [modules := file(MODULES), file(PROMPTS)]
+    for folder in _module_folders(modules) if modules else ():
+        declared.append(file(f"{folder}/config.json"))
+        declared.append(file(f"{folder}/{SAFETENSORS}") if "Dense" in folder else None)
+    if not (tokenizer := file("tokenizer.json")):  # last, so that a copy that has it is whole
+        return None
+    config = config if name == SAFETENSORS else None
+    return ModelFiles(weights, tokenizer, config, tuple(filter(None, declared)))
+
+
+def _module_folders(modules: Path) -> list[str]:
+    try:
+        folders = [module["path"] for module in json.loads(modules.read_text("utf-8"))]
+    except (ValueError, KeyError, TypeError) as error:
+        raise EncoderError(f"{modules} is damaged ({error}).") from error
+    return [folder for folder in folders if re.fullmatch(r"\d+_(?:Pooling|Dense)", folder)]
 
 
 def _is_damaged(path: Path) -> bool:

@@ -23,12 +23,12 @@ _BATCH = 256  # tokens
 
 
 class Encoder:
-    """Turns texts into unit vectors, by the mean of their tokens' vectors."""
+    """Turns texts into unit vectors. The caller puts one of its two prompts before each."""
 
     def __init__(self, name: str, files: ModelFiles) -> None:
         import tokenizers
 
-        from kg_thesaurus.encoders import bert
+        from kg_thesaurus.encoders import bert, pooling
 
         self.name = name
         self.stamp = files.digest  # the same for two encoders only if their vectors are
@@ -36,10 +36,12 @@ class Encoder:
             tokeniser = tokenizers.Tokenizer.from_file(str(files.tokenizer))
             tokeniser.padding, tokeniser.truncation = None, tokenizers.Truncation(MOST_TOKENS)
             self._tokeniser = tokeniser.compile()
+            self._pool = pooling.pooling(files.declared)
+            self.query_prompt, self.passage_prompt = pooling.prompts(files.declared)
             if files.weights.name == model_files.SAFETENSORS:
                 self._run = bert.load(files.weights, files.config)
             else:
-                self._run = _onnx(files.weights, _rescaled(files))
+                self._run = _onnx(files, _rescaled(files))
         except Exception as error:  # each library has errors of its own
             raise EncoderError(f"The encoder '{name}' cannot be loaded ({error}).") from error
 
@@ -58,11 +60,15 @@ class Encoder:
             tasks += [rows[low : low + size] for low in range(0, len(rows), size)]
         parts = []
         for part in workers.threads(
-            lambda rows: self._run(np.array([tokens[i] for i in rows])), tasks
+            lambda rows: self._vectors(np.array([tokens[i] for i in rows])), tasks
         ):
             parts.append(part / np.linalg.norm(part, axis=1, keepdims=True))
             advance(len(part))
         return np.concatenate(parts)[np.argsort(np.concatenate(tasks))]
+
+    def _vectors(self, tokens: np.ndarray) -> np.ndarray:
+        found = self._run(tokens)
+        return found if found.ndim == 2 else self._pool(found)  # a model may pool by itself
 
 
 def load(name: str, progress: Progress) -> Encoder:
@@ -109,26 +115,33 @@ def _rescaled(files: ModelFiles) -> bytes | None:
     return model
 
 
-def _onnx(path: Path, rescaled: bytes | None) -> Callable[[np.ndarray], np.ndarray]:
+def _onnx(files: ModelFiles, rescaled: bytes | None) -> Callable[[np.ndarray], np.ndarray]:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 3
-    options.add_session_config_entry(
-        "session.model_external_initializers_file_folder_path", str(path.parent)
-    )
+    # onnxruntime would refuse to follow the links of the hub's cache to these.
+    beside = {own.name: np.fromfile(own, np.uint8) for own in files.data}
+    sizes = [len(content) for content in beside.values()]
+    if beside:
+        options.add_external_initializers_from_files_in_memory([*beside], [*beside.values()], sizes)
     onnxruntime.disable_telemetry_events()  # for builds that report through Windows itself
-    session = onnxruntime.InferenceSession(rescaled or str(path), options, ["CPUExecutionProvider"])
+    model = rescaled or files.weights.read_bytes()
+    session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
     names = [given.name for given in session.get_inputs()]
 
-    def means(tokens: np.ndarray) -> np.ndarray:
-        rest = {name: np.full_like(tokens, name == "attention_mask") for name in names}
-        return np.asarray(session.run(None, rest | {"input_ids": tokens})[0].mean(axis=1))
+    outputs = [given.name for given in session.get_outputs()]
+    output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
+
+    def batch(tokens: np.ndarray) -> np.ndarray:
+        given = {"input_ids": tokens, "position_ids": np.indices(tokens.shape)[1]}
+        feed = {n: given.get(n, np.full_like(tokens, n == "attention_mask")) for n in names}
+        return np.asarray(session.run([output], feed)[0])
 
     def run(tokens: np.ndarray) -> np.ndarray:
         # Only products of integers, scaled by token, are the same in any batch.
         return np.concatenate(
-            [means(own) for own in np.split(tokens, 1 if rescaled else len(tokens))]
+            [batch(own) for own in np.split(tokens, 1 if rescaled else len(tokens))]
         )
 
     return run

@@ -17,6 +17,7 @@ from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import choose_header
 from kg_thesaurus.graph.snapshot import Snapshot, snapshot
+from kg_thesaurus.lookups.hierarchy import ConceptTree
 from kg_thesaurus.lookups.terms import best_terms
 from kg_thesaurus.relations.hierarchy import ancestors
 
@@ -51,6 +52,9 @@ def export(
 
     if format_ == "backup" and (options.top or options.pos or options.n or options.min_score):
         raise UsageError("A backup is always whole.")
+
+    if options.draft and format_ != "skos":
+        raise UsageError("Only SKOS has a draft.")
 
     def write(stream: IO[bytes], suffix: str) -> None:
         with fewer_collections(), snapshot(database, name, progress) as source:
@@ -92,8 +96,8 @@ def _chosen(source: Snapshot, options: ExportOptions, format_: str) -> set[str]:
     ranked, of = best_terms(source.database, source.header, None, options.pos), source.concepts.of
     chosen = list(dict.fromkeys(c for term in ranked for c in of.get(term.word, ())))[: options.top]
     if format_ == "skos":
-        parents = source.parents
-        chosen += [above for concept in chosen for above in ancestors(parents, concept)]
+        chosen = ConceptTree(source).with_ancestors(chosen) if options.draft else chosen
+        chosen += [above for concept in chosen for above in ancestors(source.parents, concept)]
     source.chosen = list(dict.fromkeys(chosen))
     return {term for concept in chosen for term in concept.terms}
 

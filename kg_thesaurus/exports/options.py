@@ -14,6 +14,7 @@ class ExportOptions:
     top: int | None = None  # only so many terms, by termhood
     pos: str | None = None  # only these parts of speech
     base_uri: str | None = None  # of SKOS concepts
+    draft: bool = False  # in SKOS, also the topics and the suggested parents and definitions
     synonyms_path: str | None = None  # where OpenSearch finds the rules, if they are not inline
 
     def cut(self, items: list[EdgeRow], n: int | None = None, least: float = 0) -> list[EdgeRow]:

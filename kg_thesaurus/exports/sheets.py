@@ -13,7 +13,7 @@ from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.decisions import prevailing
 from kg_thesaurus.graph.fields import COUNT, SCORE, WORD
 from kg_thesaurus.graph.snapshot import Snapshot
-from kg_thesaurus.relations.relation import Relation
+from kg_thesaurus.lookups.review_order import in_review_order
 from kg_thesaurus.sources.reviews import Origin, guarded
 
 REVIEWED = 5
@@ -74,12 +74,7 @@ def _review(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...
         origin = Origin(source.keys[a], a, source.keys[b], b, label)
         return a, b, None if suggested else label or None, *values, origin.cell()
 
-    def usefulness(r: Relation) -> tuple[bool, float]:
-        """Likely to be accepted, not yet in the exports, and between terms that matter."""
-        matter = (words[r.word1].termhood or 0) * (words[r.word2].termhood or 0)
-        return r.sure, -r.confidence * matter**0.5
-
-    for r in sorted((r for r in source.relations() if not r.decided), key=usefulness):
+    for r in in_review_order(source.relations(), words):
         if is_new(r.word1, r.word2):
             evidence = r.relation, r.confidence, r.reason
             yield row(r.word1, r.word2, None, None, *evidence, suggested=True)

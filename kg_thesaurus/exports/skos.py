@@ -11,7 +11,8 @@ from kg_thesaurus.graph.concepts import uri_of
 from kg_thesaurus.graph.fields import WORD
 from kg_thesaurus.graph.snapshot import Snapshot
 from kg_thesaurus.lookups.concepts import concept_definition, labels_of
-from kg_thesaurus.relations.concepts import Concept, name_of_word
+from kg_thesaurus.lookups.hierarchy import ConceptTree
+from kg_thesaurus.relations.concepts import SUGGESTED, Concept, name_of_word
 from kg_thesaurus.relations.hierarchy import ancestors
 from kg_thesaurus.sources import descriptions as facts
 from kg_thesaurus.sources.descriptions import LINK, PREFIXES, SKOS, TYPE, Statement
@@ -20,7 +21,8 @@ RELATED = 10
 # A browser fetches all top concepts at once. Past this many, only those with children are such.
 MOST_LOOSE = 200
 LEAST_SHARE = 0.05  # of the words, for a language in which every concept must have a name
-_IN_SCHEME, _LABEL = SKOS + "inScheme", PREFIXES["rdfs"] + "label"
+_IN_SCHEME, _TOP_OF = SKOS + "inScheme", SKOS + "topConceptOf"
+_LABEL = PREFIXES["rdfs"] + "label"
 
 
 def turtle(source: Snapshot, options: ExportOptions) -> Iterator[str]:
@@ -28,6 +30,7 @@ def turtle(source: Snapshot, options: ExportOptions) -> Iterator[str]:
     scheme = _Scheme(source, options)
     yield HEAD
     yield about(scheme.uri("scheme"), scheme.own_statements())
+    yield from scheme.topics()
     for concept in scheme.concepts:
         yield about(scheme.uri(concept.name), scheme.statements(concept))
         yield from scheme.former_concepts(concept)
@@ -35,6 +38,10 @@ def turtle(source: Snapshot, options: ExportOptions) -> Iterator[str]:
         if not one.is_concept:
             yield about(one.key, scheme.without_loose_ends(one.statements))
     yield from scheme.collections()
+
+
+def _remark(text: str) -> Statement:
+    return Statement(SKOS + "editorialNote", text, "@en")
 
 
 class _Scheme:
@@ -57,8 +64,17 @@ class _Scheme:
                 if parent in self.concepts:
                     self._parents[child].append(parent)
                     self._children[parent].append(child)
+        self._tree = ConceptTree(source) if options.draft else None
+        self._suggested: dict[Concept, Concept] = {}
+        for child, (parent, standing) in self._tree.links.items() if self._tree else ():
+            if standing == SUGGESTED and child in self.concepts and parent in self.concepts:
+                self._add_suggested(child, parent)
         self._related = self._find_related(options)
         roots = [c for c in self.concepts if c not in self._parents and not c.is_deprecated]
+        self._topics = {
+            c: t for c in roots if self._tree and not c.is_imported and (t := self._tree.topic(c))
+        }
+        roots = [root for root in roots if root not in self._topics]
         self._top = dict.fromkeys(
             c for c in roots if len(roots) <= MOST_LOOSE or c in self._children or c.is_imported
         )
@@ -67,6 +83,27 @@ class _Scheme:
         common = (tag for tag, n in sorted(shares.items()) if n >= LEAST_SHARE * len(source.words))
         self._tags = [f"@{tag}" for tag in dict.fromkeys([source.header.language, *common])]
 
+    def _add_suggested(self, child: Concept, parent: Concept) -> None:
+        if child not in ancestors(self._parents, parent):  # through a second parent
+            self._suggested[child] = parent
+            self._parents[child].append(parent)
+            self._children[parent].append(child)
+
+    def topics(self) -> Iterator[str]:
+        """In a draft, a concept for each, so that a browser starts from them."""
+        under = defaultdict(list)
+        for concept, topic in self._topics.items():
+            under[topic].append(concept)
+        for topic, concepts in sorted(under.items()):
+            statements = [
+                Statement(TYPE, SKOS + "Concept", LINK),
+                *(Statement(p, self.uri("scheme"), LINK) for p in (_IN_SCHEME, _TOP_OF)),
+                *(Statement(facts.PREFERRED, f"[{topic.label}]", tag) for tag in self._tags),
+                _remark("A topic. It only groups concepts that have no broader one yet."),
+                *self._links(facts.NARROWER, concepts),
+            ]
+            yield about(self.uri(f"topic-{topic.id}"), statements)
+
     def uri(self, name: str) -> str:
         return uri_of(self._source.header.name, name, self._base)
 
@@ -74,6 +111,8 @@ class _Scheme:
         yield Statement(TYPE, SKOS + "ConceptScheme", LINK)
         yield from self._names(self._source.header.name)
         yield from self._links(SKOS + "hasTopConcept", self._top)
+        for topic in sorted(set(self._topics.values())):
+            yield Statement(SKOS + "hasTopConcept", self.uri(f"topic-{topic.id}"), LINK)
 
     def statements(self, concept: Concept) -> Iterator[Statement]:
         source = self._source
@@ -83,16 +122,21 @@ class _Scheme:
         found = concept_definition(
             concept, source.concepts, source.definitions, source.header.language
         )
-        if found and found.sure and found.file is not None:
+        if found and (found.sure or self._tree) and found.file is not None:
             yield Statement(
                 facts.DEFINITION, found.definition, f"@{self._word_languages[found.word]}"
             )
+            yield from [] if found.sure else [_remark("The definition is only suggested.")]
+        if parent := self._suggested.get(concept):
+            yield _remark(f"The broader concept “{parent.label}” is only suggested.")
+        if topic := self._topics.get(concept):
+            yield Statement(facts.BROADER, self.uri(f"topic-{topic.id}"), LINK)
         yield from self.without_loose_ends(concept.statements())
         yield from self._links(facts.BROADER, self._parents.get(concept, ()))
         yield from self._links(facts.NARROWER, self._children.get(concept, ()))
         yield from self._links(facts.RELATED, self._related.get(concept, ()))
         if concept in self._top:
-            yield Statement(SKOS + "topConceptOf", self.uri("scheme"), LINK)
+            yield Statement(_TOP_OF, self.uri("scheme"), LINK)
 
     def without_loose_ends(self, stated: Iterable[Statement]) -> Iterator[Statement]:
         """Less the links to concepts that are not exported, and an editor's "no definition"."""

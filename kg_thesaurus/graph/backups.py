@@ -21,6 +21,7 @@ from kg_thesaurus.text.languages import language_of
 
 def saved_header(stored: dict[str, Any]) -> Header:
     """The header. A damaged one is refused, since every later command would read it."""
+    stored = {"lexicon": "", **stored}  # the first backups of format 3 lack it
     blank = checked(Header(stored["name"], format=stored["format"]))
     if any(type(stored[key]) is not type(getattr(blank, key)) for key in fields_of(blank.format)):
         raise TypeError

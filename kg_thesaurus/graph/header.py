@@ -16,7 +16,7 @@ from kg_thesaurus.text.languages import DEFAULT, language_of
 FORMAT = 3
 _SINCE = {  # the format in which a field first appears
     **dict.fromkeys(("language", "pending", "remembered", "encoder"), 2),
-    **dict.fromkeys(("lemma_language", "ledger"), 3),
+    **dict.fromkeys(("lemma_language", "ledger", "lexicon"), 3),
 }
 _IN_JSON = ("settings", "remembered")
 DEFAULT_NAME = "default"
@@ -37,6 +37,7 @@ class Header:
     language: str = DEFAULT  # of most of the text
     lemma_language: str = DEFAULT  # of the words whose script does not tell their language
     encoder: str = ""  # the pretrained one that its lists were ranked with, if any
+    lexicon: str = ""  # the one that its relations were found with, if any
     build: str = ""  # the key of the last build that was written whole
     pending: str = ""  # the build that a sync is writing, or was when it died
     clustering: str = ""  # how the communities were found, and with what curation

@@ -86,7 +86,7 @@ def upgraded_header(header: Header) -> Header:
 
 def _from_format_2(writer: Writer, header: Header) -> Header:
     """Kept documents move into Neo4j, and reasons lose the rest of their sentences."""
-    for name in ("ledger", "lemma_language"):
+    for name in ("ledger", "lemma_language", "lexicon"):
         writer.repeat("internal/migrate_property", kind="thesaurus", name=name)
     writer.repeat("internal/migrate_property", kind="word", name="definition")
     changed = [

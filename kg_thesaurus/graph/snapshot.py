@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import astuple
 from functools import cached_property
@@ -39,11 +39,9 @@ Page = list[tuple[Word, list[EdgeRow]]]
 class Snapshot:
     """One thesaurus as an export reads it. Words are sorted, so that the bytes never vary."""
 
-    def __init__(
-        self, database: Database, header: Header, progress: Progress, readers: Executor
-    ) -> None:
+    def __init__(self, database: Database, header: Header, progress: Progress) -> None:
         self.database, self.header, self.progress = database, header, progress
-        self.prefix, self.readers = f"{header.name}/{owned.WORD.name}/", readers
+        self.prefix = f"{header.name}/{owned.WORD.name}/"
         self._texts: dict[str, str] = {}  # by element id
         self._whole = True
         self.keys: dict[str, str] = {}  # by text
@@ -88,10 +86,14 @@ class Snapshot:
         return concepts_from(self._counts, self._standing, self.suggestions[1], self.descriptions)
 
     @cached_property
+    def implied(self) -> list[tuple[str, str]]:
+        """The (narrower, broader) pairs of words that a loaded taxonomy implies."""
+        return implied_links(self.database, self.header, self.words, self.suggestions[1])
+
+    @cached_property
     def parents(self) -> dict[Concept, list[Concept]]:
         """Each concept's broader ones: decided, from a loaded taxonomy, and sure."""
-        known = implied_links(self.database, self.header, self.words, self.suggestions[1])
-        return self.concepts.parents(known)
+        return self.concepts.parents(self.implied)
 
     @cached_property
     def edits(self) -> TermEdits:
@@ -144,9 +146,12 @@ class Snapshot:
 
         length = min(depth or PAGE_EDGES, self.header.edges // max(1, self.header.words))
         batches = owned.batches(list(self.words), max(1, PAGE_EDGES // max(10, length)))
-        asked = (self.readers.submit(page, words) for words in batches)
-        coming = deque(islice(asked, READERS))
-        with self.progress.stage("Exporting", len(self.words)) as advance:
+        with (
+            ThreadPoolExecutor(READERS) as readers,
+            self.progress.stage("Exporting", len(self.words)) as advance,
+        ):
+            asked = (readers.submit(page, words) for words in batches)
+            coming = deque(islice(asked, READERS))
             while coming:
                 ready = coming.popleft().result()
                 coming.extend(islice(asked, 1))
@@ -205,7 +210,6 @@ def whole_header(database: Database, name: str) -> Header:
 def snapshot(database: Database, name: str, progress: Progress) -> Iterator[Snapshot]:
     """Read a thesaurus whole. It fails if a sync is running at the start, or has run by the end."""
     header = whole_header(database, name)
-    with ThreadPoolExecutor(READERS) as readers:
-        yield Snapshot(database, header, progress, readers)
+    yield Snapshot(database, header, progress)
     if choose_header(database, name) != header:
         raise RefusedError(f"A sync changed '{name}' during the export. Run the export again.")

@@ -80,7 +80,7 @@ def records_of(database: Database, header: Header, word: str) -> list[ConceptRec
         ]
         notes = concept.statements(*facts.NOTES, facts.DEFINITION)
         return ConceptRecord(
-            _shown(concept),
+            concept.label,
             stored.uri_of(name, concept.name),
             concept.terms,
             labels,
@@ -88,8 +88,8 @@ def records_of(database: Database, header: Header, word: str) -> list[ConceptRec
             definition.confidence if definition else None,
             _remarks(s for s in notes if s.value not in ("", definition and definition.definition)),
             _remarks(concept.statements(*facts.MATCHES.values())),
-            sorted(map(_shown, parents.get(concept, ()))),
-            sorted(_shown(child) for child, own in parents.items() if concept in own),
+            sorted(parent.label for parent in parents.get(concept, ())),
+            sorted(child.label for child, own in parents.items() if concept in own),
             concept.is_deprecated,
             [stored.uri_of(name, heir) for heir in heirs],
         )
@@ -126,7 +126,7 @@ def concept_definition(
         one for one in stated if one.kind != facts.LINK and primary(one.language) in ("", language)
     ]:
         text = max(own, key=lambda one: one.at or "").value
-        return Definition(_shown(concept), text, 1.0, True) if text else None
+        return Definition(concept.label, text, 1.0, True) if text else None
     candidates = [found[t] for t in concept.terms if t in found and len(concepts.of[t]) == 1]
     return max(candidates, key=lambda one: one.confidence, default=None)
 
@@ -165,11 +165,6 @@ def definitions(database: Database, header: Header, word: str | None) -> list[De
         *filter(None, decided),
         *(definition_of(*row) for row in rows["rows"] if row[0] not in settled),
     ]
-
-
-def _shown(concept: Concept) -> str:
-    preferred = (one.value for one in concept.statements(facts.PREFERRED))
-    return concept.terms[0] if concept.terms else next(preferred, concept.name)
 
 
 def _remarks(statements: Iterable[Statement]) -> list[Remark]:

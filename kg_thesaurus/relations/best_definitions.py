@@ -18,8 +18,8 @@ SHORTEST = 12  # bytes, once any secret is left out
 STRUCTURAL = 0.95  # from this chance, the authors have said that it is a definition
 
 
-def find_definitions(corpus: Corpus) -> list[Definition]:
-    """The likeliest definition of each word that has one. Of equals, the earlier wins."""
+def best_definitions(corpus: Corpus) -> np.ndarray:
+    """The likeliest row of DEFINING for each word that has one. Of equals, the earlier wins."""
     found = np.concatenate([corpus.defining, *_of_other_forms(corpus)])
     features = corpus.term_features[found["word"]]
     specificity = (
@@ -34,12 +34,18 @@ def find_definitions(corpus: Corpus) -> list[Definition]:
     chances = (odds / (1 + odds)).round(3)
     order = np.lexsort((_depths(corpus, found["sentence"]), -chances, found["word"]))
     best = order[np.unique(found["word"][order], return_index=True)[1]]
-    best = best[chances[best] >= LEAST]
-    spans = [range(start, start + length) for _, start, length, _ in found[best].tolist()]
+    found["chance"] = chances
+    return found[best[chances[best] >= LEAST]]
+
+
+def find_definitions(corpus: Corpus) -> list[Definition]:
+    """The same, quoted."""
+    found = best_definitions(corpus)
+    spans = [range(start, start + length) for _, start, length, _ in found.tolist()]
     wanted = sorted({sentence for span in spans for sentence in span})
     quotes = dict(zip(wanted, corpus.quote(np.array(wanted, np.int64)), strict=True))
     definitions = []
-    for word, span, chance in zip(found["word"][best], spans, chances[best].tolist(), strict=True):
+    for word, span, chance in zip(found["word"], spans, found["chance"].tolist(), strict=True):
         joint = "" if corpus.word_grammars[word].unspaced else " "
         text, (_, file, document) = joint.join(quotes[n][0] for n in span), quotes[span[0]]
         quoted = without_secrets(text), chance, chance >= SURE, file, document.id

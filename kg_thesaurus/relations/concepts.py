@@ -7,14 +7,18 @@ term of several. Equivalence never chains through such a word, or across a denia
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import product
+from typing import NamedTuple
 from urllib.parse import quote
 
 from kg_thesaurus.relations.hierarchy import hierarchy
 from kg_thesaurus.relations.relation import EQUIVALENCES, Relation
-from kg_thesaurus.sources.descriptions import BROADER, Description, Statement
+from kg_thesaurus.sources.descriptions import BROADER, PREFERRED, Description, Statement
 
 MOST_SUGGESTED = 8  # terms that suggestions may join into one concept
+LEAST_IN_TREE = 0.32  # the confidence of a suggested parent
+DECIDED, SURE, SUGGESTED = "decided", "sure", "suggested"
 
 
 @dataclass(eq=False)
@@ -40,10 +44,23 @@ class Concept:
         """Whether it is no longer to be used."""
         return any(one.is_deprecated for one in self.descriptions)
 
+    @property
+    def label(self) -> str:
+        """What to show it as."""
+        preferred = (one.value for one in self.statements(PREFERRED))
+        return self.terms[0] if self.terms else next(preferred, self.name)
+
     def statements(self, *predicates: str) -> list[Statement]:
         """All that is stated of it, or only with these predicates."""
         every = (one for description in self.descriptions for one in description.statements)
         return [one for one in every if not predicates or one.predicate in predicates]
+
+
+class Link(NamedTuple):
+    """A concept's place in the tree."""
+
+    parent: Concept
+    standing: str  # decided, sure or suggested
 
 
 def name_of_word(key: str) -> str:
@@ -66,6 +83,11 @@ class Concepts:
         descriptions: Iterable[Description],
     ) -> None:
         self._relations = [r for r in relations if r.sure and r.word1 in words and r.word2 in words]
+        self._suggested = [
+            r
+            for r in relations
+            if r.relation == "broader" and not r.sure and words.keys() >= {*r.words}
+        ]
         self.of: dict[str, list[Concept]] = {text: [] for text in words}
         self._wordless: list[Concept] = []
         self._describe([one for one in descriptions if one.is_concept])
@@ -131,6 +153,33 @@ class Concepts:
         for child, parent in sorted(links, key=lambda link: (link[0].name, link[1].name)):
             parents[child].append(parent)
         return dict(parents)
+
+    def tree(
+        self, known: Iterable[tuple[str, str]] = (), *, sure: bool = False
+    ) -> dict[Concept, Link]:
+        """The firmest parent of each concept that has any. Unless `sure`, it may be suggested."""
+        parents, decided = self.parents(known), set(self.decided_links)
+        ranks = {r.words: place for place, r in enumerate(self._relations)}
+
+        def order(child: Concept, parent: Concept) -> tuple[bool, int]:
+            pairs = product(child.terms, parent.terms)
+            return (child, parent) not in decided, min((ranks.get(p, -1) for p in pairs), default=0)
+
+        links = [
+            (child, parent, DECIDED if (child, parent) in decided else SURE)
+            for child, own in parents.items()
+            for parent in sorted(own, key=partial(order, child))
+        ]
+        likely = [r.words for r in self._suggested if r.confidence >= LEAST_IN_TREE and not sure]
+        links += [(*link, SUGGESTED) for link in self._between_concepts(likely)]
+        tree: dict[Concept, Link] = {}
+        for child, parent, standing in links:
+            top = parent
+            while child not in tree and top in tree:
+                top = tree[top].parent
+            if child not in tree and top is not child:
+                tree[child] = Link(parent, standing)
+        return tree
 
     def _between_concepts(self, pairs: list[tuple[str, str]]) -> Iterator[tuple[Concept, Concept]]:
         for child, parent in (map(self.main, pair) for pair in pairs):

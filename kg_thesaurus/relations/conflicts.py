@@ -3,29 +3,33 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from kg_thesaurus.relations.hierarchy import ancestors, hierarchy
+from kg_thesaurus.relations.hierarchy import acyclic, ancestors
 from kg_thesaurus.relations.relation import Relation
 
-SURE = 0.9
+SURE, LONG_SHOT = 0.9, 0.25  # a synonym under the second gives way to any other relation
 TAXONOMY_ODDS = 20  # by which a loaded taxonomy that agrees raises the odds of a suggestion
 
 
 def settle(links: Iterable[Relation]) -> list[Relation]:
     """Keep one relation for each pair: an abbreviation, or else the surest and likeliest.
 
-    Of the broader relations, those go that would close a cycle or that a chain of others implies.
+    Of the broader relations, those go that would close a cycle. One that a chain implies stays,
+    since an editor may reject a link of that chain.
     """
     best: dict[frozenset[str], Relation] = {}
-    for link in sorted(
-        links, key=lambda x: (x.relation != "abbreviation", not x.sure, -x.confidence, x)
-    ):
+    for link in sorted(links, key=_precedence):
         if link.word1 != link.word2:
             best.setdefault(frozenset(link.words), link)
     upward = [link for link in best.values() if link.relation == "broader"]
-    kept = hierarchy((link.words for link in upward), {link.words for link in upward if link.sure})
+    kept = {(a, b) for a, own in acyclic(link.words for link in upward).items() for b in own}
     return sorted(
         link for link in best.values() if link.relation != "broader" or link.words in kept
     )
+
+
+def _precedence(link: Relation) -> tuple[object, ...]:
+    is_long_shot = link.relation == "synonym" and link.confidence < LONG_SHOT
+    return link.relation != "abbreviation", not link.sure, is_long_shot, -link.confidence, link
 
 
 def weighed(

@@ -1,50 +1,41 @@
 """Make links to broader terms into a hierarchy: no cycle, and no link that a chain implies."""
 
-from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
 
 
-def hierarchy(
-    links: Iterable[tuple[Node, Node]], firm: Collection[tuple[Node, Node]] = ()
-) -> set[tuple[Node, Node]]:
-    """The (narrower, broader) links to keep. Of those that form a cycle, the earlier ones win.
-
-    A `firm` link does not give way to a chain that is not firm; that chain is broken instead.
-    """
-    parents: defaultdict[Node, dict[Node, None]] = defaultdict(dict)
+def acyclic(links: Iterable[tuple[Node, Node]]) -> dict[Node, dict[Node, None]]:
+    """Each node's parents, from (narrower, broader) links. In a cycle, the earlier ones win."""
+    parents: dict[Node, dict[Node, None]] = {}
+    inner: set[Node] = set()
     for child, parent in links:
-        if child != parent and child not in _ways_up(parents, [parent]):
-            parents[child][parent] = None
-    for child in [node for node, own in parents.items() if len(own) > 1]:
-        for parent in list(parents[child]):
-            while parent in parents[child]:
-                below = _ways_up(parents, [other for other in parents[child] if other != parent])
-                if parent not in below:
-                    break
-                chain = [parent]
-                while chain[-1] in below:
-                    chain.append(below[chain[-1]])
-                steps = zip([*chain[1:], child], chain, strict=True)
-                weak = [step for step in steps if step not in firm and (child, parent) in firm]
-                narrower, broader = weak[-1] if weak else (child, parent)
-                del parents[narrower][broader]
-    return {(child, parent) for child, own in parents.items() for parent in own}
+        if child != parent and not (child in inner and child in ancestors(parents, parent)):
+            parents.setdefault(child, {})[parent] = None
+            inner.add(parent)
+    return parents
+
+
+def hierarchy(links: Iterable[tuple[Node, Node]]) -> set[tuple[Node, Node]]:
+    """The links of `acyclic`, less those that a chain of others implies."""
+    parents, kept = acyclic(links), set[tuple[Node, Node]]()
+    for child, own in parents.items():
+        implied = _above(parents, list(own)) if len(own) > 1 else ()
+        kept.update((child, parent) for parent in own if parent not in implied)
+    return kept
 
 
 def ancestors(parents: Mapping[Node, Iterable[Node]], node: Node) -> Collection[Node]:
     """Every node above this one."""
-    return _ways_up(parents, [node]).keys()
+    return _above(parents, [node])
 
 
-def _ways_up(parents: Mapping[Node, Iterable[Node]], starts: list[Node]) -> dict[Node, Node]:
-    """Each node above `starts`, with a node just below it on a way there."""
-    below: dict[Node, Node] = {}
-    for node in (waiting := list(starts)):
+def _above(parents: Mapping[Node, Iterable[Node]], waiting: list[Node]) -> Collection[Node]:
+    found: dict[Node, None] = {}
+    for node in waiting:
         for parent in parents.get(node, ()):
-            if parent not in below:
-                below[parent] = node
+            if parent not in found:
+                found[parent] = None
                 waiting.append(parent)
-    return below
+    return found

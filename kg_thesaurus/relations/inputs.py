@@ -10,8 +10,12 @@ import numpy as np
 
 from kg_thesaurus._runtime.workers import Workers
 from kg_thesaurus.corpus.model import Corpus
-from kg_thesaurus.measures.evidence import Evidence
 from kg_thesaurus.measures.occurrences import Text, Uses
+from kg_thesaurus.measures.space import Space
+from kg_thesaurus.relations.best_definitions import best_definitions
+from kg_thesaurus.relations.encoded import Encoded
+from kg_thesaurus.relations.wordnet.index import WordNet
+from kg_thesaurus.relations.wordnet.senses import WordSenses, word_senses
 
 PASSAGE = 40  # sentences. A longer document is several passages, so one big file will do
 CHUNK_TOKENS = 2_000_000
@@ -37,16 +41,25 @@ class RelationInputs:
     """A whole corpus, once its lists are ranked."""
 
     corpus: Corpus
-    evidence: Evidence
+    space: Space  # the text's own, without an encoder's vectors
     # Each word's list, best first, as columns of pairs: word a lists word b.
     a: np.ndarray
     b: np.ndarray
-    similarity: np.ndarray
-    # By word, the encoder's unit vector. It is zero for a word in a language that the encoder does
-    # not serve, and the array has no columns without an encoder.
-    vectors: np.ndarray
+    similarity: np.ndarray  # in the text
+    encoder: Encoded | None = None
+    wordnet: WordNet | None = None
     workers: Workers = field(default_factory=Workers)
     streams: Streams | None = None  # how a worker in another process gets the corpus's tokens
+
+    @cached_property
+    def senses(self) -> WordSenses | None:
+        """WordNet's senses of the words, if it is used."""
+        return self.wordnet and word_senses(self.wordnet, self.corpus, self.space.topics)
+
+    @cached_property
+    def definitions(self) -> np.ndarray:
+        """The best row of DEFINING for each word that has one."""
+        return best_definitions(self.corpus)
 
     @cached_property
     def passages(self) -> np.ndarray:

@@ -41,6 +41,7 @@ async def export(
     top: Annotated[int | None, Query(ge=1, le=2**31, description="Only the best terms.")] = None,
     pos: Pos = None,
     base_uri: Annotated[str | None, Query(max_length=500, description="For skos.")] = None,
+    draft: Annotated[bool, Query(description="For skos.")] = False,
 ) -> StreamingResponse:
     """The thesaurus, with its curation, for another program. During a sync it is refused."""
     options = {"n": n, "min_score": min_score, "top": top, "pos": pos, "base_uri": base_uri}
@@ -48,7 +49,7 @@ async def export(
         # Written whole first, since an export that fails late must not look like a download.
         file = on_failure.enter_context(tempfile.TemporaryFile())
         await catalogue(request).read(
-            thesaurus, lambda t: t.export(format_, file, **options), "exporting"
+            thesaurus, lambda t: t.export(format_, file, draft=draft, **options), "exporting"
         )
         on_failure.pop_all()
     ending, kind = FILES[format_]

@@ -11,6 +11,7 @@ from kg_thesaurus.lookups.completions import Completion
 from kg_thesaurus.lookups.concepts import ConceptRecord
 from kg_thesaurus.lookups.concordance import Line
 from kg_thesaurus.lookups.explanations import Explanation
+from kg_thesaurus.lookups.hierarchy import Branch
 from kg_thesaurus.lookups.pair_scores import Similarity
 from kg_thesaurus.lookups.pictures.model import Picture
 from kg_thesaurus.lookups.search.engine_queries import Expansion
@@ -79,6 +80,29 @@ async def relations(
     """A word's typed relations, or every word's: the decided first, and then the surest."""
     found = await served.read(lambda t: t.relations(word, relation=relation, sure=sure))
     return [r for r in found if not (undecided and r.decided)][offset : offset + n]
+
+
+@router.get("/suggestions")
+async def suggestions(
+    served: Served,
+    relation: models.RelationType | None = None,
+    sure: Annotated[bool, Query(description="Also the sure ones, which come last.")] = True,
+    n: Rows = 50,
+    offset: Annotated[int, Query(ge=0)] = 0,
+) -> list[Relation]:
+    """The review queue: the undecided relations, in the order that is worth an editor's time."""
+    return (await served.read(lambda t: t.suggestions(relation, sure=sure)))[offset : offset + n]
+
+
+@router.get("/hierarchy")
+async def hierarchy(
+    served: Served,
+    word: OptionalWord = None,
+    top: Annotated[int | None, Query(ge=1, le=2**31, description="Only the best concepts.")] = None,
+    sure: bool = False,
+) -> list[Branch]:
+    """The tree of concepts, depth first: whole, or above and below a word."""
+    return await served.read(lambda t: t.hierarchy(word, top=top, sure=sure))
 
 
 @router.get("/definitions")

@@ -1,7 +1,6 @@
 """Taxonomies: WordNet's database files, SKOS, or a table of child and parent."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import zip_longest
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kg_thesaurus.errors import InputError
-from kg_thesaurus.sources import files, skos, tables
+from kg_thesaurus.sources import files, skos, tables, wordnet
 from kg_thesaurus.sources.descriptions import BROADER
 from kg_thesaurus.sources.lists import checked_word
 from kg_thesaurus.text.normalise import fold
@@ -64,22 +63,16 @@ def _check_acyclic(path: Path, concepts: dict[str, Concept]) -> None:
 
 
 def _wordnet(folder: Path) -> Iterator[tuple[str, Concept]]:
+    def lines_of(name: str) -> Iterator[str]:
+        with files.open_text(folder / name, "utf-8") as text:
+            yield from text
+
     parents: dict[str, list[str]] = {}
-    for name, letter in (("noun", "n"), ("verb", "v"), ("adj", "a"), ("adv", "r")):
-        with files.open_text(folder / f"data.{name}", "utf-8") as text:
-            for line in text:
-                if line.startswith(" "):  # the licence
-                    continue
-                fields = line.partition(" | ")[0].split()
-                key, end = f"{fields[0]}-{letter}", 4 + 2 * int(fields[3], 16)
-                labels = [
-                    re.sub(r"\(\w+\)$", "", word).replace("_", " ") for word in fields[4:end:2]
-                ]
-                pointers = (fields[end + 1 + 4 * i :][:3] for i in range(int(fields[end])))
-                above = [f"{to}-{pos}" for symbol, to, pos in pointers if symbol in ("@", "@i")]
-                # WordNet 3.0 itself has two verbs that are each other's hypernym.
-                parents[key] = [up for up in dict.fromkeys(above) if key not in parents.get(up, ())]
-                yield key, Concept(labels, parents[key])
+    for key, words, pointers, _ in wordnet.read_synsets(lines_of):
+        above = dict.fromkeys(to for symbol, to in pointers if symbol in wordnet.HYPERNYMS)
+        # WordNet 3.0 itself has two verbs that are each other's hypernym.
+        parents[key] = [up for up in above if key not in parents.get(up, ())]
+        yield key, Concept(words, parents[key])
 
 
 def _skos(path: Path, encoding: str | None) -> dict[str, Concept]:

@@ -160,5 +160,6 @@ def _identify(groups: Sequence[np.ndarray], keys: np.ndarray, last: History | No
 
 
 def _prominence(word: Word) -> float:
-    """How well a word would label a community: more so if it is frequent, and a term."""
-    return math.log(2 + (word.count or 0)) ** 2 * (0.02 + (word.termhood or 0.0))
+    """How well a word would label a community: more so if it is frequent, a term and a noun."""
+    merit = 0.001 + (word.termhood or 0.0) ** 3
+    return math.log(2 + (word.count or 0)) ** 2 * merit * (1 if word.pos in (None, "noun") else 0.3)

@@ -14,7 +14,7 @@ from kg_thesaurus.graph.stored import Curation, StoredGraph
 from kg_thesaurus.options import DEFAULT_ENCODER, Target
 from kg_thesaurus.sources import in_memory, inputs
 from kg_thesaurus.sources.formats import Reading
-from kg_thesaurus.sync import document_links, graph_update, guards, stages, term_vectors
+from kg_thesaurus.sync import document_links, graph_update, guards, lexicons, stages, term_vectors
 from kg_thesaurus.sync.corpus_sources import Gathered, Request, Sources
 from kg_thesaurus.sync.saved_settings import declared
 from kg_thesaurus.sync.session import Session, begin
@@ -33,6 +33,7 @@ class CorpusOptions:
     # Files for `terms`, `stop_words`, `protected` and `variants`. Later syncs read them again.
     lists: Mapping[str, Path] = field(default_factory=dict)
     encoder: str | None = None  # a model on the hub, a folder, or "none"
+    wordnet: bool | None = None  # for English relations. By default yes, unless the encoder is none
 
 
 def corpus(
@@ -66,6 +67,8 @@ def corpus(
         guards.check_group(len(words.terms or ()))
         settings.value("skip_unreadable", options.skip_unreadable, False)  # for `kgt sync` alone
         encoder = term_vectors.chosen_encoder(session, settings, options.encoder)
+        wordnet = settings.value("wordnet", options.wordnet)
+        wordnet = encoder != term_vectors.NONE if wordnet is None else wordnet
         shown = words.summary() | {name: v for name, v in vars(sources.reading).items() if v}
         shown |= {"encoder": encoder} if encoder != DEFAULT_ENCODER else {}
         with (
@@ -75,7 +78,9 @@ def corpus(
             header = declared(
                 session, settings, "corpus", documents.sources, shown, documents.covered
             )
-            summary = _pipeline(session, header, documents, words, encoder, workers)
+            summary = _pipeline(
+                session, header, documents, words, encoder, workers, wordnet=wordnet
+            )
         session.kept.sweep(session.writer)
         return summary
 
@@ -87,6 +92,8 @@ def _pipeline(
     words: WordSettings,
     encoder: str,
     workers: Workers,
+    *,
+    wordnet: bool,
 ) -> Summary:
     """documents → tokens → terms → lists → relations, communities → graph."""
     curation = session.curation()
@@ -95,11 +102,14 @@ def _pipeline(
         tokens = stages.tokens(session, documents, choices, workers)
         terms = stages.terms(session, documents, tokens, choices, workers)
     lists = stages.lists(session, header, terms, encoder, workers)
-    header = replace(header, encoder=lists.encoder)
+    lexicon = lexicons.WORDNET if wordnet and terms.is_english else ""
+    if lexicon and not stages.relations_folder(session, lists, lexicon).exists():
+        lexicon = lexicon if lexicons.load(session) else ""
+    header = replace(header, encoder=lists.encoder, lexicon=lexicon)
     results = {
         TERMS: terms.folder,
         LISTS: lists.folder,
-        RELATIONS: stages.relations_folder(session, lists),
+        RELATIONS: stages.relations_folder(session, lists, lexicon),
     }
     build = digest(
         results[RELATIONS].name, header.sources, sorted(header.settings.items()), curation.edits
@@ -118,7 +128,7 @@ def _pipeline(
         session, header, documents.nodes, terms.folder, len(draft.lists.targets)
     )
     adopted = graph_update.adopt(session, header, draft, may_shrink=documents.drops_sources)
-    with stages.relations(session, terms, lists, draft, workers) as relations:
+    with stages.relations(session, terms, lists, lexicon, draft, workers) as relations:
         tree = graph_update.cluster(session, adopted)
         header, changes = graph_update.write(session, adopted, build, tree, relations)
     header = document_links.update(session, header, adopted.graph, documents.nodes, terms.folder)

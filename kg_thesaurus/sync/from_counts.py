@@ -78,7 +78,11 @@ def _from_table(session: Session, header: Header, table: count_tables.CountTable
     from kg_thesaurus.cache.build import Build
     from kg_thesaurus.sync import ranked_lists
 
-    cache, progress, header = session.cache, session.progress, replace(header, encoder="")
+    cache, progress, header = (
+        session.cache,
+        session.progress,
+        replace(header, encoder="", lexicon=""),
+    )
     guards.note_lookalikes(table.words, progress)
     guards.confirm_loss(session.kept.ledger.batches, progress)
     session.kept.ledger = Ledger()

@@ -26,7 +26,7 @@ NAMES = (
     *READING,
     *CLUSTERING,
     *("measure", "encoder", "documents", "skip_unreadable", "field", "spice", "rate", "timeout"),
-    "link_documents",
+    *("link_documents", "wordnet"),
 )
 _GROUPS = {"all": NAMES, "clustering": CLUSTERING, "protect": ("protected",)}
 

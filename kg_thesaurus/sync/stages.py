@@ -10,7 +10,6 @@ import importlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,7 +25,7 @@ from kg_thesaurus.graph.header import Header
 from kg_thesaurus.relations.relation import Relation, renamed
 from kg_thesaurus.sources import inputs
 from kg_thesaurus.sources.documents import SPOOL
-from kg_thesaurus.sync import term_vectors
+from kg_thesaurus.sync import lexicons, term_vectors
 from kg_thesaurus.sync.corpus_sources import Gathered
 from kg_thesaurus.sync.saved_settings import SCORE, measure_of
 from kg_thesaurus.sync.session import Session
@@ -34,6 +33,9 @@ from kg_thesaurus.sync.session import Session
 if TYPE_CHECKING:
     from kg_thesaurus.cache.build import Build
     from kg_thesaurus.corpus.listings import ShardIndex
+    from kg_thesaurus.relations.wordnet.index import WordNet
+
+ENGLISH = "en"
 
 
 class WordChoices(NamedTuple):
@@ -59,6 +61,11 @@ class SavedTerms(NamedTuple):
     key: str
     folder: Path
     tokens: SavedTokens | None = None  # if this sync made it from them
+
+    @property
+    def is_english(self) -> bool:
+        """Whether most of its words are, and were not given as a list."""
+        return (self.folder / ENGLISH).exists()
 
 
 @dataclass
@@ -143,6 +150,8 @@ def terms(
         corpus.save(folder)
         known = [*choices.pinned, *corpus.vocabulary.texts, *corpus.vocabulary.terms.values()]
         (folder / "words.json").write_bytes(orjson.dumps([key, known]))
+        if term_vectors.served_words(corpus.vocabulary, ENGLISH) is not None:
+            (folder / ENGLISH).touch()
     return SavedTerms(key, result, tokens)
 
 
@@ -175,19 +184,25 @@ def lists(
     return SavedLists(key, result, used, (draft, vectors))
 
 
-def relations_folder(session: Session, lists: SavedLists) -> Path:
+def relations_folder(session: Session, lists: SavedLists, lexicon: str) -> Path:
     """Where the result of `relations` is saved."""
-    return session.cache.result(RELATIONS, RELATIONS.key(lists.key))
+    return session.cache.result(RELATIONS, RELATIONS.key(lists.key, lexicon))
 
 
 @contextmanager
 def relations(
-    session: Session, terms: SavedTerms, lists: SavedLists, draft: Draft, workers: Workers
+    session: Session,
+    terms: SavedTerms,
+    lists: SavedLists,
+    lexicon: str,
+    draft: Draft,
+    workers: Workers,
 ) -> Iterator[Callable[[], Found]]:
     """Find relations and definitions on a thread while the block runs. It gets a way to wait."""
     from kg_thesaurus.cache.build import Build
 
-    result, keys = relations_folder(session, lists), dict(zip(draft.texts, draft.keys, strict=True))
+    result = relations_folder(session, lists, lexicon)
+    keys = dict(zip(draft.texts, draft.keys, strict=True))
 
     def saved() -> Found:
         definitions = orjson.loads((result / "definitions.json").read_bytes())
@@ -206,11 +221,13 @@ def relations(
         else term_vectors.encode_words(session, words, lists.encoder, workers)
     )
 
+    wordnet = lexicons.load(session) if lexicon else None
+
     def work() -> Found:
         from kg_thesaurus.relations.best_definitions import find_definitions
 
         defined = {keys[d.word]: stored_form(d) for d in find_definitions(corpus) if d.word in keys}
-        found = [] if words.terms else _found_relations(build, draft, vectors, workers)
+        found = [] if words.terms else _found_relations(build, draft, vectors, wordnet, workers)
         with session.cache.filling(result) as folder:
             rows = [[*relation.words, *relation.evidence] for relation in found]
             (folder / "relations.json").write_bytes(orjson.dumps(rows))
@@ -228,29 +245,19 @@ def saved_relations(folder: Path) -> list[Relation]:
 
 
 def _found_relations(
-    build: Build, draft: Draft, vectors: np.ndarray | None, workers: Workers
+    build: Build,
+    draft: Draft,
+    vectors: np.ndarray | None,
+    wordnet: WordNet | None,
+    workers: Workers,
 ) -> list[Relation]:
     from threadpoolctl import threadpool_limits
 
-    from kg_thesaurus.cache.build import load_streams
-    from kg_thesaurus.measures import pairs
     from kg_thesaurus.relations.all_finders import find_relations
-    from kg_thesaurus.relations.inputs import RelationInputs
+    from kg_thesaurus.sync.relation_inputs import relation_inputs
 
-    corpus, evidence = build.corpus, build.evidence()
-    assert corpus is not None
-    a, b, similarity = draft.lists.sources, draft.lists.targets, draft.lists.values["similarity"]
     with threadpool_limits(1):
-        if vectors is None:
-            vectors = np.zeros((corpus.size, 0), np.float32)
-        else:  # the finders weigh the text's evidence and the encoder's apart
-            evidence.space = replace(evidence.space, embeddings=None)
-            *distinct, places = pairs.unordered(a, b, corpus.size)
-            similarity = pairs.by_pairs(evidence.space.similarity, workers, *distinct)[places]
-        streams = partial(load_streams, build.folder, corpus.size)
-        return find_relations(
-            RelationInputs(corpus, evidence, a, b, similarity, vectors, workers, streams)
-        )
+        return find_relations(relation_inputs(build, draft.lists, vectors, wordnet, workers))
 
 
 def _terms_folder(

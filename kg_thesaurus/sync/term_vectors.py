@@ -39,6 +39,12 @@ def encoder_version(name: str) -> str | None:
     return files.digest if files else None
 
 
+def served_words(words: Vocabulary, language: str) -> np.ndarray | None:
+    """A mask of the words in a language; or None, if they are few or were given as a list."""
+    served = np.array([tag.startswith(language) for tag in words.languages])
+    return None if words.terms or served.mean() < LEAST_SERVED else served
+
+
 def encode_words(
     session: Session, words: Vocabulary, name: str, workers: Workers
 ) -> np.ndarray | None:
@@ -48,9 +54,8 @@ def encode_words(
     """
     from kg_thesaurus.encoders import models, vectors
 
-    language = DEFAULT_ENCODER_LANGUAGE if name == DEFAULT_ENCODER else ""
-    served = np.array([tag.startswith(language) for tag in words.languages])
-    if name in (NONE, "") or words.terms or served.mean() < LEAST_SERVED:
+    served = served_words(words, DEFAULT_ENCODER_LANGUAGE if name == DEFAULT_ENCODER else "")
+    if name in (NONE, "") or served is None:
         return None
     try:
         encoder = models.load(name, session.progress)
@@ -63,7 +68,7 @@ def encode_words(
             f"{error} This thesaurus is made from the text alone. To try again: kgt sync --replace"
         )
         return None
-    texts = [text for text, own in zip(words.texts, served, strict=True) if own]
+    texts = [encoder.query_prompt + t for t, own in zip(words.texts, served, strict=True) if own]
     with session.progress.stage("Encoding terms", len(texts)) as advance:
         found = vectors.cached_vectors(encoder, texts, session.cache.vectors, workers, advance)
     encoded = np.zeros((len(served), found.shape[1]), np.float32)

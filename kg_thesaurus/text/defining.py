@@ -18,7 +18,7 @@ IN_GLOSSARY = 0.97
 UNDER = {BlockKind.TITLE: (0.8, 0.6), BlockKind.HEADING: (0.65, 0.45), BlockKind.TERM: (0.7, 0.65)}
 # The odds on a cue rise if its term heads the section, is emphasised, or opens the document.
 HEADED, EMPHASISED, OPENING = 4, 3, 2
-LEAST = 0.3
+LEAST, OUTRIGHT = 0.3, 0.85
 OPENING_BLOCKS = 6  # after a heading, captions and pictures may come before its first sentence
 SHORT, LONGEST_ENTRY = 60, 350  # characters. A short opening takes the next sentence with it
 _IS_SENTENCE = re.compile(r".{12,}[.。!:)]$")
@@ -26,14 +26,15 @@ _LEAD = re.compile(r"(.{2,40}?)(?::| [-–—]) (?=.{15})")  # git-rebase - Reap
 
 
 class Defining(NamedTuple):
-    """Sentences that may define a term."""
+    """Sentences that may define a term, or give it another name."""
 
     sentence: int  # the first, counted in its document or in the corpus
     length: int
     chance: float
     phrases: list[str]  # as in a Cue
     is_worded: bool  # it was found by its wording, and not by the document's structure
-    is_title: bool = False  # as in a Cue
+    is_title: bool = False  # this and the next are as in a Cue
+    others: Sequence[str] = ()
 
 
 def find_defining(blocks: Sequence[Block], prose: Sentences, tag: str | None) -> list[Defining]:
@@ -42,15 +43,31 @@ def find_defining(blocks: Sequence[Block], prose: Sentences, tag: str | None) ->
     unspaced = languages.get(languages.SEGMENTED).grammar
     blocks = [block for block in blocks if block.kind != BlockKind.CODE]
     found, odds = [], list(_odds_by_sentence(blocks, prose))
+    defined = ""  # by the sentence before
+
+    def grammar_of(sentence: str) -> Grammar:
+        return unspaced if not sentence.isascii() and CJK.search(sentence) else spaced
+
+    def naming(number: int, cue: Cue) -> Defining:
+        return Defining(number, 1, cue.chance, cue.phrases, True, others=cue.others)
+
     for number, sentence in enumerate(prose.shown):
-        grammar = unspaced if not sentence.isascii() and CJK.search(sentence) else spaced
+        grammar = grammar_of(sentence)
+        found += [naming(number, cue) for cue in grammar.other_names.cues(sentence)]
+        if defined:
+            found += [naming(number, cue) for cue in grammar.other_names.under(defined, sentence)]
+        defined = ""
         for cue in grammar.definitions.cues(sentence):
             factor = odds[number].get(cue.phrases[0].lower(), 1) if blocks else 1
             chance = raised(cue.chance, factor * (OPENING if number < 2 else 1))
+            defined = cue.phrases[0] if chance >= OUTRIGHT and grammar.unspaced else defined
             if chance >= LEAST:
                 found.append(Defining(number, 1, chance, cue.phrases, True, cue.is_title))
     for number, length, cue in _by_structure(blocks, prose, (spaced, unspaced)):
-        found += [Defining(number, length, cue.chance, cue.phrases, False)] if length else []
+        if length:
+            found.append(Defining(number, length, cue.chance, cue.phrases, False))
+            names = grammar_of(sentence := prose.shown[number]).other_names
+            found += [naming(number, own) for own in names.under(cue.phrases[0], sentence)]
     return found
 
 

@@ -34,6 +34,7 @@ class WordClass(Enum):
     GENITIVE = auto()  # joined keys that a rephrasing drops: the "ofthe" in cancer of the lung
     ARTICLE = auto()
     COPULA = auto()  # is
+    POINTER = auto()  # this
     # In the noun phrases and lists around a Hearst pattern:
     OPENER = auto()  # an article or a quotation mark
     COMMA = auto()
@@ -105,6 +106,7 @@ class Cue(NamedTuple):
     phrases: list[str]  # what that may be, the likeliest first. Only a noun phrase will do
     chance: float  # that the sentence does define it
     is_title: bool = False  # its capitals show where the phrase starts and ends
+    others: Sequence[str] = ()  # if it gives another name and no definition: what that may be
 
 
 class Grammar:
@@ -118,6 +120,7 @@ class Grammar:
     synonym_source = ""  # what `synonym_groups` reads, as a reason names it
     abbreviations: ModuleType  # with CUES, in_brackets(sentence) and stated(sentence)
     definitions: ModuleType  # with cues(sentence), which yields each Cue, and POINTS_BACK
+    other_names: ModuleType  # with cues(sentence) and under(term, sentence)
 
     def tag(
         self,

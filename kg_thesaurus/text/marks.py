@@ -74,6 +74,11 @@ def kinds_of(layout: np.ndarray) -> np.ndarray:
     return layout & 15
 
 
+def depths_of(layout: np.ndarray) -> np.ndarray:
+    """The depth in each `layout_code`."""
+    return layout >> 5
+
+
 def sentences_of(blocks: Sequence[Block]) -> Sentences:
     """The sentences of each block in turn. Code blocks have none."""
     found = Sentences([], [], [], [0])

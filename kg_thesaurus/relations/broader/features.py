@@ -1,5 +1,7 @@
 """The pairs in which b may be broader than a, and the named features of each."""
 
+import re
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -7,26 +9,36 @@ from scipy import sparse
 
 from kg_thesaurus._runtime.compiled import kernel
 from kg_thesaurus._runtime.loops import offer
+from kg_thesaurus.corpus.model import Corpus
 from kg_thesaurus.measures.pairs import unordered
 from kg_thesaurus.measures.rows import Combine, cells, dots, shared
 from kg_thesaurus.relations.broader import heads as broader_heads
 from kg_thesaurus.relations.broader import hearst
 from kg_thesaurus.relations.broader.heads import Heads
+from kg_thesaurus.relations.broader.structure import SOURCES, Classes, stated_classes
+from kg_thesaurus.relations.encoded import Encoded
 from kg_thesaurus.relations.inputs import RelationInputs
+from kg_thesaurus.relations.wordnet.senses import WordSenses
 from kg_thesaurus.terms.termhood import FEATURES
 from kg_thesaurus.text.grammar import FAMILIES, HeadForm
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
-# Each kind of pair has its own weights.
-KINDS = ("open", "closed", "pattern", "inferred")
-OPEN, CLOSED, PATTERN, INFERRED = range(len(KINDS))
+KINDS = ("open", "closed", "stated", "inferred")  # by what chiefly speaks for a pair
+OPEN, CLOSED, STATED, INFERRED = range(len(KINDS))
+LEAST_SENSES = 0.05  # the weight that a link in WordNet needs
 LIKE_WORDS = 12  # of each list, that lend their broader terms
 CLASSES = 1200  # the likeliest broader terms, which every noun is compared with
 EACH_WAY = 3  # the candidates that a word gets from each way of inferring them
 SWAPS = 8  # like words that are tried in the place of a head
+LEAST_FAMILY, SPECIFIC = 4, 5.0  # words; and the specificity of the name that they start with
+_FAMILY = re.compile(r"([A-Za-z]{2,})([ _.-])")
 ROWS = 256
-_TRAITS = ("specificity", "nominal", "whole", "free", "is_name", "is_acronym", "is_phrase")
-_OWN_TRAITS = ("cohesion", "has_adjective", "has_name", "has_sign", "productivity")
+_TRAITS = (
+    *("specificity", "nominal", "whole", "free", "is_name", "is_acronym", "is_phrase"),
+    *("general_frequency", "code_share", "labels"),
+)
+_FIRST_TRAITS = ("nominal", "specificity", "productivity")  # of a compound's first word
+_OWN_TRAITS = ("as_title", "cohesion", "has_adjective", "has_name", "has_sign", "productivity")
 
 
 class BroaderCandidates(NamedTuple):
@@ -41,15 +53,18 @@ class BroaderCandidates(NamedTuple):
     like: sparse.csr_array  # words by their like words
     direct: sparse.csr_array  # words by what heads and patterns put them under
     head: np.ndarray  # by word: its longest head, or itself
+    classes: Classes
+    classed: np.ndarray  # the weightiest row of `classes` for the pair, or -1
 
 
 def candidates(inputs: RelationInputs) -> BroaderCandidates:
     """Gather the pairs from heads, patterns and like words, and describe them."""
-    corpus, size, space = inputs.corpus, inputs.corpus.size, inputs.evidence.space
+    corpus, size, space = inputs.corpus, inputs.corpus.size, inputs.space
     narrow, broad = broader_heads.classes(corpus)
     heads, found = broader_heads.heads(corpus), hearst.matches(inputs)
     found = hearst.HearstMatches(*np.array(found)[:, narrow[found.a] & broad[found.b]])
-    encoded = inputs.vectors.any(axis=1)
+    classes = stated_classes(inputs)
+    classes = Classes(*(column[narrow[classes.a] & broad[classes.b]] for column in classes))
 
     def matrix(a: np.ndarray, b: np.ndarray, values: np.ndarray | float = 1) -> sparse.csr_array:
         data = np.broadcast_to(values, len(a)).astype(np.float32)
@@ -65,7 +80,12 @@ def candidates(inputs: RelationInputs) -> BroaderCandidates:
     trust = np.where(vague, 0.3, 1) * np.where(found.tied, 0.4, 1)
     stated = matrix(found.a, found.b, trust)
     lifted = sparse.csr_array((stated + stated @ by_head).log1p())  # also under b's heads
-    direct = sparse.csr_array(by_head + lifted)
+    classed = {}
+    for number, name in enumerate(SOURCES):
+        own = matrix(classes.a, classes.b, classes.weight * (classes.source == number))
+        classed[name] = sparse.csr_array((own + own @ by_head).log1p())
+    defined = classed["defined"] + classed["pointed"] + classed["opened"]
+    direct = sparse.csr_array(by_head + lifted + defined)
 
     nouns = narrow[inputs.a] & narrow[inputs.b]
     like = _best(matrix(inputs.a[nouns], inputs.b[nouns], inputs.similarity[nouns]), LIKE_WORDS)
@@ -77,24 +97,33 @@ def candidates(inputs: RelationInputs) -> BroaderCandidates:
     as_head = np.bincount(by_head.indices, minlength=size)
     counts = np.log1p(corpus.vocabulary.counts)
     generality = np.log1p(as_class) + np.log1p(as_head) + counts / 2
-    vectors = inputs.vectors if encoded.any() else space.topics
+    vectors = inputs.encoder.vectors if inputs.encoder else space.topics
+    known = _from_wordnet(inputs.senses, head) if inputs.senses else {}
 
-    swapped = _swapped(inputs, head, _best(like, SWAPS) + _best(lifted, EACH_WAY))
-    lent = lent_heads + lent_patterns
-    ways = [swapped, lent, inherited, like_head, like]
+    heads_above = [_best(known["wordnet_above"], EACH_WAY)] if known else []
+    swapped = _swapped(inputs, head, sum(heads_above, _best(like, SWAPS) + _best(lifted, EACH_WAY)))
+    lent, lent_classes = lent_heads + lent_patterns, like @ (defined + classed["labelled"].sign())
+    families = _families(corpus)
+    by_family = families.T @ (sum(classed.values(), lifted).sign())
+    by_family = sparse.csr_array(by_family / np.sqrt(families.sum(axis=0) + 1)[:, None])
+    of_family = sparse.csr_array(families @ _best(by_family, SWAPS))
+    ways = [of_family, swapped, lent, lent_classes, inherited, like_head, like, *classed.values()]
     proposed = matrix(heads.a, heads.b) + lifted + _nearest(vectors, narrow, broad * generality)
     proposed = sum((_best(way, EACH_WAY) for way in ways), proposed)
+    proposed += known["wordnet_above"] > LEAST_SENSES if known else 0
     proposed.sum_duplicates()
     a, b = (side.astype(np.int64) for side in proposed.nonzero())
     own, inverse = _place(heads.a, heads.b, a, b, size), _place(heads.a, heads.b, b, a, size)
     order = np.argsort(-trust, kind="stable")
     match = np.append(order, -1)[_place(found.a[order], found.b[order], a, b, size)]
-    attested = (own >= 0) | (cells(lifted, a, b) > 0)
-    keep = (a != b) & broad[b] & (inverse < 0) & (attested | (generality[b] > generality[a] - 1))
+    attested = (own >= 0) | (cells(sum(classed.values(), lifted), a, b) > 0)
+    likely = attested | (generality[b] > generality[a] - 1)
+    likely |= cells(known["wordnet_above"], a, b) > 0 if known else False
+    keep = (a != b) & narrow[a] & broad[b] & (inverse < 0) & likely
     a, b, own, match, attested = a[keep], b[keep], own[keep], match[keep], attested[keep]
     form = np.append(heads.form, -1)[own]
     kind = np.select(
-        [form == HeadForm.CLOSED, own >= 0, attested], [CLOSED, OPEN, PATTERN], INFERRED
+        [form == HeadForm.CLOSED, own >= 0, attested], [CLOSED, OPEN, STATED], INFERRED
     )
 
     topic = dots(space.topics, a, b)
@@ -103,7 +132,14 @@ def candidates(inputs: RelationInputs) -> BroaderCandidates:
     common = shared(space.profiles, frequent, rare, Combine.MINIMUM)[places]
     said, swaps = cells(lifted, a, b), cells(swapped, a, b)
     features = {
-        "bias": np.ones(len(a)),
+        **{f"is_{name}": kind == number for number, name in enumerate(KINDS)},
+        **{name: cells(own, a, b) for name, own in classed.items()},
+        "labelled_share": np.expm1(cells(classed["labelled"], a, b)) / (np.exp(counts[a]) + 2),
+        "class_size": np.log1p(np.bincount(defined.indices, minlength=size))[b],
+        "family_classed": np.log1p(cells(of_family, a, b)),
+        "family_size": np.log1p(families @ families.sum(axis=0))[a],
+        "like_words_classed": np.sqrt(cells(lent_classes, a, b)),
+        **{name: np.sqrt(cells(own, a, b)) for name, own in known.items()},
         **_form_features(inputs, heads, own),
         **{
             name: np.log1p(cells(matrix(found.a, found.b, (family == i) * trust), a, b))
@@ -142,9 +178,52 @@ def candidates(inputs: RelationInputs) -> BroaderCandidates:
         features[f"narrower_{name}"], features[f"broader_{name}"] = values[a], values[b]
     for name in _OWN_TRAITS:
         features[f"narrower_{name}"] = corpus.term_features[a, FEATURES.index(name)]
-    if encoded.any():
-        features |= _encoder_features(vectors, a, b, np.append(heads.modifier, -1)[own], direct)
-    return BroaderCandidates(a, b, kind, features, match, found, like, direct, head)
+    if inputs.encoder:
+        modifier = np.append(heads.modifier, -1)[own]
+        features |= _encoder_features(inputs.encoder, a, b, modifier, direct)
+    if senses := inputs.senses:
+        features["wordnet_knows"] = senses.known[a] & senses.known[b]
+        features["wordnet_narrower_fit"], features["wordnet_broader_fit"] = (
+            senses.fit[a],
+            senses.fit[b],
+        )
+        features["wordnet_sisters"] = np.sqrt(shared(senses.parents, a, b, Combine.PRODUCT))
+        features["wordnet_backwards"] = np.sqrt(cells(known["wordnet_above"], b, a))
+        features["wordnet_swapped"] = (swaps > 0) * np.sqrt(
+            cells(known["wordnet_above"], head[a], head[b])
+        )
+    order = np.argsort(-classes.weight, kind="stable")
+    first = np.append(order, -1)[_place(classes.a[order], classes.b[order], a, b, size)]
+    return BroaderCandidates(a, b, kind, features, match, found, like, direct, head, classes, first)
+
+
+def _from_wordnet(senses: WordSenses, head: np.ndarray) -> dict[str, sparse.csr_array]:
+    """Matrices of words by words."""
+    above = sum(senses.above[1:], senses.above[0])
+    has_head = sparse.diags_array((head != np.arange(len(head))).astype(np.float32))
+    return {
+        "wordnet_above": above,
+        "wordnet_parent": senses.above[0],
+        "wordnet_same": senses.same,
+        "wordnet_above_head": sparse.csr_array(has_head @ above[head]),
+    }
+
+
+def _families(corpus: Corpus) -> sparse.csr_array:
+    """Words by the name that they start with: git-log and git rebase; pg_dump and pg_ctl."""
+    groups, specificity = defaultdict(list), corpus.term_features[:, FEATURES.index("specificity")]
+    for word, text in enumerate(corpus.vocabulary.texts):
+        if start := _FAMILY.match(text):
+            name, is_code = start[1], start[2] in "_."
+            first = corpus.numbers.get(name, -1)
+            is_program = first >= 0 and specificity[first] >= SPECIFIC
+            if is_code or name.isupper() or is_program:
+                groups[name, is_code].append(word)
+    large = [own for own in groups.values() if len(own) >= LEAST_FAMILY]
+    places = np.array([(word, n) for n, own in enumerate(large) for word in own], int).reshape(
+        -1, 2
+    )
+    return sparse.csr_array((np.ones(len(places)), tuple(places.T)), (corpus.size, len(large) + 1))
 
 
 def _swapped(inputs: RelationInputs, head: np.ndarray, near: sparse.csr_array) -> sparse.csr_array:
@@ -161,14 +240,19 @@ def _swapped(inputs: RelationInputs, head: np.ndarray, near: sparse.csr_array) -
 
 def _form_features(inputs: RelationInputs, heads: Heads, own: np.ndarray) -> dict[str, np.ndarray]:
     """Features of how a holds b. They are 0 where it does not."""
-    corpus, topics = inputs.corpus, inputs.evidence.space.topics
+    corpus, topics = inputs.corpus, inputs.space.topics
     lengths = np.array([len(key) for key in corpus.vocabulary.keys])
-    known, pairs = heads.modifier >= 0, zip(heads.a.tolist(), heads.b.tolist(), strict=True)
+    known, pairs = heads.modifier >= 0, list(zip(heads.a.tolist(), heads.b.tolist(), strict=True))
+    firsts = np.array([parts[0] if parts else -1 for parts in corpus.vocabulary.parts])[heads.a]
+    traits = {name: corpus.term_features[:, FEATURES.index(name)] for name in _FIRST_TRAITS}
     columns = {
         "linked": heads.form == HeadForm.LINKED,
         "gapped": heads.form == HeadForm.GAPPED,
         "shorter_head": heads.rank > 0,
         "denied": np.array([broader_heads.denied(corpus, a, b) for a, b in pairs], bool),
+        "doubtful": np.array([broader_heads.doubtful(corpus, a, b) for a, b in pairs], bool),
+        "first_is_verb": (firsts >= 0) & (corpus.pos[firsts] == PartOfSpeech.VERB),
+        **{f"first_{name}": (firsts >= 0) * values[firsts] for name, values in traits.items()},
         "head_length": np.log(lengths[heads.b]),
         "modifier_length": np.log(np.maximum(lengths[heads.a] - lengths[heads.b], 1)),
         "modifier_is_word": known,
@@ -181,25 +265,25 @@ def _form_features(inputs: RelationInputs, heads: Heads, own: np.ndarray) -> dic
 
 
 def _encoder_features(
-    vectors: np.ndarray,
+    encoder: Encoded,
     a: np.ndarray,
     b: np.ndarray,
     modifier: np.ndarray,
     direct: sparse.csr_array,
 ) -> dict[str, np.ndarray]:
-    cosine, members = dots(vectors, a, b), direct.T @ vectors
+    vectors = encoder.vectors
+    cosine, members = encoder.closeness(a, b), direct.T @ vectors
     members /= np.maximum(np.linalg.norm(members, axis=1, keepdims=True), 1e-6)
     words, known = np.arange(len(vectors)), modifier >= 0
     to_modifier = np.zeros(len(a))
-    to_modifier[known] = dots(vectors, a[known], modifier[known])
+    to_modifier[known] = encoder.closeness(a[known], modifier[known])
     typical = np.einsum("ij,ij->i", vectors, members)
     return {
-        "cosine": cosine,
-        "cosine_high": np.maximum(cosine - 0.65, 0),
-        "cosine_behind": _behind(a, cosine, len(words)),
-        "modifier_cosine": to_modifier,
-        "broader_like_its_members": typical[b],
-        "narrower_like_its_members": typical[a],
+        "encoder": cosine,
+        "encoder_behind": _behind(a, cosine, len(words)),
+        "encoder_modifier": to_modifier,
+        "encoder_broader_typical": typical[b],
+        "encoder_narrower_typical": typical[a],
     }
 
 

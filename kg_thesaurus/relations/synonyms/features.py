@@ -1,25 +1,31 @@
-"""The pairs that might be synonyms or opposites, and their named features."""
+"""The named features of the pairs that might be synonyms or opposites."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from kg_thesaurus.measures.occurrences import incidence
-from kg_thesaurus.measures.rows import Combine, dots, shared
+from kg_thesaurus.measures.rows import Combine, cells, shared
 from kg_thesaurus.measures.weights import Features, shipped_weights
 from kg_thesaurus.relations.inputs import Chunk, RelationInputs
-from kg_thesaurus.relations.synonyms.pairs import Parts, affixed, among, decode, distinct, encode
-from kg_thesaurus.relations.synonyms.patterns import Sightings, sightings
+from kg_thesaurus.relations.synonyms.candidates import best_values, candidate_pairs
+from kg_thesaurus.relations.synonyms.hints import Hints
+from kg_thesaurus.relations.synonyms.pairs import Parts, among, decode, distinct
+from kg_thesaurus.relations.synonyms.patterns import Sightings
+from kg_thesaurus.relations.wordnet.senses import WordSenses
+from kg_thesaurus.terms.termhood import FEATURES
 from kg_thesaurus.text.parts_of_speech import PartOfSpeech
 
-# A listed pair is judged if it comes this near to the best of either word, by either measure.
-SIMILARITY_SHARE, ENCODER_GAP = 0.55, 0.15
 CROWD = 5  # a word whose fifth nearest is still near is one of a series, as the months are
+NEARLY_BEST = 0.03  # a lag in similarity
 LEAST_SCATTER = 1 / 3  # documents for each use
-# These weigh differently for unspaced words, which have a second weight for each.
-BY_SCRIPT = ("spelling", "profile", "topic", "together", "same_start", "same_end", "contained")
-LEAST_SWAP_TOPIC = 0.2  # terms that differ in one word need this cosine of topics to be judged
+# Where two terms differ in one word, these are also taken of the whole terms.
+_OF_WHOLE = (
+    *("similarity", "similarity_lag", "similarity_rank", "together", "ever_listed", "alias"),
+    *("encoder", "encoder_lag", "encoder_rank", "same_short_form", "frequency_gap"),
+    *("wordnet_same", "wordnet_above", "wordnet_sisters", "wordnet_knows"),
+)
 
 
 @dataclass(frozen=True)
@@ -28,99 +34,117 @@ class SynonymCandidates:
 
     pairs: np.ndarray
     cores: np.ndarray  # as in `Difference`
-    encoded: np.ndarray  # whether the encoder knows both terms
     features: Features
-    seen: dict[str, Sightings]
 
 
-def candidates(inputs: RelationInputs, parts: Parts, extra: np.ndarray) -> SynonymCandidates:
-    """The pairs worth judging, including the `extra` ones unless one only adds to the other."""
-    space, seen = inputs.evidence.space, sightings(inputs)
-    negated, opposed = affixed(inputs.corpus)
-    listed, swaps = encode(inputs.a, inputs.b), parts.swaps()
-    cosine = _cosine(inputs, listed)
-    close = inputs.similarity >= SIMILARITY_SHARE * _best(parts, listed, inputs.similarity)[0]
-    close |= (cosine > 0) & (cosine >= _best(parts, listed, cosine)[0] - ENCODER_GAP)
-    swaps = swaps[dots(space.topics, *decode(swaps)) >= LEAST_SWAP_TOPIC]
-    pairs = distinct(listed[close], swaps, negated, opposed, seen["renamed"].pairs, extra)
-    pairs = pairs[~parts.compare(pairs).nested | among(negated, pairs)]
-    pairs = pairs[~among(_abbreviated(inputs, seen["bracketed"].pairs), pairs)]
-    cores, swapped, _, overlapping = parts.compare(pairs)
-
+def candidates(inputs: RelationInputs, parts: Parts, hints: Hints) -> SynonymCandidates:
+    """The pairs worth judging, described."""
+    pairs = candidate_pairs(inputs, parts, hints)
+    difference = parts.compare(pairs)
+    cores, swapped = difference.cores, difference.swapped
     judged = distinct(pairs, cores)
-    own = _of_pairs(inputs, parts, judged, seen)
-    own |= {"negated": among(negated, judged), "opposed": among(opposed, judged)}
+    own = _of_pairs(inputs, parts, judged, hints)
     at_core, at_whole = np.searchsorted(judged, cores), np.searchsorted(judged, pairs)
     features = {name: values[at_core].astype(np.float32) for name, values in own.items()}
-    for name in ("similarity", "encoder", "similarity_lag", "encoder_lag", "together", "listed"):
-        features[f"whole_{name}"] = own[name][at_whole] * swapped
-    for name in ("encoder", "same_start", "pos_mismatch", "derived", "frame_distance"):
-        features[f"swapped_{name}"] = features[name] * swapped
+    for name in (name for name in _OF_WHOLE if name in own):
+        prefix, _, rest = name.partition("_")
+        features[f"{prefix}_whole_{rest}".rstrip("_")] = own[name][at_whole].astype(np.float32)
+    added, traits = difference.added, inputs.corpus.term_features
     features |= {
-        "constant": np.ones(len(pairs)),
         "swapped": swapped,
-        "overlapping": overlapping,
+        "nested": difference.nested,
+        "overlapping": difference.overlapping,
         "swaps": np.log1p(np.bincount(at_core[swapped], minlength=len(judged)))[at_core],
+        "added_generality": (added >= 0) * traits[added, FEATURES.index("productivity")],
+        "added_noun": (added >= 0) & (inputs.corpus.pos[added] == PartOfSpeech.NOUN),
+        "added_share": (added >= 0) * _share(inputs, pairs),
     }
-    return SynonymCandidates(pairs, cores, own["encoder"][at_whole] != 0, features, seen)
+    for name in ("similarity_rank", "swaps", "encoder"):  # few examples show these by themselves
+        features |= (
+            {f"{name}_clipped": features[name] * features["clipped"]} if name in features else {}
+        )
+    return SynonymCandidates(pairs, cores, features | _crossed(inputs, difference.crossed))
 
 
-def _abbreviated(inputs: RelationInputs, bracketed: np.ndarray) -> np.ndarray:
-    """The bracketed pairs that look like abbreviations, which have a finder of their own."""
-    texts = inputs.corpus.vocabulary.texts
-    capitals = np.array([text[1:] != text[1:].lower() and " " not in text for text in texts])
-    a, b = decode(bracketed)
-    return bracketed[capitals[a] | capitals[b]]
+def _share(inputs: RelationInputs, pairs: np.ndarray) -> np.ndarray:
+    """The rarer term's uses over the other's. Most uses of "diabetes" are in diabetes mellitus."""
+    counts, (a, b) = np.array(inputs.corpus.vocabulary.counts), decode(pairs)
+    return np.minimum(counts[a], counts[b]) / np.maximum(counts[a], counts[b])
 
 
-def _crowding(parts: Parts, pairs: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """For each pair, the mean of its two words' CROWD-th best values."""
-    a, b = decode(pairs)
-    words, levels = np.concatenate([a, b]), np.tile(np.clip(values, 0, 0.999), 2)
-    ordered = np.sort(words + levels.astype(float))
-    counts = np.bincount(words, minlength=parts.size)
-    crowd, crowded = np.zeros(parts.size), counts > 0
-    crowd[crowded] = ordered[(np.cumsum(counts) - np.minimum(counts, CROWD))[crowded]] % 1
-    return (crowd[a] + crowd[b]) / 2
+def _crossed(inputs: RelationInputs, words: np.ndarray) -> dict[str, np.ndarray]:
+    """For "renal insufficiency" and "kidney failure": the worse match of the better alignment."""
+    rows, measures = np.flatnonzero(words[:, 0] >= 0), {}
+    if inputs.encoder:
+        measures["encoder_crossed"] = inputs.encoder.closeness
+    if senses := inputs.senses:
+        measures["wordnet_crossed"] = partial(cells, (senses.same + senses.akin).sqrt())
+    a, b, x, y = words[rows].T
+    found = {name: np.zeros(len(words)) for name in measures}
+    for name, value in measures.items():
+        ways = np.minimum(value(a, x), value(b, y)), np.minimum(value(a, y), value(b, x))
+        found[name][rows] = np.maximum(*ways)
+    return found
 
 
-def _cosine(inputs: RelationInputs, pairs: np.ndarray) -> np.ndarray:
-    if not inputs.vectors.shape[1]:
-        return np.zeros(len(pairs))
-    return dots(inputs.vectors, *decode(pairs))
-
-
-def _best(parts: Parts, pairs: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each pair, the lower and the higher of its two words' best values."""
-    best, (a, b) = np.zeros(parts.size, values.dtype), decode(pairs)
-    np.maximum.at(best, a, values)
-    np.maximum.at(best, b, values)
-    return np.minimum(best[a], best[b]), np.maximum(best[a], best[b])
+def _standing(size: int, pairs: np.ndarray, values: np.ndarray) -> dict[str, np.ndarray]:
+    """How each value compares with those of the two words' other pairs, by a feature's suffix."""
+    lower, higher = best_values(size, pairs, values)
+    words, levels = np.concatenate(decode(pairs)), np.tile(np.clip(values, 0, 0.999), 2)
+    order, counts = np.argsort(words - levels.astype(float)), np.bincount(words, minlength=size)
+    starts, ranks = np.cumsum(counts) - counts, np.empty(len(words))
+    ranks[order] = np.arange(len(words)) - starts[words[order]]
+    crowd = levels[order[(starts + np.minimum(counts, CROWD) - 1)[words]]]
+    return {
+        "": values,
+        "_lag": lower - values,
+        "_far": higher - values,
+        "_rank": np.log1p(ranks).reshape(2, -1).sum(axis=0),
+        "_crowd": crowd.reshape(2, -1).mean(axis=0),
+    }
 
 
 def _of_pairs(
-    inputs: RelationInputs, parts: Parts, pairs: np.ndarray, seen: dict[str, Sightings]
+    inputs: RelationInputs, parts: Parts, pairs: np.ndarray, hints: Hints
 ) -> dict[str, np.ndarray]:
     """The features that do not depend on the longer terms in which a pair was found."""
-    # The text's similarity is kept apart from the encoder's, which has weights of its own.
-    space, (a, b) = replace(inputs.evidence.space, embeddings=None), decode(pairs)
-    features = dict(space.similarity_features(a, b))
-    similarity, cosine = shipped_weights().similarity(features), _cosine(inputs, pairs)
-    for name, values in (("similarity", similarity), ("encoder", cosine)):
-        lower, higher = _best(parts, pairs, values)
-        features |= {name: values, f"{name}_lag": lower - values, f"{name}_far": higher - values}
-        features[f"{name}_crowd"] = _crowding(parts, pairs, values)
-    features["encoder_high"] = np.maximum(cosine - 0.7, 0)
-    features |= {kind: np.log1p(each.times(pairs)) for kind, each in seen.items()}
+    a, b = decode(pairs)
+    features = dict(inputs.space.similarity_features(a, b))
+    measured = {"similarity": shipped_weights().similarity(features)}
+    measured |= {"encoder": inputs.encoder.closeness(a, b)} if inputs.encoder else {}
+    for name, values in measured.items():
+        features |= {name + end: own for end, own in _standing(parts.size, pairs, values).items()}
+    features |= {kind: np.log1p(each.times(pairs)) for kind, each in hints.seen.items()}
     features["ever_listed"] = features["listed"] + features["contrasted"] > 0
-    features |= _company(inputs, a, b, seen) | _shapes(inputs, a, b)
+    features |= _company(inputs, a, b, hints.seen) | _shapes(inputs, a, b)
     features["phrases"] = (parts.lengths[a] > 1) | (parts.lengths[b] > 1)
-    features["encoder_same_start"] = cosine * features["same_start"]
-    features["encoder_same_end"] = cosine * features["same_end"]
     features["derived"] = features["same_start"] & features["pos_mismatch"]
     features["bracketed"] = (features["bracketed"] > 0) & ~features["short"]
-    return features | {
-        f"unspaced_{name}": features["unspaced"] * features[name] for name in BY_SCRIPT
+    features["alias"] = hints.aliases.times(pairs)
+    features |= {name: among(getattr(hints, name), pairs) for name in Hints._fields[2:]}
+    features["clipped"] = features["clipped"] & _is_made_up(inputs, a, b)
+    features["clipped_best"] = features["clipped"] & (features["similarity_lag"] < NEARLY_BEST)
+    return features | (_wordnet(inputs.senses, a, b) if inputs.senses else {})
+
+
+def _is_made_up(inputs: RelationInputs, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Whether the shorter word is the rarer in the language, as repo is and commit is not."""
+    lengths = np.array(list(map(len, inputs.corpus.vocabulary.texts)))
+    usual = inputs.corpus.term_features[:, FEATURES.index("general_frequency")]
+    return (usual[a] - usual[b]) * (lengths[a] - lengths[b]) >= 0
+
+
+def _wordnet(senses: WordSenses, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+    same, above = cells(senses.same, a, b), senses.above[0]
+    return {
+        "wordnet_knows": senses.known[a] & senses.known[b],
+        "wordnet_lists": same > 0,
+        "wordnet_same": np.sqrt(same),
+        "wordnet_fit": np.minimum(senses.fit[a], senses.fit[b]),
+        "wordnet_akin": np.sqrt(cells(senses.akin, a, b)),
+        "wordnet_opposite": np.sqrt(cells(senses.opposite, a, b)),
+        "wordnet_above": np.sqrt(cells(above, a, b) + cells(above, b, a)),
+        "wordnet_sisters": np.sqrt(shared(senses.parents, a, b, Combine.PRODUCT)) * (same == 0),
     }
 
 
@@ -165,7 +189,6 @@ def _shapes(inputs: RelationInputs, a: np.ndarray, b: np.ndarray) -> dict[str, n
     keys, pos = inputs.corpus.vocabulary.keys, inputs.corpus.pos
     start = np.array([key[:4] if key.isascii() else key[0] for key in keys])
     end = np.array([key[-4:] if key.isascii() else key[-1] for key in keys])
-    unspaced = np.array([grammar.unspaced for grammar in inputs.corpus.word_grammars])
     katakana = np.array(["ァ" <= key[0] <= "ヶ" for key in keys])
     short = np.array([len(key) < (4 if key.isascii() else 2) for key in keys])
     digits = np.array([not key.isalpha() for key in keys])
@@ -180,7 +203,6 @@ def _shapes(inputs: RelationInputs, a: np.ndarray, b: np.ndarray) -> dict[str, n
         "ends_with": contained & same_end,
         "short": short[a] | short[b],
         "signs": digits[a] | digits[b],
-        "unspaced": unspaced[a] | unspaced[b],
         "loan_word": katakana[a] != katakana[b],
         "loan_words": katakana[a] & katakana[b],
         "names": (pos[a] == PartOfSpeech.NAME) | (pos[b] == PartOfSpeech.NAME),

@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from kg_thesaurus.corpus.model import Corpus, Vocabulary
 from kg_thesaurus.text import languages
@@ -35,6 +36,12 @@ def distinct(*pairs: np.ndarray) -> np.ndarray:
 def of_list(pairs: list[tuple[int, int]]) -> np.ndarray:
     """The distinct pairs of a list."""
     return distinct(encode(*np.array(pairs, np.int64).reshape(-1, 2).T))
+
+
+def of_matrix(matrix: sparse.csr_array, least: float = 0) -> np.ndarray:
+    """The distinct pairs whose cell is above `least`."""
+    cells = matrix.tocoo()
+    return distinct(encode(cells.row, cells.col)[cells.data > least])
 
 
 def sharing(keyed: Iterable[tuple[Hashable, int]]) -> np.ndarray:
@@ -88,6 +95,8 @@ class Difference(NamedTuple):
     swapped: np.ndarray  # they are the same but for one word each
     nested: np.ndarray  # one has all the words of the other
     overlapping: np.ndarray  # they share some words, and differ in more than a pair
+    added: np.ndarray  # the one word that makes a nested pair differ, or -1
+    crossed: np.ndarray  # if each has just two words of its own, four columns of those; or -1
 
 
 class Parts:
@@ -125,6 +134,19 @@ class Parts:
             for place in range(len(bag))
         )
 
+    def substituted(self, pairs: np.ndarray) -> np.ndarray:
+        """The pairs of terms that are the same but for one of these pairs of words."""
+        terms, others = {bag: term for term, bag in self.bags.items()}, defaultdict(list)
+        for a, b in zip(*(side.tolist() for side in decode(pairs)), strict=True):
+            others[b].append(a)  # the rarer word is in fewer terms
+        found = (
+            (term, terms.get(tuple(sorted((*bag[:place], other, *bag[place + 1 :]))), term))
+            for term, bag in self.bags.items()
+            for place, part in enumerate(bag)
+            for other in others.get(part, ())
+        )
+        return of_list([pair for pair in found if pair[0] != pair[1]])
+
     def compare(self, pairs: np.ndarray) -> Difference:
         """How the terms of these pairs differ."""
         a, b = decode(pairs)
@@ -141,4 +163,11 @@ class Parts:
         swapped[rows], cores[rows[one]] = one, encode(x[one], y[one])
         nested[rows] = (lefts == 0) | (rights == 0)
         overlapping[rows] = ~one & (lefts < self.lengths[a[rows]])
-        return Difference(cores, swapped, nested, overlapping)
+        added, crossed = np.full(len(pairs), -1), np.full((len(pairs), 4), -1)
+        extra = (lefts + rights == 1) & (x + y < self.size)
+        added[rows[extra]] = (x + y)[extra]
+        two = (lefts == 2) & (rights == 2)
+        sides = (left[two][own_left[two]], right[two][own_right[two]])
+        crossed[rows[two]] = np.hstack([side.reshape(-1, 2) for side in sides])
+        crossed[crossed.max(axis=1) >= self.size] = -1
+        return Difference(cores, swapped, nested, overlapping, added, crossed)

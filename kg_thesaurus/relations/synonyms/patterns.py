@@ -1,4 +1,4 @@
-"""Patterns that give a word another name, list it beside another, or contrast the two."""
+"""Patterns that put a word in brackets after another, list the two, or contrast them."""
 
 from functools import partial
 from typing import NamedTuple
@@ -12,10 +12,8 @@ from kg_thesaurus.text.grammar import WordClass, words_of
 
 # The kinds of pattern, each with those that all languages share. A grammar adds `pair_patterns`.
 # They are in the keys of tokens, with | between alternatives. X and Y are the two words, and other
-# capitals name a WordClass. END is any function word or mark, so that Y is a whole name.
+# capitals name a WordClass.
 PATTERNS = {
-    "renamed": (),
-    "glossed": (),
     "bracketed": ("X ( Y )",),
     "contrasted": (),
     "alternative": ("X OR Y",),
@@ -47,8 +45,6 @@ def sightings(inputs: RelationInputs) -> dict[str, Sightings]:
     def allowed(slot: str) -> Slot:
         if slot in ("X", "Y"):
             return slice(corpus.size)
-        if slot == "END":
-            return [number for key, number in others.items() if key[0] not in "<-"]
         keys = {*slot.split("|")}
         for name in keys & WordClass.__members__.keys():
             keys = keys - {name} | words_of(corpus.grammars, WordClass[name])

@@ -30,7 +30,7 @@ def variants(inputs: RelationInputs, parts: Parts) -> Iterator[Relation[int]]:
         for word in range(corpus.size)
     )
     preferred, others = decode(sharing((key, word) for word, key in enumerate(keys)))
-    agrees = dots(inputs.evidence.space.topics, preferred, others) >= AGREEING_TOPIC
+    agrees = dots(inputs.space.topics, preferred, others) >= AGREEING_TOPIC
     for b, a, agreed in zip(preferred.tolist(), others.tolist(), agrees.tolist(), strict=True):
         is_name = PartOfSpeech.NAME in (corpus.pos[a], corpus.pos[b])
         if a not in parts.bags or spelt(vocabulary.parts[a]) == spelt(vocabulary.parts[b]):

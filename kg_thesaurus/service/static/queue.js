@@ -4,7 +4,6 @@ import { get, post } from "./api.js";
 import { store } from "./editing.js";
 
 const PAGE = 60;
-const MOST = 10000; // rows in one answer
 const OVERLAP = 20; // one decision can settle other suggestions, which shifts the service's list
 const keyOf = ({ word1, word2, relation }) => JSON.stringify([word1, word2, relation]);
 
@@ -23,24 +22,10 @@ export class Queue {
     return this.items[this.place];
   }
 
-  #ask(parameters) {
-    return get("relations", { undecided: true, relation: this.relation, ...parameters });
-  }
-
-  /** How many suggestions are sure. The service lists those first. */
-  async #sure() {
-    let count = 0, found;
-    do {
-      found = await this.#ask({ sure: true, n: MOST, offset: count });
-      count += found.length;
-    } while (found.length === MOST);
-    return count;
-  }
-
   async extend() {
-    const passed = Math.max(0, this.items.filter((item) => !item.verdict).length - OVERLAP);
-    const offset = passed + (this.onlyUnsure ? await this.#sure() : 0);
-    const found = await this.#ask({ n: PAGE, offset });
+    const offset = Math.max(0, this.items.filter((item) => !item.verdict).length - OVERLAP);
+    const wanted = { relation: this.relation, sure: !this.onlyUnsure, n: PAGE, offset };
+    const found = await get("suggestions", wanted);
     const known = new Set(this.items.map(keyOf));
     this.items.push(...found.filter((item) => !known.has(keyOf(item))));
     this.complete = found.length < PAGE;

@@ -26,7 +26,7 @@ _NOT_SHORT = re.compile(r"[\d.-]+ \w+|[\d.-]+[a-z]{1,3}|\w*[a-z] [\d.]+|I{2,3}|.
 _CLAUSE = re.compile(r"[;,:] ")
 _OPENING = re.compile(
     r"(?:or|i\.e\.,?|(?:also )?(?:called|known as)|here(?:in)?after(?: referred to as)?"
-    r"|(?:\w+ )?abbreviated(?: as| to)?|short for) (?:the )?|the "
+    r"|(?:\w+ )?abbreviated(?: as| to)?|(?:short )?for|formerly) (?:the )?|the "
 )
 _PHRASE = re.compile(r"[^\W_][\w '’/&,+-]*")
 _FORM = r"[\"“']?(\w[\w&/+-]*(?:\.\w+)*)[\"”']?"

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 from kg_thesaurus.text.english.language import FUNCTION_WORDS
+from kg_thesaurus.text.english.term_edges import (
+    ADVERB,
+    ENDS_IN_TITLE,
+    NAMING,
+    TITLE,
+    following,
+    preceding,
+)
 from kg_thesaurus.text.grammar import Cue
 
-LONGEST = 5  # words in a term
-_ADVERB = r"(?:(?:also|often|sometimes|just|thus|now|then|[a-z]+ly) )?"
-_NAMING = "(?:called|termed|known as|referred to as|dubbed|nicknamed|given the name)"
 _EXPLAINS = r"(?=[^,;.()]* (?:of|that|which|who|in|to|for|by|with|between|used) )"
 # Each kind of cue, with the chance that it defines the term beside it, and its wordings. The first
 # group follows "is" or "are".
 _AFTER_COPULA = {
-    "is_called": (0.88, f"{_NAMING}|said to be|classified as"),
+    "is_called": (0.88, f"{NAMING}|said to be|classified as"),
     "is_defined": (
         0.92,
         "defined (?:as|to be)|short for|(?:a|the) (?:name|term) (?:for|given|used|that)"
@@ -38,7 +42,7 @@ _AFTER_COPULA = {
 _VERBS = {
     "called": (
         0.75,
-        f"{_NAMING}|(?:we|they) call(?: this| it)?|defines?(?=.{{3,50}} (?:as|to be) )",
+        f"{NAMING}|(?:we|they) call(?: this| it)?|defines?(?=.{{3,50}} (?:as|to be) )",
     ),
     "refers": (0.92, r'refers? to|stands for|denotes|(?<=["”] )means'),
     "describes": (
@@ -78,35 +82,17 @@ def _any_of(kinds: dict[str, tuple[float, str]]) -> str:
 
 
 _CUES = (  # three scans, each with a plain start, are quicker than one
-    re.compile(f" (?:is|are|was|be) {_ADVERB}(?:{_any_of(_AFTER_COPULA)})[ ,]"),
+    re.compile(f" (?:is|are|was|be) {ADVERB}(?:{_any_of(_AFTER_COPULA)})[ ,]"),
     re.compile(f" (?:{_any_of(_VERBS)})[ ,]"),
     re.compile(f"(?=[,:—-]| [-–(w])(?:{_any_of(_APPOSITIONS)})"),
 )
-# What may stand between a term and its cue: other names, and the start of a verb.
-_ASIDES = re.compile(
-    rf"(?:, (?:or|{_ADVERB}(?:{_NAMING}|abbreviated)|on the other|however|in contrast|then|for ex)"
-    r"[^,]{0,60},|,? (?:which|can|may|[a-z]+ly|then|also|itself)| ?\([^()]{0,80}\)|[\"”'’]"
-    r"|, [a-z]+ed [^,]{3,60},| of an? [a-z]+)+$"
-)
-_OPENS_CLAUSE = re.compile(
-    r"(?:^|[,;:—(.]|\b(?:that|while|whereas|and|but|because|since|as|so|where))"
-    r"\s*(?P<article>an?|the|every|each)?\s*[\"“'‘]?$",
-    re.IGNORECASE,
-)
 _ABOUT = re.compile(r"(?:In|Under|According to) (?:an? |the )?([^,;.]{4,50}),(?=.{50})")
 _ABOUT_CHANCE = 0.45  # In a unitary system, …
-# The title of a law, a court case or a body: Clean Air Act of 1970, Office for Budget and Finance.
-_CAPITALISED = rf"(?!(?:{'|'.join(sorted(map(str.title, FUNCTION_WORDS)))}) )[A-Z][\w’'–-]+"
-_TITLE = rf"{_CAPITALISED}(?: (?:(?:of|for|and|v\.) (?:the )?)?{_CAPITALISED})+(?: of \d{{4}})?"
-_ENDS_IN_TITLE = re.compile(rf"\b{_TITLE}$")
 _TITLED_SUBJECT = re.compile(
-    rf"(?:[^,]{{0,40}}, t|T)he (?:\d{{4}} )?({_TITLE})"
+    rf"(?:[^,]{{0,40}}, t|T)he (?:\d{{4}} )?({TITLE})"
     r"(?: \([^()]*\))?(?:, [^,]{3,80},)? [a-z].{40}"
 )
-_CASE = re.compile(rf"\b(?:[Ii]n|of|case) (?=(?:\S+ ){{1,3}}v\. )({_TITLE})(?=.{{60}})")
-_MENTION = re.compile(r"(?:term|word|phrase|name|(?:concept|idea|notion) of) (?=.)")
-_WORD = re.compile(r"[^\W_][\w'’/+#.-]*(?<![.'’])")
-_ARTICLE = re.compile(r"(?:(?:an?|the|its|their|your|simply|just) )?[\"“'‘]?")
+_CASE = re.compile(rf"\b(?:[Ii]n|of|case) (?=(?:\S+ ){{1,3}}v\. )({TITLE})(?=.{{60}})")
 _JUDGING = re.compile(
     r"(?:an? |the )?(?:very|most|more|good|great|bad|big|best|better|worst|huge|important|key|major"
     r"|main|same|only|first|last|next|latest|real|little|bit|lot|example|result|problem|reason|case"
@@ -127,51 +113,12 @@ def cues(sentence: str) -> Iterator[Cue]:
         kind, rest = cue.lastgroup or "", sentence[cue.end() :]
         chance = _KINDS[kind][0]
         if kind in ("is_called", "called"):
-            phrases = _following(rest)
+            phrases = following(rest)
             chance *= 0.6 if cue.start() < 25 else 1  # "This is called …" says little by itself
         else:
-            phrases, doubt = _preceding(
-                sentence[: cue.start()], is_subject=kind not in _APPOSITIONS
-            )
+            phrases, doubt = preceding(sentence[: cue.start()], is_subject=kind not in _APPOSITIONS)
             chance *= doubt * (0.5 if _JUDGING.match(rest) and chance < 0.9 else 1)
             chance *= (0.75 if rest.count(" ") < 3 else 1) * (0.7 if " was " in cue[0] else 1)
         if phrases:
-            is_title = bool(_ENDS_IN_TITLE.match(phrases[0]))
+            is_title = bool(ENDS_IN_TITLE.match(phrases[0]))
             yield Cue(phrases, chance * (0.7 if _PERSONAL.search(sentence) else 1), is_title)
-
-
-def _is_content(word: str) -> bool:
-    return bool(_WORD.fullmatch(word)) and (word.isupper() or word.lower() not in FUNCTION_WORDS)
-
-
-def _following(text: str) -> list[str]:
-    """The runs of words that start the text, the longest first."""
-    text = re.split(
-        r"[,;:()\"”—]|['’.!](?: |$|[A-Z][a-z ])", _ARTICLE.sub("", text, count=1), maxsplit=1
-    )[0]
-    words = list(takewhile(lambda w: w == "of" or _is_content(w), text.split()[:LONGEST]))
-    return [" ".join(words[:end]) for end in range(len(words), 0, -1)]
-
-
-def _preceding(text: str, *, is_subject: bool) -> tuple[list[str], float]:
-    """The runs of words that end the text, and a factor for how little like a term they stand."""
-    is_relative = text.endswith("which")
-    text = _ASIDES.sub("", text[-120:])
-    if not is_subject and (title := _ENDS_IN_TITLE.search(text)):
-        return [title[0]], 1
-    run = re.split(r"[,;:()\"“—]|\.(?=[A-Z][a-z ])", text)[-1].split()[-LONGEST - 1 :]
-    words = list(takewhile(lambda w: w == "of" or (w != "A" and _is_content(w)), reversed(run)))
-    words = words[::-1][words[-1:] == ["of"] :]
-    phrase = " ".join(words)
-    opening = _OPENS_CLAUSE.search(text[: len(text) - len(phrase)][-20:])
-    if not words or is_relative or not is_subject:
-        if "of" in words[:-2]:  # the leaders of political machines, which …
-            words = words[words.index("of") + 1 :]
-        return [" ".join(words[start:]) for start in range(len(words))], 0.85 if is_relative else 1
-    if not opening:
-        return [], 0
-    if mention := _MENTION.match(phrase):
-        return [phrase[mention.end() :], phrase], 1
-    is_definite = (opening["article"] or "").lower() == "the"
-    doubt = (0.7 if len(words) == 1 else 0.85) if is_definite else 1
-    return [phrase], doubt * (0.8 if "of" in words else 1)

@@ -7,7 +7,7 @@ from importlib import resources
 from typing import TYPE_CHECKING, Any
 
 from kg_thesaurus.errors import KgtError, import_extra
-from kg_thesaurus.text.english import abbreviations, definitions
+from kg_thesaurus.text.english import abbreviations, definitions, other_names
 from kg_thesaurus.text.grammar import (
     SHORTEST_HEAD,
     UNKNOWN_PART,
@@ -43,7 +43,7 @@ _CLASSES = {
     WordClass.VAGUE: """
 new old last next previous first second third multiple additional various different following given
 current entire whole certain particular possible available corresponding further existing specified
-respective recent similar appropriate main above""",
+respective recent similar appropriate main above final initial original actual desired resulting""",
     WordClass.EMPTY_NOUN: """
 type kind sort form variety number amount lot couple pair piece bit part portion rest half majority
 series range set list thing stuff one way example instance case use lack end side top bottom front
@@ -63,7 +63,8 @@ specified existing single individual corresponding actual
     WordClass.BETWEEN_HEADS: "and or v v. vs vs. versus",
     WordClass.GENITIVE: "of ofthe ofa",
     WordClass.ARTICLE: "the a an",
-    WordClass.COPULA: "is are",
+    WordClass.COPULA: "is are was were",
+    WordClass.POINTER: "this these",
     WordClass.OPENER: "the a an some many several various certain its their \" ' “ ”",
     WordClass.COMMA: ", (",
     WordClass.CONJUNCTION: "and or",
@@ -82,6 +83,7 @@ _HEARST = (
     ("e.g.", "e.g.|e.g|eg", Shape.LIST_AFTER, "members"),
     ("like", "like", Shape.LIST_AFTER, "likeness"),
     ("other than", "other than", Shape.LIST_AFTER, "likeness"),
+    ("called", "call|name", Shape.LIST_AFTER, "apposition"),
     ("and other", "and|or other", Shape.LIST_BEFORE, "others"),
     ("and other", "and|or|than|like any|many|some|all other", Shape.LIST_BEFORE, "others"),
     ("is a", "is|was a|an", Shape.STATEMENT, "is_a"),
@@ -93,16 +95,6 @@ _HEARST = (
     (", a", ",|( a|an", Shape.STATEMENT, "apposition"),
 )
 _PAIRS = {
-    "renamed": (
-        "X ,|( also|sometimes|often|commonly|formerly call|term|name Y END",
-        "X ,|( also|sometimes|often|commonly|formerly|otherwise|better|well know as Y END",
-        "X also know as Y END",
-        "X is|are also|sometimes|often call|term Y END",
-        "X is|are also|sometimes|often know as Y END",
-        "X ,|( also|sometimes|often refer to as Y END",
-        "X ,|( aka Y END",
-    ),
-    "glossed": ("X ( or Y )",),
     "contrasted": (
         "either|whether X or Y",
         "neither X nor Y",
@@ -138,7 +130,7 @@ class EnglishGrammar(Grammar):
 
     word_classes, pair_patterns, spelling_rules = _CLASSES, _PAIRS, _SPELLINGS
     hearst_patterns = tuple(map(HearstPattern._make, _HEARST))
-    abbreviations, definitions = abbreviations, definitions
+    abbreviations, definitions, other_names = abbreviations, definitions, other_names
 
     def tag(
         self,

@@ -18,7 +18,7 @@ from kg_thesaurus.text.grammar import (
     WordClass,
     words_of,
 )
-from kg_thesaurus.text.japanese import abbreviations, definitions
+from kg_thesaurus.text.japanese import abbreviations, definitions, other_names
 from kg_thesaurus.text.japanese.language import dictionary, morphemes_of
 
 _KATAKANA = re.compile("[ァ-ヿ]{2}")
@@ -35,7 +35,7 @@ _CLASSES = {
 種類 一種 一つ 一部 部分 全体 全部 全て 多く 多数 数 系 型 風 側 分 用 別 付き 向け 済み 初 内 外 感
 的 性 化 前後 以降 以来 以前 以内 直後 直前 当時 当初 現在 自体 自身 本人 同士 各地 周辺 付近 近く
 関連 関係 程度 未満 限定 専用 対応 予定 共通 独自 特有 次第 通り 代わり 辺り 同様
-各社 各国 各種 一同 感じ
+各社 各国 各種 一同 感じ 事 物 総称 名称 呼称 通称 略称 用語
 """,
     WordClass.DENYING: """
         非 不 無 未 反 脱 元 前 偽 準 副 同 各 諸 全 御 約 当 本 今 両 他 現 翌 第""",
@@ -66,13 +66,6 @@ _HEARST = (
     ("{narrower} は … {broader} の一種", "の 一種", Shape.TOPIC, "examples"),
 )
 _PAIRS = {
-    "renamed": (
-        "X 即ち|すなわち|つまり|別名|通称 Y END",
-        "X 、|( 即ち|すなわち|つまり|別名|通称 Y END",
-        "X は|( Y と も 呼ぶ|言う",
-        "X は|( Y とも 呼ぶ|言う",
-        "X は 、 Y と も 呼ぶ|言う",
-    ),
     "contrasted": ("X から Y へ|まで", "X か Y か", "X も Y も", "X だ|で は 無い Y"),
     "alternative": ("X 又 は Y",),
 }
@@ -88,7 +81,7 @@ class JapaneseGrammar(Grammar):
     unspaced, synonym_source = True, "Sudachi's dictionary"
     word_classes, pair_patterns, spelling_rules = _CLASSES, _PAIRS, _SPELLINGS
     hearst_patterns = tuple(map(HearstPattern._make, _HEARST))
-    abbreviations, definitions = abbreviations, definitions
+    abbreviations, definitions, other_names = abbreviations, definitions, other_names
 
     def load_parser(self) -> Any:
         """GiNZA."""

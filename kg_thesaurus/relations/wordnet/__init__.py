@@ -1,0 +1,1 @@
+"""WordNet as evidence for English relations, in the senses that a corpus gives its words."""
