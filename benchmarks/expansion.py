@@ -1,39 +1,59 @@
-"""Query expansion in a real OpenSearch, against `match`, RM3 and word2vec; and its speed.
+"""Expansion in a real OpenSearch, and `retrieve`, on test collections; and their speed.
 
     python benchmarks/expansion.py [COLLECTION ...]
 
-Each English collection is scored with the settings that do best on the others, by the built-in
-BM25. Japanese has the shipped ones. The baseline's analyser is `english` or `cjk`.
+On each English collection, kgt and RM3 each have the settings of their grid that do best on the
+other collections. Japanese has kgt's shipped ones. The analyser is `english` or `cjk`.
 """
 
 import gzip
 import json
 import sys
-import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import product
+from typing import Any
 
 import numpy as np
-import peers
 import requests
 import servers
-from common import DATA, Row, kgt, report, server
+from common import DATA, Row, kgt, report, server, timed
 
 from kg_thesaurus import Thesaurus
 from kg_thesaurus.evaluation.retrieval import DEPTH, measures
-from kg_thesaurus.lookups.search.feedback import Settings
 from kg_thesaurus.lookups.search.index import best_of
+from kg_thesaurus.lookups.search.ranking import Ranking, Settings
 from kg_thesaurus.sources.judgements import read_judgements, read_queries
 
 ENGLISH = ("en_cranfield", "en_med", "en_cisi", "en_cacm", "en_scifact")
 JAPANESE = ("ja_amagasaki", "ja_jsquad")
 MOST_QUERIES = 300
-GRID = [
-    replace(Settings(), strength=strength, sharpness=sharpness)
-    for strength, sharpness in product((2.5, 3.2, 4.0), (0.5, 0.9))
-]
+GRID = [replace(Settings(), ridge=r, words=w) for r, w in product((0.15, 0.3, 0.6), (1.1, 1.4))]
+RM3_GRID = list(product((3, 5, 10, 20), (10, 20, 40, 80), (0.3, 0.5, 1, 2, 4)))
+WITHOUT_TERMS = replace(Settings(), nearness=0, relevance=0)
+
+
+class Engine:
+    """An index in OpenSearch."""
+
+    def __init__(self, url: str, texts: Mapping[str, str], analyser: str) -> None:
+        self.url, self.session = url, requests.Session()
+        mapping = {"mappings": {"properties": {"text": {"type": "text", "analyzer": analyser}}}}
+        self.session.put(url, json=mapping).raise_for_status()
+        rows = (x for id_, text in texts.items() for x in ({"index": {"_id": id_}}, {"text": text}))
+        self.session.post(
+            f"{url}/_bulk?refresh=true",
+            "".join(json.dumps(row) + "\n" for row in rows),
+            headers={"Content-Type": "application/x-ndjson"},
+        ).raise_for_status()
+
+    def search(self, body: dict[str, Any]) -> list[str]:
+        url = f"{self.url}/_search?filter_path=hits.hits._id"
+        reply = self.session.post(url, json=body | {"size": DEPTH, "_source": False})
+        reply.raise_for_status()
+        return [hit["_id"] for hit in reply.json().get("hits", {}).get("hits", ())]
 
 
 class Collection:
@@ -43,135 +63,121 @@ class Collection:
         queries = [q for q in read_queries(folder / "queries.tsv").items() if q[0] in self.grades]
         self.queries = dict(queries[:: 1 + len(queries) // MOST_QUERIES])
         with gzip.open(folder / "docs.jsonl.gz", "rt", encoding="utf-8") as lines:
-            self.documents = list(map(json.loads, lines))
+            self.texts = {row["id"]: row["text"] for row in map(json.loads, lines)}
         kgt("sync", "corpus", folder / "docs.jsonl.gz", "-t", name)
         self.source = Thesaurus.open(name)
         self.engine = self.source.expander().engine
-        self.encoder = self.engine.encoder
-        self.ids = [
-            d.id for d in self.engine.corpus.read(np.arange(len(self.engine.corpus.documents)))
-        ]
+        self.index, self.meanings = self.engine.index, self.engine.meanings()
+        self.ids = np.array([document.id for _, document in self.engine.corpus.places()])
+        self.stems = cache(lambda text: self.index.analyse([text])[0])
+        self.closeness = cache(
+            lambda text: self.meanings.closeness(*self.engine.vectors_of([text]))
+        )
 
-    def mean(self, search: Callable[[str], list[str]]) -> np.ndarray:
+    def mean(self, search: Callable[[str], Sequence[str]]) -> np.ndarray:
         return np.mean(
             [measures(search(text), self.grades[id_]) for id_, text in self.queries.items()], axis=0
         )
 
-    def built_in(self, settings: Settings | None) -> float:
-        """MAP with feedback alone, or with nothing."""
-        index = self.engine.index
+    def by(self, scores: Callable[[str], np.ndarray], depth: int = 200) -> np.ndarray:
+        return self.mean(lambda text: self.ids[best_of(scores(text), depth)].tolist())
 
-        def search(text: str) -> list[str]:
-            query = index.analyse([text])[0]
-            if settings:
-                self.engine.settings = settings
-                query.update(self.engine.feedback(text, query))
-            return [self.ids[i] for i in best_of(index.scores(query), DEPTH)]
+    def adding(self, more: Callable[[str], Mapping[int, float]]) -> float:
+        """MAP by the built-in BM25, which is quick enough for a grid."""
+        return self.by(lambda text: self.index.scores(self.stems(text) + Counter(more(text))))[0]
 
-        return self.mean(search)[0]
+    def ranking(self, text: str, settings: Settings) -> Ranking:
+        close, typed = self.closeness(text), self.stems(text)
+        return Ranking(self.index, self.meanings, close, typed, {}, lambda _: False, settings)
 
-    def rm3(self, text: str) -> dict[str, float]:
-        """Ten documents, ten terms, half of the weight (Abdul-Jaleel and others 2004)."""
-        index, model = self.engine.index, Counter()
-        scores = index.scores(query := index.analyse([text])[0])
-        best = best_of(scores, 10)
-        texts = [document.text[:10_000] for document in self.engine.corpus.read(best)]
-        for score, stems in zip(scores[best], index.analyse(texts), strict=True):
-            total = stems.total()
-            model.update(
-                {index.words[s]: score * n / total for s, n in stems.items() if index.words[s]}
-            )
-        top = dict(model.most_common(10))
-        return {
-            word: float(value / sum(top.values()) * query.total()) for word, value in top.items()
-        }
+    def rm3(self, text: str, documents: int, terms: int, weight: float) -> dict[int, float]:
+        """`weight` is that of the added terms against the query (Abdul-Jaleel and others 2004)."""
+        model = self._model(text, documents)[:terms]
+        total = sum(value for _, value in model) / weight / self.stems(text).total()
+        return {stem: value / total for stem, value in model}
 
-    def word2vec(self) -> Callable[[str], dict[str, float]]:
-        """The ten words nearest to the query's mean vector, at a fifth of their cosine."""
-        corpus, view = self.engine.corpus, self.source.corpus_view()
-        vectors = peers.train(corpus, "skip-gram")
-
-        def nearest(text: str) -> dict[str, float]:
-            words = view.encode([text]).indices
-            cosines = vectors @ vectors[words].sum(axis=0)
-            cosines[words] = 0
-            return {
-                view.texts[i]: float(0.2 * cosines[i] / len(words)) for i in best_of(cosines, 10)
-            }
-
-        return nearest
+    @cache  # noqa: B019
+    def _model(self, text: str, documents: int) -> list[tuple[int, float]]:
+        index, model = self.index, Counter()
+        scores = index.scores(self.stems(text))
+        for number in best_of(scores, documents):
+            stems = self.stems(self.texts[self.ids[number]][:10_000])
+            share = float(scores[number]) / stems.total()
+            model.update({s: share * n for s, n in stems.items() if index.words[s]})
+        return model.most_common(100)
 
 
-def in_opensearch(own: Collection, address: str, chosen: dict[bool, Settings]) -> Row:
-    url, session = f"{address}/{own.name}", requests.Session()
-    analyser = "cjk" if own.name in JAPANESE else "english"
-    mapping = {"mappings": {"properties": {"text": {"type": "text", "analyzer": analyser}}}}
-    session.put(url, json=mapping).raise_for_status()
-    lines = (
-        json.dumps(x) + "\n"
-        for d in own.documents
-        for x in ({"index": {"_id": d["id"]}}, {"text": d["text"]})
-    )
-    session.post(
-        f"{url}/_bulk?refresh=true",
-        "".join(lines),
-        headers={"Content-Type": "application/x-ndjson"},
+def best_elsewhere(name: str, gains: Mapping[str, list[float]], grid: Sequence[Any]) -> Any:
+    others = [own for other, own in gains.items() if other != name] or [*gains.values()]
+    return grid[np.mean(others, axis=0).argmax()] if others else grid[len(grid) // 2]
+
+
+def expansion_row(own: Collection, address: str, rm3: tuple[int, int, float]) -> Row:
+    engine = Engine(
+        f"{address}/{own.name}", own.texts, "cjk" if own.name in JAPANESE else "english"
     )
 
-    def scored(body: Callable[[str], dict]) -> np.ndarray:
-        def search(text: str) -> list[str]:
-            reply = session.post(
-                f"{url}/_search?filter_path=hits.hits._id",
-                json=body(text) | {"size": DEPTH, "_source": False},
-            )
-            reply.raise_for_status()
-            return [hit["_id"] for hit in reply.json().get("hits", {}).get("hits", ())]
+    def plus(text: str, added: Mapping[int, float]) -> list[str]:
+        words = [
+            {"match_phrase": {"text": {"query": own.index.words[stem], "boost": weight}}}
+            for stem, weight in added.items()
+        ]
+        return engine.search({"query": {"bool": {"should": [{"match": {"text": text}}, *words]}}})
 
-        return own.mean(search)
+    def expanded() -> np.ndarray:
+        return own.mean(lambda text: engine.search(own.source.opensearch_query(text)))
 
-    def plus(terms: Callable[[str], dict[str, float]]) -> np.ndarray:
-        def body(text: str) -> dict:
-            added = [
-                {"match_phrase": {"text": {"query": t, "boost": w}}} for t, w in terms(text).items()
-            ]
-            return {"query": {"bool": {"should": [{"match": {"text": text}}, *added]}}}
-
-        return scored(body)
-
-    plain, results = plus(lambda _: {}), {"RM3": plus(own.rm3), "word2vec": plus(own.word2vec())}
-    for label, encoder in (("no encoder", None), ("kgt", own.encoder)):
-        own.engine.encoder, own.engine.settings = encoder, chosen[bool(encoder)]
-        same = label == "kgt" and not encoder
-        results[label] = results["no encoder"] if same else scored(own.source.opensearch_query)
-    start = time.perf_counter()
-    for text in list(own.queries.values())[:30]:
-        own.source.expand(text)
+    plain = own.mean(lambda text: plus(text, {}))
+    results = {"RM3": own.mean(lambda text: plus(text, own.rm3(text, *rm3))), "kgt": expanded()}
+    if encoder := own.engine.encoder:
+        own.engine.encoder = None
+        results["no encoder"], own.engine.encoder = expanded(), encoder
     gains = {f"{label} %": 100 * (result[0] / plain[0] - 1) for label, result in results.items()}
-    ndcg, warm = 100 * (results["kgt"][1] / plain[1] - 1), (time.perf_counter() - start) / 30 * 1000
-    return {"collection": own.name, "MAP": plain[0], **gains, "nDCG@10 %": ndcg, "warm ms": warm}
+    ndcg = 100 * (results["kgt"][1] / plain[1] - 1)
+    return {"collection": own.name, "MAP": plain[0], **gains, "nDCG@10 %": ndcg}
+
+
+def retrieval_row(own: Collection) -> Row:
+    def words(text: str) -> np.ndarray:
+        return own.index.scores(own.stems(text))
+
+    def fused(text: str) -> np.ndarray:
+        both = words(text), own.closeness(text).documents
+        return sum(1 / (61 + np.argsort(np.argsort(-scores))) for scores in both)
+
+    row = {"collection": own.name, "BM25": own.by(words)[1]}
+    if own.meanings:
+        row["encoder"] = own.by(lambda text: own.closeness(text).documents)[1]
+        row["their fusion"] = own.by(fused)[1]
+        row["no thesaurus"] = own.by(lambda text: own.ranking(text, WITHOUT_TERMS).scores)[1]
+    found, seconds = timed(lambda: own.mean(lambda t: [r.document for r in own.source.retrieve(t)]))
+    return row | {"retrieve": found[1], "warm ms": 1000 * seconds / len(own.queries)}
 
 
 def main() -> None:
     with server(), servers.opensearch() as (address, _):
         collections = [Collection(name) for name in sys.argv[1:] or (*ENGLISH, *JAPANESE)]
-        gains: dict[tuple[str, bool], list[float]] = {}
+        ours, theirs = {}, {}
         for own in (own for own in collections if own.name in ENGLISH):
-            plain = own.built_in(None)
-            for encoder in (None, own.encoder):
-                own.engine.encoder = encoder
-                gains[own.name, bool(encoder)] = [
-                    own.built_in(settings) / plain for settings in GRID
-                ]
-        rows = []
+            plain = own.adding(lambda _: {})
+            ours[own.name] = [
+                own.adding(lambda text, c=own, s=s: c.ranking(text, s).additions(lambda _: True))
+                / plain
+                for s in GRID
+            ]
+            theirs[own.name] = [
+                own.adding(lambda text, c=own, s=s: c.rm3(text, *s)) / plain for s in RM3_GRID
+            ]
+        expansions, retrievals = [], []
         for own in collections:
-            chosen = dict.fromkeys((False, True), Settings())
-            for encoded in chosen if own.name in ENGLISH else ():
-                if others := [
-                    v for (name, e), v in gains.items() if name != own.name and e == encoded
-                ]:
-                    chosen[encoded] = GRID[np.mean(others, axis=0).argmax()]
-            rows.append(in_opensearch(own, address, chosen))
-            report("The change in MAP", rows[-1:])
+            if own.name in ENGLISH:
+                own.engine.settings = best_elsewhere(own.name, ours, GRID)
+            expansions.append(
+                expansion_row(own, address, best_elsewhere(own.name, theirs, RM3_GRID))
+            )
+            retrievals.append(retrieval_row(own))
+        report("The change in MAP", expansions)
+        report("nDCG@10", retrievals)
 
 
 if __name__ == "__main__":

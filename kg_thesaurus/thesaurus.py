@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
@@ -14,7 +16,8 @@ from kg_thesaurus.cache.store import Cache
 from kg_thesaurus.curation.editor import Editor
 from kg_thesaurus.errors import InputError, UsageError
 from kg_thesaurus.exports.options import ExportOptions
-from kg_thesaurus.graph import cypher
+from kg_thesaurus.graph import cypher, lease
+from kg_thesaurus.graph import gaps as stored_gaps
 from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.graph.connection import Database, Server
 from kg_thesaurus.graph.edits import TermEdits
@@ -38,8 +41,10 @@ from kg_thesaurus.text.normalise import tidy
 if TYPE_CHECKING:
     from kg_thesaurus.lookups import classification, explanations, pair_scores, subsets
     from kg_thesaurus.lookups import concordance as concordances
+    from kg_thesaurus.lookups import gaps as missing
     from kg_thesaurus.lookups.corpus_view import CorpusView
-    from kg_thesaurus.lookups.search import expansion
+    from kg_thesaurus.lookups.documents import ListedDocument
+    from kg_thesaurus.lookups.search import expansion, retrieval
     from kg_thesaurus.lookups.search.engine_queries import Expansion
 
 STORED_MEASURES = ("score", "chi2", "similarity")
@@ -89,6 +94,7 @@ class Thesaurus(Editor):
         self, database: Database, header: Header, progress: Progress, author: str | None = None
     ) -> None:
         super().__init__(database, header, progress, author)
+        self.patient = True  # if not, a search goes by words while passages are being encoded
         # What is slow to make, by its kind, each with the state that it was made in.
         self._made: dict[str, tuple[object, Any]] = {}
         self._making: dict[str, threading.Lock] = {}
@@ -134,6 +140,14 @@ class Thesaurus(Editor):
     def sources(self) -> list[stored_sources.Source]:
         """What the thesaurus is made from: followed paths and queries, and kept batches."""
         return stored_sources.sources_of(self.database, choose_header(self.database, self.name))
+
+    def documents(self, n: int | None = None, *, waiting: bool = False) -> list[ListedDocument]:
+        """The documents that lookups find, or only those that wait for a sync."""
+        from kg_thesaurus.lookups.documents import listed
+
+        view = self.corpus_view()
+        most = len(view.changes.added) if waiting else None
+        return list(islice(islice(listed(view.corpus(), view.changes), most), n))
 
     def resolve(self, *words: str) -> list[str]:
         """Each word as the thesaurus writes it. UnknownWordError has near spellings."""
@@ -259,11 +273,44 @@ class Thesaurus(Editor):
     def suggestions(self, relation: str | None = None, *, sure: bool = True) -> list[Relation]:
         """The undecided relations, in the order that is worth an editor's time.
 
-        The sure ones come last or, without `sure`, not at all.
+        Words from `gaps` come first. The sure ones come last or, without `sure`, not at all.
         """
         _check_relation(relation)
         queue = self._of_whole("queue", lambda s: in_review_order(s.relations(), s.words))
+        decided = self._of_whole("decided", lambda s: s.suggestions[1])
+        queue = stored_gaps.open_gaps(self.database, self.name, decided) + queue
         return [r for r in queue if relation in (None, r.relation) and r.sure <= sure]
+
+    def gaps(
+        self,
+        queries: str | Path | Iterable[str] | Mapping[str, int],
+        n: int = 200,
+        *,
+        encoding: str | None = None,
+        store: bool = True,
+    ) -> list[missing.Gap]:
+        """The `n` words that users most often type and the text lacks, with their likely terms.
+
+        `queries` is a log's path, the queries, or their counts. The words join `suggestions`,
+        unless they are not to be stored. The queries never are.
+        """
+        from kg_thesaurus.lookups import gaps as missing
+        from kg_thesaurus.lookups.search.engine import CorpusSearch
+        from kg_thesaurus.sources.query_logs import read_query_log
+
+        _check_number(n, "words")
+        if isinstance(queries, str | Path):
+            queries = read_query_log(Path(queries), encoding)
+        engine = CorpusSearch(self.corpus_view())
+        words, guesser = (
+            missing.missing_words(engine, Counter(queries))[:n],
+            missing.Guesser(engine),
+        )
+        found = [(word, count, guesser.guesses(word)) for word, count in words]
+        if store:
+            with lease.writing(self.database, self.name) as writer:
+                stored_gaps.write_gaps(writer, (row for row in found if row[2]))
+        return [missing.Gap(word, count, [g.term for g in own]) for word, count, own in found]
 
     def senses(self, word: str) -> list[Sense]:
         """The word's list, divided by meaning, the main one first."""
@@ -347,7 +394,7 @@ class Thesaurus(Editor):
         def make(header: Header, edits: TermEdits) -> expansion.Expander:
             engine = None
             if header.has_text and Cache(self.database.identity, self.name).has(header.build):
-                engine = engines.CorpusSearch(self.corpus_view())
+                engine = engines.CorpusSearch(self.corpus_view(), patient=self.patient)
             elif header.has_text:
                 self.progress.note(
                     "This machine has no copy of the text, so queries are expanded from "
@@ -369,11 +416,10 @@ class Thesaurus(Editor):
 
         With a `measure`, by the paper's method.
         """
-        from kg_thesaurus.lookups import classification
+        from kg_thesaurus.lookups import classification, documents
 
-        return classification.Collection(
-            self.corpus_view(), self.expander(), paths, reading
-        ).classify(categories, measure)
+        view, given = self.corpus_view(), documents.in_files(paths, reading, self.progress)
+        return classification.Collection(view, self.expander(), given).classify(categories, measure)
 
     def retrieve(
         self,
@@ -383,12 +429,25 @@ class Thesaurus(Editor):
         *,
         measure: str | None = None,
         reading: Reading | None = None,
-    ) -> list[classification.ScoredDocument]:
-        """The best documents for a category. The other arguments are as for `classify`."""
-        from kg_thesaurus.lookups import classification
+    ) -> list[retrieval.FoundDocument]:
+        """The best documents for a question or a category, each with its best passage.
 
-        collection = classification.Collection(self.corpus_view(), self.expander(), paths, reading)
-        return collection.retrieve(category, n, measure)
+        The other arguments are as for `classify`.
+        """
+        from kg_thesaurus.lookups import documents
+        from kg_thesaurus.lookups.search import engine, expansion, retrieval
+
+        _check_number(n, "documents")
+        given, expander = documents.in_files(paths, reading, self.progress), self.expander()
+        if given or measure or not expander.engine:
+            view = self.corpus_view()
+            if measure:
+                from kg_thesaurus.lookups.classification import Collection
+
+                return Collection(view, expander, given).retrieve(category, n, measure)
+            own = engine.CorpusSearch(view, given)
+            expander = expansion.Expander(self.database, view.header, view.edits, own)
+        return retrieval.retrieve(expander, category, n)
 
     def export(self, format_: str, target: str | Path | IO[bytes], **options: Any) -> None:
         """Write the thesaurus in a format. `options` are the fields of ExportOptions."""

@@ -109,7 +109,8 @@ def test_retrieve_finds_either_spelling_and_any_word(run):
     assert found("quokka")[0] == "6" and run("related", "quokka").status == 1
     run("term", "add", "lone quokka", "absent")
     assert found("lone quokka")[0] == "6" and found("absent") == []
-    assert "Did you mean: gradient" in run("retrieve", "gradeint").err
+    assert found("gradeint") == found("gradient") != []
+    assert "Did you mean: gradient" in run("retrieve", "grdnt").err
 
 
 def test_quotes_are_among_those_counted_or_say_that_they_are_not(run, name):

@@ -40,7 +40,7 @@ def test_another_measure_ranks_again_without_analysis(synced, corpus, database):
 @pytest.mark.parametrize(
     ("weights", "rerun"),
     [
-        ("relations/broader/weights.json", set()),
+        ("relations/models.npz", set()),
         ("measures/weights.json", {LISTS}),
         ("terms/termhood.json", {ANALYSIS, TERMS, LISTS}),
     ],

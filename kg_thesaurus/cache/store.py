@@ -29,6 +29,7 @@ class Cache:
         key = hashlib.sha1(f"{server}\n{name}".encode()).hexdigest()[:16]
         self.folder = folders.home() / "cache" / key
         self.vectors = self.folder / "vectors.sqlite"
+        self.passages = self.folder / "passages.sqlite"
         self.dependencies = self.folder / "dependencies.json"
 
     def shards(self, segmentation: str) -> Path:

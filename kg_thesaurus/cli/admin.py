@@ -21,9 +21,10 @@ db = Typer(help="Manage the local Neo4j.", no_args_is_help=True)
 
 @app.command()
 def status(thesaurus: Name = None, json: Json = False) -> None:
-    """Each thesaurus: whether it is whole, its size, its sources and its settings."""
+    """Each thesaurus: whether it is whole, its size, documents waiting for a sync, and sources."""
     from kg_thesaurus.graph import connection
     from kg_thesaurus.graph import header as stored
+    from kg_thesaurus.graph.kept import read_ledger
 
     with connection.Database.connect(Terminal()) as database:
         headers = (
@@ -31,9 +32,14 @@ def status(thesaurus: Name = None, json: Json = False) -> None:
             if thesaurus is not None
             else stored.all_headers(database)
         )
+        waiting = [read_ledger(database, header).unsynced for header in headers]
         output.note(f"In {database.place}:")
-    columns = ("name", "status", "kind", "words", "edges", "communities", "sources", "settings")
-    rows = headers if json else [vars(h) | {"sources": _brief_sources(h)} for h in headers]
+    sizes = ("words", "edges", "communities", "waiting")
+    columns = ("name", "status", "kind", *sizes, "sources", "settings")
+    rows = [
+        vars(h) | ({"waiting": n} if json else {"waiting": n or None, "sources": _brief_sources(h)})
+        for h, n in zip(headers, waiting, strict=True)
+    ]
     output.show(rows, json, columns, "There is no thesaurus yet. Try `kgt demo`.")
     for header in headers:
         if header.status == stored.INTERRUPTED:

@@ -1,5 +1,6 @@
-"""kgt classify and retrieve."""
+"""kgt classify, retrieve and gaps."""
 
+import textwrap
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +8,7 @@ from typer import Argument, Option, Typer
 
 import kg_thesaurus as kgt
 from kg_thesaurus.cli import output
-from kg_thesaurus.cli.shared import Encoding, Json, Name, TextColumn, opened
+from kg_thesaurus.cli.shared import Encoding, Json, Most, Name, TextColumn, opened
 from kg_thesaurus.errors import UsageError
 from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.lists import read_words
@@ -52,7 +53,7 @@ def classify(
 
 @app.command()
 def retrieve(
-    category: Annotated[str, Argument(help="The category's name.")],
+    question: Annotated[str, Argument(help="In any words; or a category's name.")],
     paths: Paths = None,
     n: Annotated[int, Option("-n", min=1, help="How many documents.")] = 10,
     method: Method = "default",
@@ -62,13 +63,42 @@ def retrieve(
     thesaurus: Name = None,
     json: Json = False,
 ) -> None:
-    """Rank documents for a category, from its name alone."""
+    """Find the documents that answer a question, each with its best passage.
+
+    Example: kgt retrieve "undo my last commit"
+    """
 
     reading = Reading(None, encoding, text_column)
     with opened(thesaurus) as source:
         chosen = _measure(source, method, measure)
-        found = source.retrieve(category, paths or (), n, measure=chosen, reading=reading)
-    output.show(found, json, ("score", "file", "document", "start"), "No document fits.")
+        found = source.retrieve(question, paths or (), n, measure=chosen, reading=reading)
+    if json or not found:
+        output.show(found, json, empty="No document fits.")
+    for row in () if json else found:
+        place = " ".join(filter(None, (row.file, row.document)))
+        output.say(f"{row.score:.2f}  {output.cell(place)}  ({output.cell(row.terms)})")
+        output.say(textwrap.indent(textwrap.fill(output.cell(row.passage), 94), " " * 6) + "\n")
+
+
+@app.command()
+def gaps(
+    log: Annotated[
+        Path, Argument(metavar="QUERY_LOG", help="A query a line, or a table of query and count.")
+    ],
+    n: Most = 200,
+    encoding: Encoding = None,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
+    """The words that users type and the text lacks, with the terms that they probably mean.
+
+    The words join the review queue. The queries are not stored.
+    """
+    with opened(thesaurus) as source:
+        found = source.gaps(log, n, encoding=encoding)
+    output.show(found, json, empty="The text has every word of these queries.")
+    if any(gap.terms for gap in found):
+        output.note("To make one a label and a rule: kgt accept WORD TERM --as synonym")
 
 
 def _measure(source: "kgt.Thesaurus", method: str, measure: str | None) -> str | None:

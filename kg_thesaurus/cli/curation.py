@@ -105,18 +105,30 @@ def import_(
 
 @app.command()
 def undo(
-    words: Pair = None, author: Author = None, thesaurus: Name = None, json: Json = False
+    words: Pair = None,
+    models: Annotated[
+        bool, Option("--models", help="Instead, all that language models have decided.")
+    ] = False,
+    author: Author = None,
+    thesaurus: Name = None,
+    json: Json = False,
 ) -> None:
     """Take back your last step of curation; or, given two words, the decision on them."""
-    work = _on_pairs(words, None, "clear") if words else lambda source: source.undo()
+    if words and models:
+        raise UsageError("Give either two words or --models.")
+    work = _on_pairs(words, None, "clear") if words else lambda source: source.undo(models=models)
     store(thesaurus, author, json, work, undoable=bool(words))
 
 
 @app.command()
-def decisions(thesaurus: Name = None, json: Json = False) -> None:
+def decisions(
+    models: Annotated[bool, Option("--models", help="Only those of language models.")] = False,
+    thesaurus: Name = None,
+    json: Json = False,
+) -> None:
     """Every decision, with its author and time."""
     with opened(thesaurus) as source:
-        output.show(source.decisions(), json, empty="Nothing has been decided yet.")
+        output.show(source.decisions(models=models), json, empty="Nothing has been decided yet.")
 
 
 @term.command()

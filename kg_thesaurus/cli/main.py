@@ -21,6 +21,7 @@ from kg_thesaurus.cli import (
     applications,
     curation,
     demo,
+    documents,
     evaluate,
     exports,
     lookups,
@@ -43,6 +44,7 @@ app = typer.Typer(
 app.add_typer(sync.app, name="sync")
 for module in (terms, lookups, curation, exports, serve, applications, demo, admin):
     app.add_typer(module.app)
+app.add_typer(documents.app, name="documents")
 app.add_typer(curation.term, name="term")
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(admin.db, name="db")

@@ -1,4 +1,4 @@
-"""kgt serve."""
+"""kgt serve and mcp."""
 
 import os
 from typing import Annotated
@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Option, Typer
 
 from kg_thesaurus.cli import output
-from kg_thesaurus.cli.shared import Author
-from kg_thesaurus.errors import import_extra
+from kg_thesaurus.cli.shared import Author, Name
+from kg_thesaurus.errors import InputError, import_extra
 
 app = Typer()
 
@@ -54,3 +54,33 @@ def serve(
         if open_:
             webbrowser.open(listener.url)
         listener.serve(application)
+
+
+@app.command()
+def mcp(
+    write: Annotated[
+        bool, Option("--write", help="Let the model decide, where no person has.")
+    ] = False,
+    author: Annotated[
+        str, Option(metavar="NAME", help="Its decisions are signed `NAME (model)`.")
+    ] = "assistant",
+    thesaurus: Name = None,
+) -> None:
+    """Give a language model the lookups, retrieval and review as tools.
+
+    It speaks the Model Context Protocol on standard input and output. Name it in your client.
+    """
+    for module in ("fastapi", "mcp"):
+        import_extra(module, "mcp")
+    import anyio
+
+    from kg_thesaurus.graph import connection, header
+    from kg_thesaurus.service import tools
+
+    with connection.Database.connect(output.Terminal()) as database:
+        try:
+            thesaurus = header.choose_header(database, thesaurus).name
+        except InputError:  # with several to choose from, each call names one
+            if thesaurus is not None:
+                raise
+        anyio.run(tools.serve, tools.create(database, thesaurus, author, write=write))

@@ -144,6 +144,17 @@ class Corpus:
             for place, (low, high) in enumerate(rows["label"].tolist()):
                 yield listings.labelled(texts[place], self.labels[low:high].tobytes())
 
+    def places(self) -> Iterator[tuple[str, Document]]:
+        """Each document's file, and the document without its text."""
+        labels = self.labels.tobytes()
+        columns = (self.documents[name].tolist() for name in ("file", "label"))
+        for file, (low, high) in zip(*columns, strict=True):
+            yield self.files[file], listings.labelled("", labels[low:high])
+
+    def file_order(self) -> np.ndarray:
+        """The documents' numbers, in the order in which their files have them."""
+        return np.lexsort((self.documents["number"], self.documents["file"]))
+
     def quote(self, sentences: np.ndarray) -> Iterator[tuple[str, str, Document]]:
         """For sentences in rising order: the text of each, its file and its document."""
         numbers = np.searchsorted(self.first_sentences, sentences, side="right") - 1

@@ -1,6 +1,6 @@
 """A shard on disk: analysed texts in `.txt`, a line for each, and their tokens in `.npz`.
 
-The files never change once they are written. A shard is named by its `stem`, which is its path
+The files change only when a text is erased. A shard is named by its `stem`, which is its path
 without an extension.
 """
 
@@ -110,7 +110,7 @@ def write_analysed(texts: Iterable[Text], segmentation: Segmentation, folder: Pa
     # Each step takes a whole page, so that its tables stay in the processor's cache.
     for page in text_batches(texts, PAGE_BYTES):
         contents = [parse_content(content) for _, content in page]
-        prose = [_sentences(content, by_line=tokenised) for content in contents]
+        prose = [sentences_in(content, by_line=tokenised) for content in contents]
         documents = [own.shown for own in prose]
         tags = list(map(detection.identify, documents))
         for row, (content, own, tag) in enumerate(
@@ -142,7 +142,8 @@ def write_analysed(texts: Iterable[Text], segmentation: Segmentation, folder: Pa
     _write(folder, np.array(rows, DOCUMENT), lines, tokeniser.finish(), form_pairs, structure)
 
 
-def _sentences(content: str | list[Block], *, by_line: bool) -> marks.Sentences:
+def sentences_in(content: str | Sequence[Block], *, by_line: bool) -> marks.Sentences:
+    """The sentences of a plain text, or of a document's blocks."""
     if not isinstance(content, str):
         return marks.sentences_of(content)
     return marks.Sentences(
@@ -177,6 +178,32 @@ def write_merged(parts: Iterable[tuple[str, np.ndarray]], folder: Path) -> str:
     return _write(folder, documents, lines, tokens, form_pairs, Structure(layout, marked, defining))
 
 
+def keep_only(stem: Path, offsets: np.ndarray) -> set[bytes]:
+    """Blank all texts but those at these offsets, which stay where they are. Gives their keys."""
+    table = load_documents(stem)
+    gone = ~np.isin(table["offset"], offsets) & (table["sentences"] > 0) & (table["hash"] > 0)
+    if not gone.any():
+        return set()
+    shard, erased = load_shard(stem), set(table["key"][gone].tolist())
+    table["key"][gone], table["hash"][gone] = bytes(KEY_BYTES), 0
+    lines = stem.with_suffix(".txt").read_bytes().split(b"\n")[:-1]
+    for row in np.flatnonzero(gone):
+        lines[row] = b"\r".join(b" " * len(own) for own in lines[row].split(b"\r"))
+    numbers = Numbers()
+    ids = numbers.of(shard.types)[load_tokens(stem)]
+    ids[np.repeat(np.repeat(gone, table["sentences"]), shard.lengths)] = numbers.of(["."])[0]
+    used = np.bincount(ids, minlength=len(numbers)) > 0
+    renumber = np.cumsum(used, dtype=np.int32) - 1
+    tokens = Tokens(list(compress(numbers, used.tolist())), renumber[ids], shard.lengths)
+    layout, marked, defining = load_structure(stem)
+    structure = Structure(
+        layout, [m for m in marked if not gone[m[0]]], [d for d in defining if not gone[d[0]]]
+    )
+    form_pairs = [pair for pair in shard.form_pairs if not gone[pair[0]]]
+    _write(stem.parent, table, lines, tokens, form_pairs, structure, stem.name)
+    return erased
+
+
 def _write(
     folder: Path,
     documents: np.ndarray,
@@ -184,10 +211,12 @@ def _write(
     tokens: Tokens,
     form_pairs: list[Defined],
     structure: Structure,
+    name: str = "",
 ) -> str:
     """The `.npz` file comes last, and whole or not at all."""
-    stem = folder / uuid.uuid4().hex
-    stem.with_suffix(".txt").write_bytes(b"\n".join([*lines, b""]))
+    stem = folder / (name or uuid.uuid4().hex)
+    with folders.replacing(stem.with_suffix(".txt")) as scratch:
+        scratch.write_bytes(b"\n".join([*lines, b""]))
     documents["offset"] = np.cumsum(documents["size"]) - documents["size"]
     types, places = in_order(tokens.types)
     names = json.dumps([types, form_pairs], ensure_ascii=False).encode()

@@ -130,6 +130,9 @@ def _documents(
     labels = np.frombuffer(b"".join(listing.labels for listing in listings), np.uint8)
     ends = np.flatnonzero(labels == ord("\n")) + 1
     documents["label"] = np.column_stack([np.append(0, ends[:-1]), ends])
+    if len(left_out):  # a removed document's fields must not stay in the cache
+        labels = labels.copy()
+        labels[np.repeat(np.isin(np.arange(len(rows)), left_out), np.diff(ends, prepend=0))] = 0
     order = np.argsort(documents["hash"], kind="stable")
     order = order[(documents["sentences"][order] > 0) & ~np.isin(order, left_out)]
     return documents[order], (rows - firsts[documents["shard"]])[order], labels

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from kg_thesaurus.curation import mappings, merges
+from kg_thesaurus.curation import mappings, merges, resolved_rows
 from kg_thesaurus.curation.concept_changes import ConceptChanges
 from kg_thesaurus.curation.resolved_rows import ResolvedRow
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph.concepts import concepts_from, read_descriptions
-from kg_thesaurus.graph.decisions import RELATED, Decision, pair_of
+from kg_thesaurus.graph.decisions import RELATED, Decision, is_model, pair_of
 from kg_thesaurus.graph.edit_step import EditStep
 from kg_thesaurus.graph.edits import edit_of
 from kg_thesaurus.graph.header import Header
@@ -23,6 +23,8 @@ from kg_thesaurus.terms.identity import earlier_texts
 from kg_thesaurus.text.languages import language_of
 from kg_thesaurus.text.normalise import tidy
 
+# These would reach the decisions that people have made on a term.
+_ONLY_PEOPLE = {"remove", "rename", "merge", "split", "name", "deprecate"}
 _NEVER_A_CYCLE = ("accept", "related", "reject", "clear", "name", *ON_CONCEPTS)
 
 
@@ -33,6 +35,8 @@ def apply(
     words = {word for row in rows for word in row[1:] if word}
     step.load(words)
     _check_agreement(rows)
+    if step.is_models and (barred := {row.entry.decision for row in rows} & _ONLY_PEOPLE):
+        raise RefusedError(f"Nothing was stored: only a person may {min(barred)}.")
     described = ConceptChanges(step, words, header.language)
 
     def on_pair(a: str, b: str, label: str) -> None:
@@ -46,6 +50,8 @@ def apply(
                 add(step, a, tidy(entry.word1), header.lemma_language)
             case "name":
                 _name(step, a, checked_word(entry.word2, "The name"))
+            case resolved_rows.NO_GAP:
+                step.change(a, refused=sorted({*step.node(a).get("refused", ()), entry.word2}))
             case "remove":
                 step.note(_live(step, a), "removed", retired=True)
             case "rename":
@@ -129,6 +135,9 @@ def decide(step: EditStep, a: str, b: str, label: str, sheet: str | None = None)
     new = decision_of(a, b, label)._replace(
         by=step.signature["by"], at=step.signature["at"], sheet=sheet
     )
+    if not step.is_models:  # a person who agrees with a model makes the decision her own
+        for same in [d for d in held if is_model(d.by) and d.label(a) == new.label(a)]:
+            del held[same]
     if (
         label == "accept"
         and any(d.accepted for d in held)

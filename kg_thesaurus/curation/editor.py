@@ -17,7 +17,7 @@ from kg_thesaurus.errors import InputError, RefusedError, UsageError
 from kg_thesaurus.graph import edit_step, edits, lease, owned
 from kg_thesaurus.graph.concepts import read_descriptions
 from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.graph.decisions import RELATED, RELATIONS, read_decisions
+from kg_thesaurus.graph.decisions import RELATED, RELATIONS, is_model, read_decisions
 from kg_thesaurus.graph.header import FORMAT, Header, choose_header
 from kg_thesaurus.sources import reviews
 from kg_thesaurus.sources.inputs import enumeration
@@ -193,13 +193,13 @@ class Editor:
             self.progress.note(f"Not kept: {'; '.join(read.lost)}.")
         return changed
 
-    def undo(self) -> int:
-        """Take back this author's last step."""
+    def undo(self, *, models: bool = False) -> int:
+        """Take back this author's last step or, with `models`, all that language models did."""
         self._migrate()
-        return self._edit(edit_step.EditStep.undo)
+        return self._edit(edit_step.EditStep.undo_models if models else edit_step.EditStep.undo)
 
-    def decisions(self) -> list[Decided]:
-        """Every decision on pairs, terms and communities, with its author and time."""
+    def decisions(self, *, models: bool = False) -> list[Decided]:
+        """Every decision with its author and time, or only those of language models."""
         found = [
             Decided(
                 row["word1"], row["word2"], row["decision"], row["by"], row["at"] and str(row["at"])
@@ -233,7 +233,7 @@ class Editor:
             found.append(
                 Decided(homes.get(node["name"], ""), node["name"], "name", node["by"], node["at"])
             )
-        return found
+        return [one for one in found if is_model(one.by) >= models]
 
     def _resolved(
         self, entries: Sequence[SheetRow], progress: Progress | None = None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import Hint, InputError, UsageError
-from kg_thesaurus.graph import owned, words
+from kg_thesaurus.graph import gaps, owned, words
 from kg_thesaurus.graph.concepts import identity_of, keys_of_uri
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.edits import TermEdits, edit_of
@@ -31,6 +31,7 @@ from kg_thesaurus.text.normalise import fold, tidy
 _CONVERTED = re.compile(
     r"[-+\d\s.,:/%E]+|\d+-[A-Za-z]{3}|[A-Za-z]{3}-\d+|\d+月\d+日|TRUE|FALSE|#.*"
 )
+NO_GAP = "not meant"  # stands for the refusal of a term for a word that is only in a query log
 
 
 class ResolvedRow(NamedTuple):
@@ -57,7 +58,8 @@ def resolve(
                 f"A decision is one of {', '.join(DECISIONS)}; not '{entry.decision}'."
             )
     entries = [own for entry in entries for own in _as_words(entry, header.language)]
-    finder, resolved, faults = _Finder(database, header, entries), [], []
+    entries, resolved, fresh = _with_gaps(database, header, entries)
+    finder, faults = _Finder(database, header, entries, fresh), []
     for entry in entries:
         try:
             resolved.append(finder.resolve(entry))
@@ -85,14 +87,50 @@ def _as_words(entry: SheetRow, language: str) -> list[SheetRow]:
     return [pair._replace(word2="", decision="add"), pair._replace(decision="synonym")]
 
 
+def _with_gaps(
+    database: Database, header: Header, entries: Sequence[SheetRow]
+) -> tuple[list[SheetRow], list[ResolvedRow], set[str]]:
+    """A word from a query log becomes a term if a pair with it is accepted, and only then.
+
+    Gives the entries that remain, the refusals of such pairs, and the words that are no terms yet.
+    """
+    asked = {
+        gaps.identity_of(header.name, fold(e.word1)) for e in entries if e.decision in ON_PAIRS
+    }
+    rows = database.read("internal/edit_nodes", identities=[*asked]) if asked else []
+    stored = {row["properties"]["word"]: row["identity"] for row in rows}
+    given = {e.word1 for e in entries if fold(e.word1) in stored}
+    fresh = given.difference(words.identities(database, header.name, given) if given else ())
+    remaining, refusals = [], []
+    for entry in entries:
+        if not (gap := stored.get(fold(entry.word1))) or entry.decision not in ON_PAIRS:
+            remaining.append(entry)
+        elif not entry.decision.startswith(("not ", "reject", "clear")):
+            own = entry._replace(origin=None, exported=False)
+            texts = words.resolve(database, header, [entry.word1, entry.word2])
+            if entry.word1 in fresh and entry.word1 in texts:  # colour, where the text has color
+                if texts[entry.word1] == texts.get(entry.word2):
+                    own = own._replace(decision="merge")
+                else:
+                    fresh.remove(entry.word1)
+            remaining += [own._replace(word2="", decision="add"), own]
+        elif entry.word1 not in fresh:
+            remaining.append(entry)
+        else:
+            refusals.append(ResolvedRow(entry._replace(decision=NO_GAP), gap, None))
+    return remaining, refusals, fresh
+
+
 class _Finder:
-    def __init__(self, database: Database, header: Header, entries: Sequence[SheetRow]) -> None:
+    def __init__(
+        self, database: Database, header: Header, entries: Sequence[SheetRow], fresh: set[str]
+    ) -> None:
         self.database, self.header, self.alone = database, header, len(entries) == 1
         self.prefix = f"{header.name}/{owned.WORD.name}/"
         stated = set(ON_CONCEPTS) - {"deprecate"}
         given = {e.word1 for e in entries} | {e.word2 for e in entries if e.decision not in stated}
         given.discard("")
-        self.texts = words.resolve(database, header, given)
+        self.texts = words.resolve(database, header, given - fresh)
         self.identities = words.identities(database, header.name, self.texts.values())
         self.by_other_forms: dict[str, str] = {}  # the texts of words that were given otherwise
         self.edits = TermEdits.read(database, header.name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -65,6 +65,11 @@ class Encoder:
             parts.append(part / np.linalg.norm(part, axis=1, keepdims=True))
             advance(len(part))
         return np.concatenate(parts)[np.argsort(np.concatenate(tasks))]
+
+    @cached_property
+    def cost(self) -> float:
+        """A guess at its time for a token, against the default's, which is small and quantised."""
+        return 1 if self.name == DEFAULT_ENCODER else 3 * (self.encode(["a"]).size / 384) ** 2
 
     def _vectors(self, tokens: np.ndarray) -> np.ndarray:
         found = self._run(tokens)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import IO, Any
 
@@ -12,6 +13,7 @@ from kg_thesaurus.exports.cells import EDGE_COLUMNS, edge_columns, written
 from kg_thesaurus.exports.options import ExportOptions
 from kg_thesaurus.graph.decisions import prevailing
 from kg_thesaurus.graph.fields import COUNT, SCORE, WORD
+from kg_thesaurus.graph.gaps import open_gaps
 from kg_thesaurus.graph.snapshot import Snapshot
 from kg_thesaurus.lookups.review_order import in_review_order
 from kg_thesaurus.sources.reviews import Origin, guarded
@@ -58,7 +60,7 @@ def _edges(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...]
 
 
 def _review(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...]]:
-    """Each pair once: the doubtful relations, the sure ones, the lists, and the rejected pairs."""
+    """Each pair once: users' words, doubtful relations, sure ones, the lists, the rejected."""
     yield "word1", "word2", "decision", "score", "count", "relation", "confidence", "reason", "ref"
     words, decided = source.words, prevailing(source.suggestions[1])
     seen: set[tuple[str, str]] = set()
@@ -74,6 +76,8 @@ def _review(source: Snapshot, options: ExportOptions) -> Iterator[tuple[Any, ...
         origin = Origin(source.keys[a], a, source.keys[b], b, label)
         return a, b, None if suggested else label or None, *values, origin.cell()
 
+    for r in open_gaps(source.database, source.header.name, source.suggestions[1]):
+        yield r.word1, r.word2, None, None, None, r.relation, r.confidence, r.reason, None
     for r in in_review_order(source.relations(), words):
         if is_new(r.word1, r.word2):
             evidence = r.relation, r.confidence, r.reason
@@ -92,9 +96,9 @@ def _csv(
 ) -> Iterator[str]:
     """A sheet from pages of columns, of which the first two hold words."""
     yield "\ufeff" + ",".join(headings) + "\r\n"  # without the mark, Excel misreads UTF-8
-    words = {text: _quoted(guarded(text)) for text in source.words}
+    quoted = cache(lambda text: _quoted(guarded(text)))
     for first, second, *rest in pages:
-        cells = [map(words.__getitem__, column) for column in (first, second)]
+        cells = [map(quoted, column) for column in (first, second)]
         rows = zip(*cells, *(written(column, _quoted) for column in rest), strict=True)
         yield "\r\n".join([*map(",".join, rows), ""])
 

@@ -8,6 +8,17 @@ from kg_thesaurus.relations.relation import EQUIVALENCES
 
 RELATED = "related"
 RELATIONS = (RELATED, *EQUIVALENCES, "broader", "opposite")
+MODEL = " (model)"  # ends the name of an author that is a language model
+
+
+def is_model(author: str | None) -> bool:
+    """Whether a decision's author is a language model."""
+    return (author or "").endswith(MODEL)
+
+
+def as_model(author: str) -> str:
+    """The name under which a language model signs."""
+    return author.removesuffix(MODEL) + MODEL
 
 
 def pair_of(a: str, b: str) -> tuple[str, str]:

@@ -11,10 +11,10 @@ import neo4j
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import Hint, InputError, RefusedError
-from kg_thesaurus.graph import labels, owned, queries
+from kg_thesaurus.graph import labels, model_limits, owned, queries
 from kg_thesaurus.graph.concepts import identity_of
 from kg_thesaurus.graph.connection import Database, Row, quiet
-from kg_thesaurus.graph.decisions import Decision
+from kg_thesaurus.graph.decisions import Decision, is_model
 from kg_thesaurus.graph.edits import edit_of, is_hidden, stored_edit
 from kg_thesaurus.graph.header import SYNCING, parse_header
 from kg_thesaurus.relations.relation import EQUIVALENCES
@@ -28,7 +28,7 @@ class EditStep:
     """Collects changes to nodes and pairs, and writes them at once. Nodes are named by `kgt`."""
 
     def __init__(self, transaction: neo4j.ManagedTransaction, name: str, author: str) -> None:
-        self.transaction, self.name = transaction, name
+        self.transaction, self.name, self.is_models = transaction, name, is_model(author)
         self.signature = {"by": author, "at": datetime.now(UTC).isoformat(timespec="seconds")}
         self.nodes: dict[str, Row] = {}  # as they are now; empty for a node that does not exist
         self.file: str | None = None  # a digest of the sheet that the step stores
@@ -95,6 +95,10 @@ class EditStep:
         before = {identity: old for identity, old in self._before.items() if old}
         if not (pairs or before):
             return 0
+        if self.is_models:
+            model_limits.check_pairs(one for pair in pairs for one in self._stored.get(pair, ()))
+            for identity, old in before.items():
+                model_limits.check_node(old, self.nodes[identity])
         prefix = f"{self.name}/undo/"
         step = prefix + uuid.uuid4().hex
         self._write_nodes()
@@ -111,7 +115,8 @@ class EditStep:
     def undo(self) -> int:
         """Take back the author's last step, unless a later one has built on it."""
         journal = self.run("internal/journal", prefix=f"{self.name}/undo/")
-        own = [i for i, entry in enumerate(journal) if entry["by"] in (None, self.signature["by"])]
+        names = [self.signature["by"], *([] if self.is_models else [None])]  # format 1 had none
+        own = [i for i, entry in enumerate(journal) if entry["by"] in names]
         if not own:
             raise InputError(f"{self.signature['by']} has no curation of '{self.name}' to undo.")
         entry = journal[own[0]]
@@ -128,6 +133,23 @@ class EditStep:
                     "be undone.",
                     Hint.DECIDE_AGAIN,
                 )
+        return self._take_back(entry, pairs, nodes)
+
+    def undo_models(self) -> int:
+        """Take back every step of a language model, but for what a person has since built on."""
+        changed, their_pairs, their_nodes = 0, set[Pair](), set[str]()
+        for entry in self.run("internal/journal", prefix=f"{self.name}/undo/"):
+            pairs, nodes = _changes(entry)
+            if is_model(entry["by"]):
+                free = {node: before for node, before in nodes.items() if node not in their_nodes}
+                step = EditStep(self.transaction, self.name, self.signature["by"])
+                changed += step._take_back(entry, pairs - their_pairs, free)
+            else:
+                their_pairs |= pairs
+                their_nodes |= _ends(pairs).union(nodes)
+        return changed
+
+    def _take_back(self, entry: Row, pairs: set[Pair], nodes: dict[str, Row]) -> int:
         self.run("internal/journal_undo", step=entry["kgt"], pairs=sorted(pairs))
         self.load([*nodes, *_ends(pairs)])
         for identity, before in nodes.items():

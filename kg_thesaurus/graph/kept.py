@@ -125,6 +125,7 @@ class KeptDocuments:
         key, batches = digest(sorted(document.key for document in documents)), self.ledger.batches
         if batch := next((batch for batch in batches if batch.key == key), None):
             batches.remove(batch)
+            batch = batch._replace(size=len(documents))  # some may have been removed
         else:
             name, path = self.ledger.free_name(origin, is_path=is_path), origin if is_path else ""
             now = datetime.now(UTC).isoformat(timespec="seconds")
@@ -133,6 +134,13 @@ class KeptDocuments:
         for document in documents:
             self._join(document, key)
         return batch
+
+    def discard(self, keys: Iterable[str]) -> None:
+        """Take documents out of all their batches, so that `sweep` deletes them."""
+        for key in keys:
+            self.documents[key].batches = []
+        sizes, ledger = self.sizes(), self.ledger
+        ledger.batches = [b._replace(size=sizes[b.key]) for b in ledger.batches if sizes[b.key]]
 
     def import_format2(self, sources: Sequence[str]) -> list[str]:
         """Take in the documents that format 2 kept in files, if this machine has them.

@@ -27,23 +27,25 @@ class Changes:
     """What must be written for the stored MENTIONS to be the `wanted` ones.
 
     Those are of MENTION, sorted by word and then document, as numbers into `words`, which has
-    element ids, and `documents`.
+    element ids, and `documents`. Without a `database`, none is stored yet.
     """
 
     def __init__(
         self,
-        database: Database,
+        database: Database | None,
         words: Sequence[str],
         documents: Sequence[DocumentNode],
         wanted: np.ndarray,
     ) -> None:
         self.words, self.documents, self.wanted = words, documents, wanted
         self.stamps = _stamps(documents, wanted)
-        self.missing = np.zeros(len(wanted), bool)
+        self.missing = np.full(len(wanted), database is None)
         self.changed: list[int] = []  # places in `wanted`
         self.changed_ids: list[str] = []
         self.gone: list[str] = []
         self._numbers = {node.element: number for number, node in enumerate(documents)}
+        if database is None:
+            return
         starts = np.searchsorted(wanted["word"], np.arange(len(words) + 1))
         totals = np.diff(np.concatenate([[0], np.cumsum(self.stamps)])[starts]).tolist()
         # A word costs as much to visit as ten of its MENTIONS.
@@ -115,6 +117,15 @@ def remove(writer: Writer, words: Sequence[str]) -> None:
         found = writer.database.read("internal/mentions_of", ids=ids)
         for links in batches([*chain.from_iterable(row["links"] for row in found)], BATCH):
             _write(writer, "internal/mentions_remove", ids=links)
+
+
+def remove_from(writer: Writer, elements: Sequence[str]) -> None:
+    """Remove a thesaurus's MENTIONS from the nodes that have these element ids."""
+    [found] = writer.database.read(
+        "internal/mentions_from", elements=[*elements], prefix=f"{writer.name}/"
+    )
+    for links in batches(found["links"], BATCH):
+        _write(writer, "internal/mentions_remove", ids=links)
 
 
 def _write(writer: Writer, query: str, **columns: Any) -> list[Row]:

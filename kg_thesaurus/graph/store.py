@@ -6,6 +6,7 @@ from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.graph import edges, mentions, owned
 from kg_thesaurus.graph.draft import Draft
 from kg_thesaurus.graph.edits import is_hidden
+from kg_thesaurus.graph.gaps import GAP
 from kg_thesaurus.graph.lease import Writer
 from kg_thesaurus.graph.owned import Links, Nodes, batches
 from kg_thesaurus.graph.relations import PROPERTIES, TYPES
@@ -65,7 +66,7 @@ def drop(writer: Writer, progress: Progress, *, forget_decisions: bool) -> int:
         return nodes
 
     writer.repeat("internal/journal_drop")
-    kinds = [owned.COMMUNITY, owned.CONCEPT, owned.UNDO, owned.THESAURUS]
+    kinds = [owned.COMMUNITY, owned.CONCEPT, owned.UNDO, GAP, owned.THESAURUS]
     if forget_decisions:
         writer.repeat("internal/edits_drop")
         writer.repeat("internal/decisions_drop")

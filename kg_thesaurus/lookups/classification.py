@@ -1,23 +1,22 @@
 """Classify and retrieve documents by the names of categories alone."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from kg_thesaurus._runtime import compiled
-from kg_thesaurus.errors import InputError, UsageError
+from kg_thesaurus.errors import UsageError
 from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.lookups.corpus_view import CorpusView
+from kg_thesaurus.lookups.documents import Placed, start_of
 from kg_thesaurus.lookups.search.expansion import Expander
-from kg_thesaurus.lookups.search.index import Index, best_of
+from kg_thesaurus.lookups.search.index import best_of
+from kg_thesaurus.lookups.search.retrieval import FoundDocument
 from kg_thesaurus.measures import categories, registry
 from kg_thesaurus.sources.documents import Document
-from kg_thesaurus.sources.formats import Reading
-from kg_thesaurus.sources.inputs import Paths, checked_paths, open_inputs
-from kg_thesaurus.sources.readers.by_format import read_documents
 
 
 @dataclass(frozen=True)
@@ -32,30 +31,15 @@ class ScoredDocument:
 
 
 class Collection:
-    """The documents in some files or, without any, those of the thesaurus's own corpus."""
+    """Some `given` documents or, without any, those of the thesaurus's own corpus."""
 
     def __init__(
-        self,
-        source: CorpusView,
-        expander: Expander,
-        paths: Paths = (),
-        reading: Reading | None = None,
+        self, source: CorpusView, expander: Expander, given: Sequence[Placed] = ()
     ) -> None:
-        self.source, self.expander, corpus = source, expander, source.whole_corpus()
-        self._order = np.lexsort((corpus.documents["number"], corpus.documents["file"]))
-        self._corpus, self._given = corpus, list[tuple[str, Document]]()
-        if paths := checked_paths(paths):
-            reading, progress = reading or Reading(), source.progress
-            with (
-                progress.stage("Reading documents"),
-                open_inputs(paths, reading, progress) as files,
-            ):
-                self._given = [(f.name, d) for f in files for d in read_documents(f.path, reading)]
-            if not self._given:
-                raise InputError("The files have no documents.")
-        elif reading not in (None, Reading()):
-            raise UsageError("A text column or an encoding needs the paths of documents.")
-        self._texts = [document.text for _, document in self._given]
+        self.source, self.expander, self._corpus = source, expander, source.whole_corpus()
+        order, self._given = self._corpus.file_order(), given
+        self._order = order[~source.changes.gone[order]]
+        self._texts = [document.text for _, document in given]
 
     @cached_property
     def documents(self) -> list[ScoredDocument]:
@@ -72,7 +56,7 @@ class Collection:
             names = [corpus.files[file] for file in corpus.documents["file"][numbers].tolist()]
             found = zip(names, corpus.read(numbers), strict=True)
         return [
-            ScoredDocument(file, d.id, d.category or None, 0.0, " ".join(d.text[:200].split())[:60])
+            ScoredDocument(file, d.id, d.category or None, 0.0, start_of(d.text))
             for file, d in found
         ]
 
@@ -87,25 +71,22 @@ class Collection:
             for d, best, fits, score in zip(self.documents, *columns, strict=True)
         ]
 
-    def retrieve(self, name: str, n: int, measure: str | None = None) -> list[ScoredDocument]:
-        """The `n` documents that fit a named category, or any query, best."""
+    def retrieve(self, name: str, n: int, measure: str) -> list[FoundDocument]:
+        """The `n` documents that fit a named category best, by the paper's method."""
         column = self.scores([name], measure)[:, 0]
         best = best_of(column, n)
         return [
-            replace(document, category=name, score=float(score))
-            for document, score in zip(self._described(best), column[best], strict=True)
+            FoundDocument(d.file, d.document, name, float(score), d.start, d.start, [name])
+            for d, score in zip(self._described(best), column[best], strict=True)
         ]
 
     def scores(self, names: Sequence[str], measure: str | None) -> np.ndarray:
         """Documents by categories. With a `measure`, it is by the paper's method.
 
-        Otherwise each name is expanded as a query is. One by itself is then searched for, and
-        several are the starts from which the categories learn.
+        Otherwise each name is expanded as a query is, and the categories learn from those starts.
         """
         source = self.source
         with source.progress.stage("Scoring documents"), compiled.announced(source.progress):
-            if measure is None and len(names) == 1:
-                return self._searched(names[0])[:, None]
             words = [self._words_of(name) for name in names]
             if not self._counts.nnz:
                 return np.zeros((self._counts.shape[0], len(names)))
@@ -128,18 +109,6 @@ class Collection:
     def _expanded(self, name: str) -> list[tuple[str, float]]:
         terms = self.expander.expand(self.expander.in_usual_spelling(name).replace(".", " "))
         return [(item.term, item.weight) for item in terms] or [(name, 1.0)]
-
-    def _searched(self, query: str) -> np.ndarray:
-        """Any word of the documents can be found, however rare. Only a mistyped one is an error."""
-        source, terms = self.source, self._expanded(query)
-        if self._texts:
-            scores = Index.of_texts(self._texts, source.header.lemma_language).search(terms)
-        else:
-            assert self.expander.engine is not None
-            scores = self.expander.engine.index.search(terms)[self._order]
-        if not (scores.any() or source.encode([query]).nnz):
-            stored_words.require(source.database, source.header, [query])
-        return scores
 
     def _words_of(self, name: str) -> list[int]:
         source = self.source

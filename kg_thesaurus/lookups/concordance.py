@@ -1,11 +1,13 @@
 """A word, or any phrase, in its contexts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from kg_thesaurus.corpus.model import Corpus
+from kg_thesaurus.corpus.shard_files import sentences_in
 from kg_thesaurus.errors import UnknownWordError
 from kg_thesaurus.graph import words as stored_words
 from kg_thesaurus.lookups.corpus_view import CorpusView
@@ -32,7 +34,33 @@ def concordance(view: CorpusView, given: str, n: int, where: Where | None) -> li
     """Up to `n` sentences, from as many documents as there are.
 
     A word of the thesaurus is found in all its forms. Anything else is found as it is written.
+    Documents that wait for a sync come first, but not with `where`.
     """
+    recent = [] if where else list(islice(_recent(view, given), n))
+    try:
+        return recent + (_synced(view, given, n - len(recent), where) if len(recent) < n else [])
+    except UnknownWordError:
+        if not recent:
+            raise
+        return recent
+
+
+def _recent(view: CorpusView, given: str) -> Iterator[Line]:
+    if not view.changes.added:
+        return
+    word = stored_words.resolve(view.database, view.header, [given], endings=False).get(given)
+    row = view.corpus_row(word) if word else -1
+    forms = [given, *(view.corpus().vocabulary.forms[row] if row >= 0 else ())]
+    phrases = list(dict.fromkeys(comparable(standard(tidy(form))) for form in forms))
+    for file, document in view.changes.added:
+        for text in sentences_in(document.blocks or document.text, by_line=False).shown:
+            plain = comparable(text)
+            if span := min((s for own in phrases for s in find_phrase(own, plain)), default=None):
+                start, end = span
+                yield Line(text[:start], text[start:end], text[end:], file, document.id)
+
+
+def _synced(view: CorpusView, given: str, n: int, where: Where | None) -> list[Line]:
     database, header, corpus = view.database, view.header, view.corpus()
     documents = chosen_documents(view, where)
     word = stored_words.resolve(database, header, [given], endings=False).get(given)

@@ -18,6 +18,7 @@ from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import decisions_on
 from kg_thesaurus.graph.edits import TermEdits, edit_of
 from kg_thesaurus.graph.header import Header
+from kg_thesaurus.lookups.documents import Changes, changes_since
 from kg_thesaurus.measures import registry
 from kg_thesaurus.measures.ancestry import ancestry
 from kg_thesaurus.measures.evidence import Ancestry, Evidence
@@ -81,6 +82,11 @@ class CorpusView:
         if self.build.corpus is None:
             raise KgtError(f"This needs documents, and '{self.header.name}' was made from counts.")
         return self.build.corpus
+
+    @cached_property
+    def changes(self) -> Changes:
+        """The documents that have come and gone since the sync."""
+        return changes_since(self.database, self.header, self.corpus())
 
     def corpus_row(self, text: str) -> int:
         """A word's number in the corpus, or -1 if the text lacks it."""

@@ -97,7 +97,8 @@ def _examples(view: CorpusView, a: int, b: int, most: int) -> list[Example]:
     evidence = view.evidence
     rows = [a, b] if evidence.rows is None else evidence.rows[[a, b]]
     counted = corpus.sentences_with if evidence.group else evidence.sentences_with
-    holding = [counted(row) for row in rows]
+    stays = np.repeat(~view.changes.gone, corpus.documents["sentences"])
+    holding = [own[stays[own]] for own in map(counted, rows)]
 
     def best(sentences: np.ndarray, n: int) -> np.ndarray:
         lengths = corpus.sentences[sentences + 1] - corpus.sentences[sentences]

@@ -49,7 +49,7 @@ def groups_by(view: CorpusView, field: str) -> dict[str, list[int]]:
 
 def chosen_documents(view: CorpusView, where: Where | None) -> np.ndarray:
     """A mask of the documents that meet every condition. Values match whatever their case."""
-    chosen = np.ones(len(view.corpus().documents), bool)
+    chosen = ~view.changes.gone
     for field, values in (where or {}).items():
         groups, fits = groups_by(view, field), np.zeros(len(chosen), bool)
         wanted = {fold(str(v)) for v in (values if isinstance(values, list | tuple) else [values])}

@@ -59,6 +59,12 @@ def without_secrets(text: str) -> str:
     return _SECRET.sub(ELLIPSIS, _KANJI_NUMBER.sub(ELLIPSIS, random_strings.masked(text, ELLIPSIS)))
 
 
+def unquoted(reason: str, text: str) -> str:
+    """The reason without its quotation, if that may have come from this text."""
+    parts = _QUOTED.fullmatch(reason)
+    return parts[1] if parts and all(own in text for own in parts[2].split(ELLIPSIS)) else reason
+
+
 def requoted(reason: str, first: Iterable[str], second: Iterable[str]) -> str:
     """A reason from format 2, which quoted a whole sentence, as it would be written now."""
     parts = _QUOTED.fullmatch(reason)

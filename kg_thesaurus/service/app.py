@@ -9,7 +9,7 @@ from starlette.types import ASGIApp
 
 from kg_thesaurus import __version__
 from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.service import curation, downloads, failures, lookups
+from kg_thesaurus.service import curation, documents, downloads, failures, lookups
 from kg_thesaurus.service.access import Access
 from kg_thesaurus.service.catalogue import Catalogue, catalogue
 from kg_thesaurus.service.guard import Guard
@@ -21,6 +21,11 @@ _VIEW = Path(__file__).parents[1] / "views" / "static"
 
 def create(database: Database, access: Access, author: str | None = None) -> ASGIApp:
     """The service for all thesauri of a database."""
+    return Guard(routes(database, access, author), access)
+
+
+def routes(database: Database, access: Access, author: str | None) -> FastAPI:
+    """The same without its guard, for calls that come from inside this process."""
     app = FastAPI(
         title="kg_thesaurus",
         summary="Look up and curate related terms.",
@@ -33,7 +38,7 @@ def create(database: Database, access: Access, author: str | None = None) -> ASG
     )
     app.state.catalogue, app.state.access = Catalogue(database, author), access
     failures.install(app)
-    for module in (lookups, curation, downloads):
+    for module in (lookups, curation, documents, downloads):
         app.include_router(module.router)
     app.get("/api", tags=["lookups"])(thesauri)
     app.get("/", include_in_schema=False)(_page)
@@ -42,7 +47,7 @@ def create(database: Database, access: Access, author: str | None = None) -> ASG
     described = app.openapi()
     described["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     described["security"] = [{"token": []}] if access.token else []
-    return Guard(app, access)
+    return app
 
 
 async def thesauri(request: Request) -> Service:

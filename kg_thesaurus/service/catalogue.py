@@ -90,6 +90,7 @@ class Catalogue:
             raise HTTPException(404, f"There is no thesaurus '{name}'. GET /api lists them.")
         if name not in self._open:
             self._open[name] = _Open(Thesaurus(self.database, header, Progress()))
+            self._open[name].source.patient = False
         opened = self._open[name]
         opened.source.header, opened.checked = header, time.monotonic()
         return opened

@@ -15,6 +15,7 @@ from kg_thesaurus.lookups.hierarchy import Branch
 from kg_thesaurus.lookups.pair_scores import Similarity
 from kg_thesaurus.lookups.pictures.model import Picture
 from kg_thesaurus.lookups.search.engine_queries import Expansion
+from kg_thesaurus.lookups.search.retrieval import FoundDocument
 from kg_thesaurus.lookups.terms import Annotation, Term
 from kg_thesaurus.relations.definition import Definition
 from kg_thesaurus.relations.relation import Relation
@@ -172,6 +173,16 @@ async def expand(
         return source.lucene_query(query, n) if format_ == "lucene" else source.expand(query, n)
 
     return await served.read(work, "text")
+
+
+@router.get("/retrieve")
+async def retrieve(
+    served: Served,
+    query: Annotated[str, Query(min_length=1, max_length=models.QUERY_CHARACTERS)],
+    n: Annotated[int, Query(ge=1, le=1000)] = 10,
+) -> list[FoundDocument]:
+    """The documents that answer a question in any words, each with its best passage."""
+    return await served.read(lambda t: t.retrieve(query, n=n), "text")
 
 
 @router.get("/communities")

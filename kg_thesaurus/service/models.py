@@ -1,7 +1,7 @@
 """The parameters and bodies that the API takes, and the answers that only it gives."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import Path, Query
 from pydantic import BaseModel, ConfigDict, Field
@@ -44,6 +44,19 @@ class AnnotationRequest(_Body):
     nested: bool = False
 
 
+class NewDocuments(_Body):
+    """Texts, or records with a `text`, and perhaps an `id`, a `title` and other fields."""
+
+    documents: list[str | dict[str, Any]] = Field(min_length=1)
+
+
+class QueryLog(_Body):
+    """Users' queries, or the number of times that each was typed; and how many words to give."""
+
+    queries: list[str] | dict[str, Annotated[int, Field(ge=0, le=10**12)]]
+    n: int = Field(200, ge=1, le=1000)
+
+
 class DecisionRow(_Body):
     """A row of a review sheet. For `name`, word1 is a community's id and word2 its new name."""
 
@@ -66,7 +79,7 @@ class Decisions(Signed):
 
 @dataclass(frozen=True)
 class Changed:
-    """How many pairs, terms and names a step changed, and which words it took for others."""
+    """How many things a step changed, and which words it took for others."""
 
     changed: int
     notes: list[str] = field(default_factory=list)

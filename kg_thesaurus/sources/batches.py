@@ -18,6 +18,7 @@ from kg_thesaurus.sources.documents import Document
 KEPT = "kept documents"  # among a thesaurus's sources, it stands for the batches without a path
 KEY_BYTES = 16
 BY_ID = "id "  # an identity starts so if the document has an id of its own
+BY_QUERY = "query"  # the origin of a batch that is kept only until a sync reads its nodes
 
 
 class Batch(NamedTuple):
@@ -37,25 +38,45 @@ class Ledger:
 
     For each path, `paths` has `reading`, the fields of its Reading, and `files`, the digest that
     each of its files had when it was last read.
+
+    `removed` has the `removal_of` each document that is to stay out although a file or a query
+    still gives it. `waiting` has the batches that no sync has counted, and `leaving` the file and
+    id of each document that the last sync counted and that has been removed since.
     """
 
     batches: list[Batch] = field(default_factory=list)
     paths: dict[str, dict[str, Any]] = field(default_factory=dict)
+    removed: list[list[str]] = field(default_factory=list)
+    erasures: int = 0  # how often the cache's text was erased, so that no sync reuses that
+    waiting: list[str] = field(default_factory=list)
+    leaving: list[list[str]] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         """The ledger that `to_json` gave."""
-        batches, paths = json.loads(text)
-        return cls([Batch(*row) for row in batches], dict(paths))
+        batches, paths, *changes = json.loads(text)
+        return cls([Batch(*row) for row in batches], dict(paths), *changes)
 
     def to_json(self) -> str:
         """The ledger as it is stored."""
-        return json.dumps([self.batches, self.paths], ensure_ascii=False, sort_keys=True)
+        changes = [self.removed, self.erasures, self.waiting, self.leaving]
+        fields = [self.batches, self.paths, *(changes if any(changes) else ())]
+        return json.dumps(fields, ensure_ascii=False, sort_keys=True)
 
     @property
     def key(self) -> str:
         """A name for this state of it, which is empty if it is."""
-        return digest(self.to_json()) if self.batches or self.paths else ""
+        return digest(self.to_json()) if self != Ledger() else ""
+
+    @property
+    def unsynced(self) -> int:
+        """How many documents have come or gone since the last sync."""
+        waiting = set(self.waiting)
+        return len(self.leaving) + sum(b.size for b in self.batches if b.key in waiting)
+
+    def settle(self) -> None:
+        """Note that a sync has counted every document."""
+        self.waiting, self.leaving = [], []
 
     @property
     def sources(self) -> list[str]:
@@ -94,6 +115,12 @@ class KeptDocument:
     size: int  # of its line in a spool, in bytes
     batches: list[str]  # the keys of those that it came in
 
+    @property
+    def id(self) -> str | None:
+        """Its own id, if it has one."""
+        own = self.identity.removeprefix(BY_ID)
+        return json.loads(own) if own != self.identity else None
+
 
 def digest(*values: object) -> str:
     """A name for values that JSON can hold."""
@@ -103,6 +130,16 @@ def digest(*values: object) -> str:
 def text_key(text: bytes) -> bytes:
     """A name for a document's text, given in UTF-8."""
     return hashlib.sha1(text).digest()[:KEY_BYTES]
+
+
+def removal_of(file: str, document: Document, key: bytes | None = None) -> tuple[str, str]:
+    """How a ledger names a removed document: by its id, its whole file, or its file and text.
+
+    `key` is its `text_key`, where the document is given without its text.
+    """
+    if document.has_id:
+        return "", document.id
+    return file, (key or text_key(document.content)).hex() if document.id else ""
 
 
 def described(batches: Iterable[Batch]) -> list[str]:

@@ -6,6 +6,7 @@ from kg_thesaurus.options import ClusterOptions, Connection, Scope, Target
 from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sources.in_memory import Documents
 from kg_thesaurus.sources.search.settings import Search
+from kg_thesaurus.sync.documents import add_documents, remove_documents
 from kg_thesaurus.sync.from_backup import restore
 from kg_thesaurus.sync.from_corpus import CorpusOptions, corpus
 from kg_thesaurus.sync.from_counts import counts, search
@@ -25,12 +26,14 @@ __all__ = [
     "Summary",
     "Target",
     "WordSettings",
+    "add_documents",
     "again",
     "clusters",
     "corpus",
     "counts",
     "dependencies",
     "drop",
+    "remove_documents",
     "restore",
     "search",
     "taxonomy",

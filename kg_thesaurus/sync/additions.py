@@ -8,7 +8,7 @@ from pathlib import Path
 from kg_thesaurus.cache.stage_keys import TERMS
 from kg_thesaurus.errors import InputError
 from kg_thesaurus.sources import inputs
-from kg_thesaurus.sources.batches import Batch, KeptDocument, in_force
+from kg_thesaurus.sources.batches import Batch, KeptDocument, in_force, removal_of
 from kg_thesaurus.sources.documents import Document
 from kg_thesaurus.sources.formats import MANY_DOCUMENTS, Reading
 from kg_thesaurus.sources.readers.by_format import read_documents
@@ -40,13 +40,34 @@ class Additions:
         if added and self.batches[-1] in before:
             self.session.progress.note("These documents were added before, and count only once.")
 
+    def of_pipes(
+        self, pipes: Sequence[str | Path], reading: Reading, *, added: bool, alone: bool = True
+    ) -> list[str]:
+        """Keep what pipes give. Gives the sources that they stand for."""
+        if not pipes:
+            return []
+        progress = self.session.progress
+        with inputs.open_inputs(pipes, reading, progress, alone=alone) as files:
+            for file in files:
+                if not reading.encoding:
+                    inputs.note_encodings({file.path: file.name}, progress)
+                self.of_documents(_piped(file, reading), file.name, added=added)
+            return list(inputs.sources(pipes, files))
+
     def of_path(
-        self, path: str, reading: Reading, *, named: bool, followed: Sequence[str] = ()
+        self,
+        path: str,
+        reading: Reading,
+        *,
+        named: bool,
+        followed: Sequence[str] = (),
+        even_removed: bool = False,
     ) -> None:
         """Keep what is new in a file or folder. One that was added earlier need not be there.
 
         If the user has not `named` it this time, only the files that have changed are read.
-        `followed` has the paths that the last sync followed.
+        `followed` has the paths that the last sync followed. A document that was removed stays
+        out, unless it is asked for `even_removed`.
         """
         if not (named or os.path.exists(path)):
             return
@@ -57,7 +78,7 @@ class Additions:
             [path], reading, progress, self.lists, alone=is_new, may_be_empty=not is_new
         ) as found:
             files = [file for file in found if named or digests.get(file.name) != file.digest]
-        received = self._read(files, reading) if files else {}
+        received = self._read(files, reading, even_removed) if files else {}
         if is_new and any(
             Path(path).is_relative_to(p) or Path(p).is_relative_to(path) for p in followed
         ):
@@ -71,7 +92,7 @@ class Additions:
             progress.note(f"{path} has no document that was not added before.")
 
     def _read(
-        self, files: Sequence[inputs.InputFile], reading: Reading
+        self, files: Sequence[inputs.InputFile], reading: Reading, even_removed: bool
     ) -> dict[str, list[KeptDocument]]:
         """The documents of each file that can be read."""
         progress, received, failures = self.session.progress, {}, []
@@ -79,6 +100,8 @@ class Additions:
             for file in files:
                 try:
                     documents = read_documents(file.path, reading)
+                    if self.kept.ledger.removed:
+                        documents = self._wanted(documents, file.name, even_removed)
                     received[file.name] = self.kept.receive(documents, file.name)
                 except InputError as error:
                     failures.append(str(error))
@@ -87,6 +110,18 @@ class Additions:
         if not reading.encoding:
             inputs.note_encodings({f.path: f.name for f in files if f.name in received}, progress)
         return received
+
+    def _wanted(
+        self, documents: Iterable[Document], file: str, even_removed: bool
+    ) -> Iterator[Document]:
+        removed = {tuple(one) for one in self.kept.ledger.removed}
+        for document in documents:
+            name = removal_of(file, document)
+            if name in removed and even_removed:
+                removed.remove(name)
+                self.kept.ledger.removed.remove([*name])
+            if name not in removed:
+                yield document
 
     def _changes(
         self, path: str, received: dict[str, list[KeptDocument]], whole: Collection[str]
@@ -166,3 +201,13 @@ class Additions:
 
 def _contents(documents: Collection[KeptDocument]) -> set[str]:
     return {document.content for document in documents}
+
+
+def _piped(file: inputs.InputFile, reading: Reading) -> Iterator[Document]:
+    """A pipe's documents. An error names the pipe, and not its scratch file."""
+    try:
+        if file.size:
+            yield from read_documents(file.path, reading)
+    except InputError as error:
+        message = str(error).replace(str(file.path), file.name)
+        raise InputError(f"{message}\nNothing was changed.") from error

@@ -19,10 +19,9 @@ from kg_thesaurus.cache.stage_keys import digest
 from kg_thesaurus.errors import InputError, RefusedError, UsageError
 from kg_thesaurus.graph import documents as stored_documents
 from kg_thesaurus.sources import format2_documents, in_memory, inputs
-from kg_thesaurus.sources.batches import KEPT, Batch, in_force
-from kg_thesaurus.sources.documents import SPOOL, Document, write_spool
+from kg_thesaurus.sources.batches import BY_QUERY, KEPT, Batch, in_force
+from kg_thesaurus.sources.documents import SPOOL, write_spool
 from kg_thesaurus.sources.formats import Reading
-from kg_thesaurus.sources.readers.by_format import read_documents
 from kg_thesaurus.sync import guards
 from kg_thesaurus.sync.additions import Additions
 from kg_thesaurus.sync.saved_settings import recalled
@@ -85,6 +84,15 @@ class Sources:
         self.keeps_earlier = session.header.has_text if request.add else not request.names_sources
         if self.keeps_earlier:
             session.earlier_sources("corpus")  # which refuses a thesaurus of another kind
+        ledger = session.kept.ledger
+        ledger.remove([b for b in ledger.batches if not b.path and b.name.startswith(BY_QUERY)])
+        earlier = {*session.header.sources, *session.header.queries.values()}
+        if (
+            session.target.replace
+            and not self.keeps_earlier
+            and earlier.isdisjoint([*self.named, request.query])
+        ):
+            ledger.removed = []  # other documents may have the same ids
         stored = session.kept.import_format2(session.header.sources)
         self.dropped = {source for name in request.drop for source in self._drop(name, stored)}
         self.earlier = [source for source in stored if source not in self.dropped]
@@ -169,19 +177,13 @@ class Sources:
         raise UsageError(f"'{self.session.name}' has no source '{name}'. `kgt sources` lists them.")
 
     def _take_documents(self, additions: Additions, found: Gathered) -> None:
-        request, reading, progress = self.request, self._own_reading, self.session.progress
+        request, reading = self.request, self._own_reading
         if request.documents:
             additions.of_documents(
                 request.documents.read(reading), in_memory.NAME, added=request.add
             )
-        if self.pipes:
-            alone = "text_column" in self._chosen and (request.add or not self.paths)
-            with inputs.open_inputs(self.pipes, reading, progress, alone=alone) as files:
-                found.covered += inputs.sources(self.pipes, files)
-                for file in files:
-                    if not reading.encoding:
-                        inputs.note_encodings({file.path: file.name}, progress)
-                    additions.of_documents(_piped(file, reading), file.name, added=request.add)
+        alone = "text_column" in self._chosen and (request.add or not self.paths)
+        found.covered += additions.of_pipes(self.pipes, reading, added=request.add, alone=alone)
 
     def _take_paths(self, additions: Additions) -> None:
         added, named = self.session.kept.ledger.paths, self.named if self.request.add else []
@@ -274,16 +276,6 @@ class Sources:
             with (path := folder / f"{number}{SPOOL}").open("wb") as spool:
                 spool.writelines(islice(lines, len(documents)))
             yield inputs.describe(path, name, Reading())
-
-
-def _piped(file: inputs.InputFile, reading: Reading) -> Iterator[Document]:
-    """A pipe's documents. An error names the pipe, and not its scratch file."""
-    try:
-        if file.size:
-            yield from read_documents(file.path, reading)
-    except InputError as error:
-        message = str(error).replace(str(file.path), file.name)
-        raise InputError(f"{message}\nNothing was changed.") from error
 
 
 def _source_of(query: str) -> str:

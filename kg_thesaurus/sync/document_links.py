@@ -1,12 +1,17 @@
 """Link the documents that are nodes of the graph to the words that they use."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from kg_thesaurus.graph import mentions
-from kg_thesaurus.graph.documents import Nodes
+from kg_thesaurus.graph import mentions, words
+from kg_thesaurus.graph.documents import DocumentNode, Nodes, read
 from kg_thesaurus.graph.header import READY, Header
 from kg_thesaurus.graph.stored import StoredGraph
+from kg_thesaurus.sources.documents import Document
+from kg_thesaurus.sources.formats import Reading
 from kg_thesaurus.sync import guards
+from kg_thesaurus.sync.saved_settings import SavedSettings
 from kg_thesaurus.sync.session import Session
 
 
@@ -66,6 +71,50 @@ def unlink(session: Session, header: Header, graph: StoredGraph) -> Header:
         with session.progress.stage("Removing mentions"):
             mentions.remove(session.writer, [graph.words.ids[key] for key in graph.words.live()])
     return header
+
+
+def link_documents(
+    session: Session, documents: Sequence[Document], nodes: Sequence[DocumentNode | None]
+) -> None:
+    """Give new or changed nodes their MENTIONS, weighed by the last sync's counts."""
+    if not (_is_on(session.header) and any(nodes)):
+        return
+    from kg_thesaurus.graph.edits import TermEdits
+    from kg_thesaurus.lookups.corpus_view import CorpusView
+    from kg_thesaurus.sync.mention_weights import of_new_documents
+
+    database, texts = session.database, defaultdict[DocumentNode, str](str)
+    for document, node in zip(documents, nodes, strict=True):
+        if node:
+            texts[node] += f"{document.text}\n"
+    edits = TermEdits.read(database, session.name)
+    view = CorpusView(database, session.header, edits, 2.0, session.progress)
+    corpus, counts = view.corpus(), view.encode([*texts.values()])
+    spelt = (corpus.vocabulary.texts[word] for word in set(counts.indices.tolist()))
+    identities = words.identities(
+        database, session.name, {edits.respellings.get(t, t) for t in spelt}
+    )
+    rows = database.read("internal/edit_nodes", identities=[*identities.values()])
+    live = [row["properties"]["text"] for row in rows]
+    wanted = of_new_documents(corpus, live, edits.respellings, counts)
+    mentions.remove_from(session.writer, [node.element for node in texts])
+    changes = mentions.Changes(None, [row["id"] for row in rows], [*texts], wanted)
+    changes.write(session.writer, lambda _: None)
+
+
+def unlink_documents(session: Session, gone: Sequence[Document]) -> None:
+    """Remove the MENTIONS of the nodes that these documents were read from."""
+    if not _is_on(session.header):
+        return
+    reading = SavedSettings(session.header.remembered, ()).options(Reading())
+    wanted, ids = {document.id for document in gone if document.has_id}, list[str]()
+
+    def store(found: Iterator[Document]) -> None:
+        ids[:] = [document.id for document in found]
+
+    for query in session.header.queries.values():
+        nodes = zip(read(session.database, query, reading, store), ids, strict=True)
+        mentions.remove_from(session.writer, [n.element for n, id_ in nodes if n and id_ in wanted])
 
 
 def _is_on(header: Header) -> bool:

@@ -121,6 +121,7 @@ def _pipeline(
             )
             graph = StoredGraph(session.database, session.name)
             header = document_links.update(session, header, graph, documents.nodes, terms.folder)
+        session.kept.ledger.settle()
         return graph_update.refresh(session, header)
 
     draft = lists.draft()
@@ -134,10 +135,16 @@ def _pipeline(
     header = document_links.update(session, header, adopted.graph, documents.nodes, terms.folder)
 
     session.cache.save_build(build, results)
+    session.kept.ledger.settle()
     summary = session.finish(header, changes)
     if terms.tokens:
         summary.files_analysed = terms.tokens.analysed
         session.cache.keep_shards(terms.tokens.folder, (f.digest for f in terms.tokens.files))
+        if session.kept.ledger.removed:
+            from kg_thesaurus.corpus.model import Corpus
+            from kg_thesaurus.sync import erasure
+
+            erasure.erase_unused(Corpus.load(terms.folder))
     return summary
 
 

@@ -32,6 +32,18 @@ def weighed(counts: sparse.csr_array, lengths: np.ndarray) -> np.ndarray:
     return table
 
 
+def of_new_documents(
+    corpus: Corpus, texts: Sequence[str], respellings: Mapping[str, str], uses: sparse.csr_array
+) -> np.ndarray:
+    """The same for documents that the corpus lacks. `uses` has them by the corpus's words."""
+    both = sparse.hstack([corpus.in_documents, uses.T], format="csr")
+    lengths = corpus.documents["tokens"]
+    own = uses.sum(axis=1) * lengths.sum() / corpus.in_documents.sum()
+    table = weighed(stored_words(corpus, texts, respellings) @ both, np.append(lengths, own))
+    table["document"] -= len(lengths)
+    return table[table["document"] >= 0]
+
+
 def _stepped(values: np.ndarray) -> np.ndarray:
     return np.exp2(np.rint(np.log2(values) * STEPS_PER_DOUBLING) / STEPS_PER_DOUBLING)
 

@@ -7,31 +7,37 @@ from collections.abc import Sequence
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.corpus.listings import Listing
 from kg_thesaurus.graph.kept import KeptDocuments
-from kg_thesaurus.sources.batches import BY_ID, Batch, Identities, in_force
+from kg_thesaurus.sources.batches import BY_ID, Batch, Identities, in_force, removal_of
 from kg_thesaurus.sources.inputs import enumeration
 
 MANY_ROWS = 20  # from which ids that merely number the rows are worth a question
 
 
 def replaced(
-    followed: Sequence[Listing], kept: KeptDocuments, new: Sequence[Batch], progress: Progress
+    followed: Sequence[tuple[str, Listing]],
+    kept: KeptDocuments,
+    new: Sequence[Batch],
+    progress: Progress,
 ) -> list[int]:
     """The places of the followed files' documents, end to end, that a kept version replaces.
 
-    It also says what the `new` batches replace, be it followed or kept.
+    Those that were removed are among them. It also says what the `new` batches replace, be it
+    followed or kept.
     """
-    if not (batches := kept.ledger.batches):
+    batches, removed = kept.ledger.batches, {tuple(one) for one in kept.ledger.removed}
+    if not (batches or removed):
         return []
     identities = in_force(kept.documents.values(), batches).keys()
     places, contents, start = [], defaultdict(set), 0
-    for listing in followed:
+    for file, listing in followed:
         own = Identities()
-        found = [own.of(*document) for document in listing.documents()]
-        for place, (identity, content) in enumerate(found, start):
+        for document, key in listing.documents():
+            identity, content = own.of(document, key)
             if identity in identities:
-                places.append(place)
                 contents[identity].add(content)
-        start += len(found)
+            if identity in identities or removal_of(file, document, key) in removed:
+                places.append(start)
+            start += 1
     for batch in new:
         documents = kept.documents.values()
         earlier = in_force(documents, batches[: batches.index(batch)])

@@ -136,7 +136,9 @@ def terms(
     if saved := saved_terms(session, tokens.files, choices):  # the others could not be read
         return saved
     progress, kept = session.progress, set(documents.kept)
-    followed = [tokens.shards.listings[f.digest] for f in tokens.with_text if f not in kept]
+    followed = [
+        (f.name, tokens.shards.listings[f.digest]) for f in tokens.with_text if f not in kept
+    ]
     replaced = replacements.replaced(followed, session.kept, documents.new, progress)
     result = _terms_folder(session, tokens.files, choices)
     key = digest(result.name, choices.pinned)
@@ -265,7 +267,9 @@ def _terms_folder(
 ) -> Path:
     settings = sorted(replace(choices.settings, context=None).summary().items())
     analysed = TOKENS.key([(file.name, file.digest) for file in files])
-    return session.cache.result(TERMS, TERMS.key(analysed, settings))
+    ledger = session.kept.ledger
+    key = TERMS.key(analysed, settings, ledger.removed, ledger.erasures)
+    return session.cache.result(TERMS, key)
 
 
 def _import_rest() -> None:

@@ -32,20 +32,27 @@ def tags() -> list[str]:
 
 
 @cache
-def zipf(tag: str, least: float = LEAST_ZIPF) -> dict[str, float]:
-    """By common folded word: the logarithm of its uses in a billion words. Empty without a list."""
-    bands = islice(_bands(f"small_{_LIST_NAMES.get(tag, tag)}"), 1 + round(100 * (9 - least)))
+def zipf(tag: str, least: float = LEAST_ZIPF, *, large: bool = False) -> dict[str, float]:
+    """By common folded word: the logarithm of its uses in a billion words. Empty without a list.
+
+    Only the `large` lists, which some languages lack, go below 3.
+    """
+    bands = islice(_bands(_list_of(tag, large=large)), 1 + round(100 * (9 - least)))
     return {word: 9 - step / 100 for step, words in enumerate(bands) for word in words}
 
 
 def frequencies(tag: str, words: set[str]) -> dict[str, float]:
     """The share of a language's text that each of these folded words is, if its list has it."""
-    name = f"large_{tag}" if _path(f"large_{tag}").exists() else f"small_{tag}"
     return {
         word: 10 ** (-step / 100)
-        for step, band in enumerate(_bands(name))
+        for step, band in enumerate(_bands(_list_of(tag, large=True)))
         for word in words.intersection(band)
     }
+
+
+def _list_of(tag: str, *, large: bool) -> str:
+    name = _LIST_NAMES.get(tag, tag)
+    return f"large_{name}" if large and _path(f"large_{name}").exists() else f"small_{name}"
 
 
 def _path(name: str) -> Path:

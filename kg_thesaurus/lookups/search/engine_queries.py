@@ -19,7 +19,7 @@ class Expansion:
     term: str
     weight: float  # 1 for what was typed, and less for the rest
     source: str  # the typed words that it stands for
-    origin: str = "typed"  # or synonym, abbreviation, variant, decided, related or feedback
+    origin: str = "typed"  # docs/exports.md lists the others
 
 
 def as_lucene(query: TypedQuery, terms: Sequence[Expansion]) -> str:

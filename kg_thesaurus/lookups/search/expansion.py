@@ -6,10 +6,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import filterfalse
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kg_thesaurus.graph import words as stored_words
-from kg_thesaurus.graph.concepts import around
+from kg_thesaurus.graph.concepts import around, identity_of
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.decisions import RELATED
 from kg_thesaurus.graph.edits import TermEdits
@@ -26,6 +26,7 @@ from kg_thesaurus.text.spellings import spellings
 
 if TYPE_CHECKING:
     from kg_thesaurus.lookups.search import engine as engines
+    from kg_thesaurus.lookups.search.ranking import Ranking
 
 LONGEST_TERM = 5  # tokens
 # Weights, beside a typed word's 1. A phrase's is shared among its words.
@@ -36,6 +37,14 @@ LISTED_GAIN = 1.2  # for a word of the best documents that is also in a typed wo
 # this, it gets that much less weight.
 ENOUGH_STEMS = 4
 OPPOSED = 0.5  # the confidence from which a suggested opposite is not added
+DEFINED = 0.5  # the weight of a term whose definition has two in three of the query's words
+
+
+class Expanded(NamedTuple):
+    """A query's terms, and its ranking by meaning if there is one."""
+
+    terms: list[Expansion]
+    ranking: Ranking | None = None
 
 
 class Expander:
@@ -62,11 +71,19 @@ class Expander:
 
     def expand(self, text: str, n: int | None = None) -> list[Expansion]:
         """The typed words, then the additions from the heaviest. `n` caps those for each word."""
+        return self.expanded(text, n).terms
+
+    def expanded(self, text: str, n: int | None = None) -> Expanded:
+        """The same, with what was learnt on the way."""
         query = parse(text)
         typed = [Expansion(word, 1.0, word) for word in query.wanted]
         if not query.prose or n == 0 or (query.has_syntax and self._may_vanish(query)):
-            return typed
-        terms = self._terms(query.prose)
+            return Expanded(typed)
+        prose, terms = query.prose, self._terms(query.prose)
+        mended = self.engine.speller.mended(prose) if self.engine else {}
+        if mended := {a: b for a, b in mended.items() if not any(a in t for t in terms.values())}:
+            prose = re.sub(r"\w+", lambda word: mended.get(word[0], word[0]), prose)
+            terms = self._terms(prose)
         equivalents, barred = self._stated(terms)
         barred += [*query.excluded, *self.unwanted]
         equivalents += self._variants(terms)
@@ -77,24 +94,29 @@ class Expander:
             for item in items
             if item.decision in ("accept", "narrower")
         )
-        stated = [*equivalents, *decided]
+        equivalents += self._defined(prose)
+        stated, ranking = [*equivalents, *decided], None
         if (
             all(is_identifier(word) or word.isupper() for word in query.wanted)
             and len(query.wanted) < 3
         ):
             learnt = []  # an acronym or a keyword means just itself
         elif self.engine:
-            learnt = list(self._feedback(query.prose, equivalents, terms, lists, barred))
+            ranking = self._ranking(prose, equivalents, barred)
+            learnt = list(self._feedback(prose, equivalents, terms, lists, barred, ranking))
         else:
             learnt = list(_fitting(terms, lists))
         seen = {fold(word) for word in (*barred, *terms.values(), *query.wanted)}
         seen |= set(map(fold, terms)) - {fold(item.term) for item in equivalents}
-        added: dict[str, Expansion] = {}
+        added = {
+            meant: Expansion(meant, HEAVIEST, word, "spelling") for word, meant in mended.items()
+        }
         for item in (*stated, *learnt):
             if fold(item.term) not in seen or item.origin == "feedback":
                 added.setdefault(fold(item.term), item)
         heaviest = sorted(added.values(), key=lambda item: -item.weight)
-        return typed + heaviest[: n and n * max(len(terms), len(query.wanted))]
+        most = n and n * max(len(terms), len(query.wanted))
+        return Expanded(typed + heaviest[:most], ranking)
 
     def in_usual_spelling(self, query: str) -> str:
         """The query with each term spelt as the thesaurus spells it: color for colour."""
@@ -192,6 +214,40 @@ class Expander:
             language.is_function_word(fold(word)) or language.is_common_word(fold(word))
         )
 
+    def _defined(self, prose: str) -> list[Expansion]:
+        """The terms that editors have defined in the query's words. The text's are in passages."""
+        stems = set(self.engine.index.stems_in([prose])[0]) if self.engine else set()
+        if len(stems) < 2:
+            return []
+        rows = self.database.read(
+            "internal/defined_by",
+            prefix=identity_of(self.header.name, ""),
+            pieces=[stem.removesuffix("i") for stem in stems],
+            least=max(2, len(stems) * 2 / 3),
+        )
+        terms = [row["term"] for row in rows]
+        return [
+            Expansion(t, round(DEFINED / len(t.split()), 3), prose, "definition") for t in terms
+        ]
+
+    def _ranking(
+        self, prose: str, equivalents: list[Expansion], barred: list[str]
+    ) -> Ranking | None:
+        from kg_thesaurus.lookups.search.ranking import Ranking
+
+        if not ((engine := self.engine) and (meanings := engine.meanings())):
+            return None
+        index, unwanted = engine.index, set(map(fold, barred))
+        return Ranking(
+            index,
+            meanings,
+            meanings.closeness(engine.vectors_of([prose])[0]),
+            index.analyse([prose])[0],
+            index.weighted([(item.term, item.weight) for item in equivalents]),
+            lambda term: fold(term) in unwanted,
+            engine.settings,
+        )
+
     def _feedback(
         self,
         prose: str,
@@ -199,37 +255,54 @@ class Expander:
         terms: Mapping[str, str],
         lists: Mapping[str, list[Related]],
         barred: list[str],
+        ranking: Ranking | None,
     ) -> Iterator[Expansion]:
+        from kg_thesaurus.lookups.search.feedback import by_words
+
         assert self.engine is not None
         index = self.engine.index
         single = [word for word in barred if " " not in word]
         typed, others, unwanted = index.analyse(
             [prose, " ".join(e.term for e in equivalents), " ".join(single)]
         )
-        if not typed:
-            return
-        stems = {**dict.fromkeys(others, EQUIVALENT / 2), **typed}
-        trust = min(1, len(typed) / ENOUGH_STEMS)
         listed = {
             fold(part): terms[word]
             for word, items in lists.items()
             for item in items
             for part in item.word.split()
         }
+        near = ranking.near if ranking else {}
         # The best documents of a word or two are full of their examples and their authors' names.
-        # Only the lists can tell those from the subject.
-        strict = bool(listed) and len(typed) < 3
+        # Only the lists and the encoder can tell those from the subject.
+        strict = bool(listed or near) and len(typed) < 3
         is_function_word = languages.get(self.header.lemma_language).is_function_word
-        for stem, value in self.engine.feedback(prose, stems).items():
+
+        def fits(stem: int) -> bool:
             word = index.words[stem]
-            is_listed = word in listed and stem not in typed
-            weight = round(min(HEAVIEST, value * trust * (LISTED_GAIN if is_listed else 1)), 3)
-            if stem in typed:
-                fits = len(typed) > 2
-            else:
-                fits = stem not in unwanted and (is_listed or not strict)
-            if fits and weight >= LIGHTEST / 2 and not is_function_word(word):
-                source, origin = (listed[word], "related") if is_listed else (prose, "feedback")
+            if is_function_word(word) or stem in typed:
+                return len(typed) > 2 and not is_function_word(word)
+            return stem not in unwanted and (word in listed or stem in near or not strict)
+
+        if ranking:
+            weights = ranking.additions(lambda stem: fits(stem) and stem not in others)
+        else:
+            trust = min(1, len(typed) / ENOUGH_STEMS)
+            found = (
+                by_words(index, {**dict.fromkeys(others, EQUIVALENT / 2), **typed}) if typed else {}
+            )
+            weights = {
+                stem: value * trust * (LISTED_GAIN if is_listed else 1)
+                for stem, value in found.items()
+                if fits(stem)
+                for is_listed in [index.words[stem] in listed and stem not in typed]
+            }
+        for stem, value in weights.items():
+            word, source, origin = index.words[stem], prose, "feedback"
+            if stem not in typed and word in listed:
+                source, origin = listed[word], "related"
+            elif stem not in typed and stem in near:
+                origin = "meaning"
+            if (weight := round(min(HEAVIEST, value), 3)) >= LIGHTEST / 2:
                 yield Expansion(word, max(weight, LIGHTEST), source, origin)
 
 

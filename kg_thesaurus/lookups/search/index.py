@@ -43,7 +43,9 @@ class Index:
                     (saved["data"], saved["indices"], saved["indptr"]), shape
                 )
             return cls(stems, words, weights, language)
-        stems, words, weights = _weighted(_shard_parts(corpus), language)
+        stems, words, counts = _counted(_shard_parts(corpus), language)
+        lengths, holding = counts.sum(axis=1), np.bincount(counts.indices, minlength=len(stems))
+        weights = _weighted(counts, lengths / max(lengths.mean(), 1), holding, len(lengths))
         weights = weights[np.argsort(np.argsort(corpus.documents["shard"], kind="stable"))]
         with folders.replacing(path) as scratch:
             names = np.frombuffer(json.dumps([stems, words]).encode(), np.uint8)
@@ -56,18 +58,47 @@ class Index:
             )
         return cls(stems, words, weights, language)
 
-    @classmethod
-    def of_texts(cls, texts: Iterable[str], language: str) -> Self:
-        """The index of other documents."""
+    def changed(self, texts: Sequence[str], gone: np.ndarray) -> "Index":
+        """With more documents at the end, and with empty rows for those in the mask `gone`."""
+        kept = sparse.csr_array(self.weights * ~gone[:, None], dtype=np.float32)
+        kept.eliminate_zeros()
+        if not texts:
+            return Index(self.stems, self.words, kept, self.language)
         tokeniser, sizes = Tokeniser(), []
         for text in texts:
             tokeniser.add(sentences := split_sentences(text))
             sizes.append(len(sentences))
         types, ids, lengths = tokeniser.finish()
-        return cls(
-            *_weighted([(types, _counts(ids, lengths, np.array(sizes), len(types)))], language),
-            language,
+        part = types, _counts(ids, lengths, np.array(sizes), len(types))
+        stems, words, counts = _counted([part], self.language)
+        new = [place for place, stem in enumerate(stems) if stem not in self.numbers]
+        numbers = self.numbers | {stems[place]: n for n, place in enumerate(new, len(self.stems))}
+        columns = np.array([numbers[stem] for stem in stems], np.int32)[counts.indices]
+        counts = sparse.csr_array((counts.data, columns, counts.indptr), (len(texts), len(numbers)))
+        kept.resize(len(gone), len(numbers))
+        holding = np.bincount(np.append(kept.indices, counts.indices), minlength=len(numbers))
+        size = int((~gone).sum()) + len(texts)
+        # The saved weights do not tell the documents' lengths, so their distinct stems stand in.
+        lengths = np.diff(counts.indptr) / max(1, (kept.nnz + counts.nnz) / size)
+        weights = sparse.vstack([kept, _weighted(counts, lengths, holding, size)], format="csr")
+        return Index(
+            [*numbers], self.words + [words[place] for place in new], weights, self.language
         )
+
+    @property
+    def size(self) -> int:
+        """The number of documents."""
+        return int(self.weights.shape[0])
+
+    @cached_property
+    def is_present(self) -> np.ndarray:
+        """A mask of the documents that have any stem."""
+        return np.diff(self.weights.indptr) > 0
+
+    @cached_property
+    def has_word(self) -> np.ndarray:
+        """A mask of the stems that can be searched for."""
+        return np.fromiter(map(bool, self.words), bool)
 
     @cached_property
     def postings(self) -> sparse.csr_array:
@@ -79,35 +110,52 @@ class Index:
         """By stem, the number of documents that have it."""
         return np.diff(self.postings.indptr)
 
-    def analyse(self, texts: Sequence[str]) -> list[Counter[int]]:
-        """Each text's stems that the index has, with their counts."""
+    def stems_in(self, texts: Sequence[str]) -> list[list[str]]:
+        """Each text's stems."""
         lines = [" ".join(split_sentences(text, by_line=True)) for text in texts]
-        stems = (
-            (s for token in tokens for s, _ in stems_of(token, self.language))
-            for tokens in tokenise(lines)
-        )
         return [
-            Counter(self.numbers[stem] for stem in own if stem in self.numbers) for own in stems
+            [stem for token in tokens for stem, _ in stems_of(token, self.language)]
+            for tokens in tokenise(lines)
         ]
 
+    def analyse(self, texts: Sequence[str]) -> list[Counter[int]]:
+        """Each text's stems that the index has, with their counts."""
+        return [
+            Counter(self.numbers[stem] for stem in own if stem in self.numbers)
+            for own in self.stems_in(texts)
+        ]
+
+    def idf(self, stems: Sequence[int]) -> np.ndarray:
+        """The inverse document frequency of each stem."""
+        return bm25.idf(self.frequencies[list(stems)], self.size)
+
     def rarity(self, texts: Sequence[str]) -> list[float]:
-        """For each text, the sum of the inverse document frequencies of its stems."""
-        holding = (self.frequencies[list(stems)] for stems in self.analyse(texts))
-        return [float(bm25.idf(own, self.weights.shape[0]).sum()) for own in holding]
+        """For each text, the sum of the `idf` of its stems."""
+        return [float(self.idf([*stems]).sum()) for stems in self.analyse(texts)]
+
+    def holding(self, stems: Sequence[str]) -> np.ndarray:
+        """A mask of the documents that have all of these stems, if there are any."""
+        if not stems or not all(stem in self.numbers for stem in stems):
+            return np.zeros(self.size, bool)
+        return self.postings[[self.numbers[stem] for stem in stems]].toarray().all(axis=0)
 
     def scores(self, query: Mapping[int, float]) -> np.ndarray:
         """Each document's score for weighted stems."""
         return np.array(list(query.values()), np.float32) @ self.postings[list(query)]
 
-    def search(self, terms: Sequence[tuple[str, float]]) -> np.ndarray:
-        """Each document's score for weighted words and phrases."""
+    def weighted(self, terms: Sequence[tuple[str, float]]) -> dict[int, float]:
+        """Weighted words and phrases as weighted stems."""
         query: dict[int, float] = {}
         for (_, weight), stems in zip(
             terms, self.analyse([term for term, _ in terms]), strict=True
         ):
             for stem, count in stems.items():
                 query[stem] = query.get(stem, 0) + weight * count
-        return self.scores(query)
+        return query
+
+    def search(self, terms: Sequence[tuple[str, float]]) -> np.ndarray:
+        """Each document's score for weighted words and phrases."""
+        return self.scores(self.weighted(terms))
 
 
 def best_of(scores: np.ndarray, n: int) -> np.ndarray:
@@ -144,9 +192,8 @@ def _shard_parts(corpus: Corpus) -> Iterator[Part]:
         yield shard.types, counts[np.searchsorted(shard.documents["offset"], offsets)]
 
 
-def _weighted(
-    parts: Iterable[Part], language: str
-) -> tuple[list[str], list[str], sparse.csr_array]:
+def _counted(parts: Iterable[Part], language: str) -> tuple[list[str], list[str], sparse.csr_array]:
+    """The stems, a word for each, and documents by stems."""
     numbers: dict[str, int] = {}
     blocks = [
         (np.array([numbers.setdefault(token, len(numbers)) for token in types], np.int32), counts)
@@ -156,12 +203,17 @@ def _weighted(
     for own, counts in blocks:
         uses[own] += np.bincount(counts.indices, minlength=len(own))
     stems, words, of_tokens = _stemmed(numbers, uses, language)
-    weights = sparse.vstack([counts @ of_tokens[own] for own, counts in blocks], format="csr")
-    lengths, holding = weights.sum(axis=1), np.bincount(weights.indices, minlength=len(stems))
-    relative = np.repeat(lengths / max(lengths.mean(), 1), np.diff(weights.indptr))
-    rarity = bm25.idf(holding, len(lengths))[weights.indices]
-    weights.data = (rarity * bm25.saturation(weights.data, relative)).astype(np.float32)
-    return stems, words, weights
+    return stems, words, sparse.vstack([own @ of_tokens[ids] for ids, own in blocks], format="csr")
+
+
+def _weighted(
+    counts: sparse.csr_array, lengths: np.ndarray, holding: np.ndarray, documents: int
+) -> sparse.csr_array:
+    """The counts, turned into weights. `lengths` are against the mean."""
+    relative = np.repeat(lengths, np.diff(counts.indptr))
+    rarity = bm25.idf(holding, documents)[counts.indices]
+    counts.data = (rarity * bm25.saturation(counts.data, relative)).astype(np.float32)
+    return counts
 
 
 def _stemmed(

@@ -43,7 +43,10 @@ function explained(why) {
 }
 
 export const evidence = (word, other) =>
-  pending(async () => explained(await getOne("explain", { word, other })));
+  pending(() => getOne("explain", { word, other }).then(explained, (error) => {
+    if (error.status !== 404) throw error;
+    return empty(t("notInText")); // a word from users' queries
+  }));
 
 export const reasonOf = (reason) => reason && h("p.reason", {}, reason);
 

@@ -141,6 +141,7 @@ export const TEXTS = {
   contexts: ["Shared contexts, with _ for either word", "共通の文脈（_ が語の位置）"],
   together: ["Together in the text", "共起の用例"],
   apart: ["Each by itself", "それぞれの用例"],
+  notInText: ["Users type this word, and the text does not have it.", "利用者が検索する語ですが、本文にはありません。"],
   notTogether: [
     "No sentence has both as terms of their own.", "両方を独立した語として含む文はありません。",
   ],
