@@ -18,7 +18,6 @@ from typing import Any
 
 import numpy as np
 import requests
-import servers
 from common import DATA, Row, kgt, report, server, timed
 
 from kg_thesaurus import Thesaurus
@@ -155,6 +154,8 @@ def retrieval_row(own: Collection) -> Row:
 
 
 def main() -> None:
+    import servers  # from scripts/, which `common` puts on the path
+
     with server(), servers.opensearch() as (address, _):
         collections = [Collection(name) for name in sys.argv[1:] or (*ENGLISH, *JAPANESE)]
         ours, theirs = {}, {}

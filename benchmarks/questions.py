@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path, PurePath
 
 import numpy as np
-import servers
 from common import DATA, MANUAL, ROOT, Row, kgt, report, server
 from expansion import Engine
 
@@ -84,6 +83,8 @@ def gap_row() -> Row:
 
 
 if __name__ == "__main__":
+    import servers  # from scripts/, which `common` puts on the path
+
     with server(), servers.opensearch() as (address, _):
         for name, *arguments in MANUALS.values():
             kgt("sync", "corpus", *arguments, "-t", name)

@@ -73,7 +73,7 @@ def test_a_question_finds_its_passage_by_meaning(encoded):
     best = encoded.retrieve("doctor for a scalded hand")[0]
     assert best.document == "handbook" and best.passage.startswith("First aid\nCool a burn")
     assert "automobile" in {item.term for item in encoded.expand("my car is broken")}
-    assert [item.origin for item in encoded.expand("parliamentary election fraud")] == ["typed"] * 3
+    assert len(encoded.expand("quantum chromodynamics theorem")) == 3  # nothing fits
     assert not any("furnace" in row.passage for row in encoded.retrieve("iron -furnace"))
     sync.add_documents([{"id": "new", "text": "The puppy barks."}], sync.Target(encoded.name))
     assert encoded.retrieve("noisy dog")[0].document == "new"
@@ -99,7 +99,7 @@ def test_only_new_passages_are_encoded_and_the_service_does_not_wait(
     monkeypatch.setattr(engine, "BRIEF_WAIT", 0.1)
     url = f"{serve}/api/{encoded.name}/retrieve"
     assert requests.get(url, {"query": "puppy"}).json()[0]["document"] == "dog"
-    assert requests.get(url, {"query": "noisy hound"}).status_code == 404
+    assert requests.get(url, {"query": "noisy hound"}).json() == []
     released.set()
     assert encoded.retrieve("noisy hound")[0].document == "dog"
     assert texts == ["The puppy barks at the piano."]

@@ -19,6 +19,7 @@ TEXTS = [
     "Each write-ahead log (WAL) has a loan.",
     "Metals such as zinc, copper and nickel are near the river.",
     "Zinc, iron and other metals have a price. Zinc is a metal.",
+    *(f"Metals such as zinc are in the {place}." for place in ("boat", "valley", "canal", "bank")),
     *(
         f"A {a} has a copper alloy for the {b}."
         for a in ("boat", "drum", "flute")

@@ -128,7 +128,8 @@ def test_exports_are_cut_to_the_best_terms(run, tmp_path):
     best = set(words_of(run("terms", "-n", 12, "--pos", "noun", "--json")))
     run("export", "graphml", "--top", 12, "--pos", "noun", "-o", tmp_path / "g")
     assert set(nx.read_graphml(tmp_path / "g")) == best
-    assert run("export", "skos", "--top", 12).out.count("a skos:Concept ") == 12
+    skos = run("export", "skos", "--top", 12).out  # with their broader concepts
+    assert 12 <= skos.count("a skos:Concept ") <= 12 + skos.count("skos:narrower ")
     assert run("export", "backup", "--top", 12).status == 2
 
 

@@ -34,7 +34,7 @@ class FoundDocument:
 
 
 def retrieve(expander: Expander, question: str, n: int) -> list[FoundDocument]:
-    """The `n` best documents. A word that nothing has or resembles is an error."""
+    """The `n` best documents. A lone word that nothing has or resembles is an error."""
     engine = expander.engine
     assert engine is not None
     index, query = engine.index, parse(question)
@@ -43,7 +43,7 @@ def retrieve(expander: Expander, question: str, n: int) -> list[FoundDocument]:
     scores = index.search(terms)
     if (ranking := expanded.ranking) and (scores.any() or ranking.close.fit):
         scores = ranking.scores * (ranking.close.fit > 0 or scores > 0)
-    if not (scores.any() or engine.view.encode([question]).nnz):
+    if len(query.wanted) == 1 and not (scores.any() or engine.view.encode([question]).nnz):
         stored_words.require(expander.database, expander.header, [question])
     for stems in index.stems_in(query.excluded):
         scores = scores * ~index.holding(stems)
