@@ -7,5 +7,5 @@ RUN pip install --no-cache-dir -c /source/constraints.txt "/source[serve]" \
     && useradd --create-home kgt \
     && install -d -o kgt /data
 USER kgt
-ENV KGT_HOME=/data/home KGT_DOWNLOADS=/data/downloads
+ENV KGT_HOME=/data/home KGT_DOWNLOADS=/data/downloads HF_HOME=/data/models NUMBA_CACHE_DIR=/data/kernels
 ENTRYPOINT ["kgt"]

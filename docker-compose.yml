@@ -8,7 +8,7 @@ services:
     entrypoint:
       - sh
       - -c
-      - case "$$PASSWORD" in */*) ;; ????????*) exit 0;; esac; echo "NEO4J_PASSWORD needs 8 characters or more, and no /"; exit 1
+      - case "$$PASSWORD" in */* | -*) ;; ????????*) exit 0;; esac; echo "NEO4J_PASSWORD needs 8 characters or more, no /, and no - at its start"; exit 1
 
   neo4j:
     image: neo4j:5.26-community
@@ -43,7 +43,7 @@ services:
   kgt:
     profiles: [serve]
     build: .
-    command: [serve, --host, 0.0.0.0, --allow-host, localhost]
+    command: [serve, --host, 0.0.0.0, --allow-host, localhost, --allow-host, kgt]
     depends_on:
       neo4j:
         condition: service_healthy

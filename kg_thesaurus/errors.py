@@ -8,6 +8,7 @@ import importlib
 from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
 from types import ModuleType
+from typing import Any
 
 
 class Hint(StrEnum):
@@ -85,6 +86,14 @@ class EncoderError(KgtError):
 
 class RefusedError(KgtError):
     """A guard stopped the job before it changed anything."""
+
+
+class ConflictError(RefusedError):
+    """Another editor has decided otherwise. `conflicts` has those decisions."""
+
+    def __init__(self, message: str, conflicts: Sequence[Any]) -> None:
+        super().__init__(message)
+        self.conflicts = list(conflicts)
 
 
 class UnknownWordError(KgtError):

@@ -347,6 +347,25 @@ class Thesaurus(Editor):
         pictures = atlas.Atlas(self.database, self.header)
         return pictures.around(self.resolve(word)[0], n) if word else pictures.overview(n)
 
+    def network(
+        self,
+        n: int = 60,
+        by: str = "termhood",
+        pos: str | None = None,
+        *,
+        where: subsets.Where | None = None,
+    ) -> Picture:
+        """The χ² network of the `n` best terms or, by `count`, the most frequent ones."""
+        from kg_thesaurus.lookups.pictures import network
+
+        if not 1 <= n <= MOST_DRAWN:
+            raise UsageError(f"A picture has from 1 to {MOST_DRAWN} words, not {n}.")
+        if by not in ("termhood", "count"):
+            raise UsageError(f"A network's words are chosen by termhood or count, not '{by}'.")
+        terms = self.terms(2**31 if by == "count" else n, pos, where=where)
+        terms.sort(key=lambda term: -(term.count or 0) if by == "count" else 0)
+        return network.network(self.corpus_view(), terms[:n], where)
+
     def path(self, word: str, other: str) -> list[Step]:
         """The chain of up to 12 steps with the highest product of scores, or an empty list."""
         word, other = self.resolve(word, other)

@@ -12,6 +12,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
 from itertools import chain, islice, pairwise
 from typing import Any, TypeVar
 
@@ -49,10 +50,12 @@ def sized_runs(sized: Iterable[tuple[Task, int]], least: float) -> Iterator[list
         yield batch
 
 
+@cache
 def cores() -> int:
-    """The number of cores that this process may use."""
-    usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
-    return len(usable) if usable else os.cpu_count() or 1
+    """The number of cores that this process may use, under a container's quota too."""
+    import loky
+
+    return int(loky.cpu_count())
 
 
 class Workers:

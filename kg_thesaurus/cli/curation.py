@@ -116,7 +116,15 @@ def undo(
     """Take back your last step of curation; or, given two words, the decision on them."""
     if words and models:
         raise UsageError("Give either two words or --models.")
-    work = _on_pairs(words, None, "clear") if words else lambda source: source.undo(models=models)
+
+    def take_back(source: "kgt.Thesaurus") -> int:
+        last = [] if models else source.steps(1)
+        changed = source.undo(*(one.step for one in last), models=models)
+        for word, other, decision in last[0].decisions[:10] if last else ():
+            output.note(f"Taken back: '{decision}' on {' / '.join(filter(None, (word, other)))}")
+        return changed
+
+    work = _on_pairs(words, None, "clear") if words else take_back
     store(thesaurus, author, json, work, undoable=bool(words))
 
 

@@ -9,7 +9,7 @@ from typer import Argument, Option, Typer
 import kg_thesaurus as kgt
 from kg_thesaurus.cli import output
 from kg_thesaurus.cli.output import Terminal
-from kg_thesaurus.cli.shared import Json, Name, Pos, Yes, opened
+from kg_thesaurus.cli.shared import Json, Name, Pos, Where, Yes, conditions, opened
 from kg_thesaurus.cli.summary import summarise
 from kg_thesaurus.cli.sync import Replace
 from kg_thesaurus.options import Target
@@ -100,13 +100,20 @@ def picture(
     ] = 100,
     top: Top = None,
     pos: Pos = None,
+    by: Annotated[
+        str | None, Option(metavar="termhood|count", help="The best terms, or the most frequent.")
+    ] = None,
+    where: Where = None,
     thesaurus: Name = None,
 ) -> None:
-    """Draw words and their links: as a page that works offline, or as a figure."""
+    """Draw words and their links: as a page that works offline, or as a figure.
+
+    Without a word, --top, --pos, --by and --where choose terms, and it draws their χ² network.
+    """
     from kg_thesaurus.views import map as maps
 
     with opened(thesaurus) as source:
-        maps.write_map(source, word, n, out, top, pos, pictures)
+        maps.write_map(source, word, n, out, top, pos, pictures, by=by, where=conditions(where))
     output.say(f"Wrote {out}" + (". Open it in a web browser." if maps.is_page(out) else ""))
 
 

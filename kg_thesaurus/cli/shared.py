@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 import kg_thesaurus as kgt
 from kg_thesaurus.cli.output import Terminal
+from kg_thesaurus.errors import UsageError
 
 Name = Annotated[
     str | None,
@@ -35,9 +36,24 @@ Pos = Annotated[
     str | None,
     Option(help="Only noun, name, verb, adjective or adverb; or several, with commas between."),
 ]
+Where = Annotated[
+    list[str] | None,
+    Option(metavar="FIELD=VALUE", help="Only in these documents. May be repeated."),
+]
 Most = Annotated[int, Option("-n", min=1, help="How many words.")]
 
 
 def opened(name: str | None, author: str | None = None, *, yes: bool = False) -> "kgt.Thesaurus":
     """Open a thesaurus that reports to the terminal."""
     return kgt.Thesaurus.open(name, Terminal(yes=yes), author=author)
+
+
+def conditions(where: list[str] | None) -> dict[str, list[str]]:
+    """The values that --where gives for each field."""
+    found: dict[str, list[str]] = {}
+    for item in where or ():
+        field, equals, value = item.partition("=")
+        if not equals:
+            raise UsageError(f"A condition is given as FIELD=VALUE, not as '{item}'.")
+        found.setdefault(field.strip(), []).append(value)
+    return found

@@ -10,17 +10,12 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from kg_thesaurus.cli import output
-from kg_thesaurus.cli.shared import Encoding, Json, Name, Pos, Word, opened
-from kg_thesaurus.errors import UsageError
+from kg_thesaurus.cli.shared import Encoding, Json, Name, Pos, Where, Word, conditions, opened
 from kg_thesaurus.sources import files
 from kg_thesaurus.sources.formats import FORMATS, Reading
 from kg_thesaurus.sources.readers.by_format import read_documents
 
 app = Typer()
-Where = Annotated[
-    list[str] | None,
-    Option(metavar="FIELD=VALUE", help="Only in these documents. May be repeated."),
-]
 _STANDINGS: dict[str | None, str] = {"suggested": " ?", "decided": " ✓"}
 CONTEXT_CELLS = 40  # on each side of the word
 
@@ -44,7 +39,7 @@ def terms(
     """
     with opened(thesaurus) as source:
         found = source.terms(
-            n or (10 if compare else 50), pos, where=_conditions(where), compare=compare
+            n or (10 if compare else 50), pos, where=conditions(where), compare=compare
         )
     columns = ("group", "word", "keyness", "termhood", "count", "documents", "pos")
     output.show(found, json, columns, "There are no such terms.")
@@ -128,7 +123,7 @@ def concordance(
     from rich import cells
 
     with opened(thesaurus) as source:
-        lines = source.concordance(word, n, where=_conditions(where))
+        lines = source.concordance(word, n, where=conditions(where))
     if json or not lines:
         output.show(lines, json, empty=f"The text does not use '{word}'.")
         return
@@ -168,13 +163,3 @@ def _text(source: str, encoding: str | None) -> str:
     files.check_size(path, whole=True)
     with files.open_text(path, encoding, newline="") as file:
         return file.read()
-
-
-def _conditions(where: list[str] | None) -> dict[str, list[str]]:
-    conditions: dict[str, list[str]] = {}
-    for item in where or ():
-        field, equals, value = item.partition("=")
-        if not equals:
-            raise UsageError(f"A condition is given as FIELD=VALUE, not as '{item}'.")
-        conditions.setdefault(field.strip(), []).append(value)
-    return conditions

@@ -10,7 +10,7 @@ from kg_thesaurus.curation.concept_changes import ConceptChanges
 from kg_thesaurus.curation.resolved_rows import ResolvedRow
 from kg_thesaurus.errors import InputError, RefusedError
 from kg_thesaurus.graph.concepts import concepts_from, read_descriptions
-from kg_thesaurus.graph.decisions import RELATED, Decision, is_model, pair_of
+from kg_thesaurus.graph.decisions import RELATED, Decision, pair_of
 from kg_thesaurus.graph.edit_step import EditStep
 from kg_thesaurus.graph.edits import edit_of
 from kg_thesaurus.graph.header import Header
@@ -65,6 +65,8 @@ def apply(
                     on_pair(other, a, "not synonym")
             case label if label in ON_CONCEPTS:
                 described.state(_live(step, a), label, entry.word2, b and _live(step, b))
+            case "clear" if b and any("removed" in edit_of(step.node(word)) for word in (a, b)):
+                on_pair(a, b, "clear")
             case label:
                 on_pair(_live(step, a), _live(step, b), label)
     changed = step.save()
@@ -135,9 +137,10 @@ def decide(step: EditStep, a: str, b: str, label: str, sheet: str | None = None)
     new = decision_of(a, b, label)._replace(
         by=step.signature["by"], at=step.signature["at"], sheet=sheet
     )
-    if not step.is_models:  # a person who agrees with a model makes the decision her own
-        for same in [d for d in held if is_model(d.by) and d.label(a) == new.label(a)]:
-            del held[same]
+    # A person who agrees with another editor signs too, so that the other's undo cannot take it.
+    for same in [d for d in held if d.by not in (None, new.by) and d[:4] == new[:4]]:
+        if not step.is_models:
+            held[new] = held.pop(same)
     if (
         label == "accept"
         and any(d.accepted for d in held)

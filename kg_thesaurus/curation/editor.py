@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import getpass
+import json
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
@@ -16,8 +17,8 @@ from kg_thesaurus.curation import review as sheets
 from kg_thesaurus.errors import InputError, RefusedError, UsageError
 from kg_thesaurus.graph import edit_step, edits, lease, owned
 from kg_thesaurus.graph.concepts import read_descriptions
-from kg_thesaurus.graph.connection import Database
-from kg_thesaurus.graph.decisions import RELATED, RELATIONS, is_model, read_decisions
+from kg_thesaurus.graph.connection import Database, Reader
+from kg_thesaurus.graph.decisions import RELATED, RELATIONS, Decided, is_model, read_decisions
 from kg_thesaurus.graph.header import FORMAT, Header, choose_header
 from kg_thesaurus.sources import reviews
 from kg_thesaurus.sources.inputs import enumeration
@@ -26,14 +27,13 @@ from kg_thesaurus.text.normalise import fold
 
 
 @dataclass(frozen=True)
-class Decided:
-    """A decision that is stored, spelt as in a review sheet."""
+class Taken:
+    """A step of curation that can be undone, with the rows that it was given."""
 
-    word1: str
-    word2: str | None
-    decision: str
+    step: str
     by: str | None
     at: str | None
+    decisions: list[list[str]]  # none for a sheet or an import
 
 
 class Editor:
@@ -137,11 +137,37 @@ class Editor:
         """Name a community, given by its id or by a word in it. An empty name removes the name."""
         return self.decide([(community, name, "name")])
 
-    def decide(self, decisions: Iterable[tuple[str, str, str | None]]) -> int:
-        """Rows of (word, word, decision), spelt as in a review sheet. None is `clear`."""
+    def decide(
+        self,
+        decisions: Iterable[tuple[str, str, str | None]],
+        *,
+        seen: Iterable[Decided] | None = None,
+        step: str | None = None,
+    ) -> int:
+        """Rows of (word, word, decision), spelt as in a review sheet. None is `clear`.
+
+        With `seen`, a ConflictError stops it from overruling any decision of another editor that
+        is not among those. `step` is an id of your choosing, under which a retry counts once.
+        """
         entries = [SheetRow(a, b or "", decision or "clear") for a, b, decision in decisions]
+        if step and (done := self._stored_step(self.database, step)) is not None:
+            return done
         rows = self._resolved(entries, self.progress)
-        return self._edit(lambda step: changes.apply(step, rows, self.header))
+
+        def work(own: edit_step.EditStep) -> int:
+            if step and (done := self._stored_step(own, step)) is not None:
+                return done
+            own.key, own.rows = step or own.key, [[e.word1, e.word2, e.decision] for e in entries]
+            own.seen = None if seen is None else signatures
+            return changes.apply(own, rows, self.header)
+
+        signatures = {(one.by, one.at) for one in seen or ()}
+        return self._edit(work)
+
+    def _stored_step(self, reader: Reader, step: str) -> int | None:
+        """How much the step with this id changed, if it is stored."""
+        rows = reader.read("internal/edit_nodes", identities=[f"{self.name}/undo/{step}"])
+        return rows[0]["properties"].get("changed", 0) if rows else None
 
     def review(
         self, path: str | Path, *, default: str | None = None, encoding: str | None = None
@@ -193,10 +219,21 @@ class Editor:
             self.progress.note(f"Not kept: {'; '.join(read.lost)}.")
         return changed
 
-    def undo(self, *, models: bool = False) -> int:
-        """Take back this author's last step or, with `models`, all that language models did."""
+    def undo(self, step: str | None = None, *, models: bool = False) -> int:
+        """Take back one of this author's `steps`, by default the last.
+
+        With `models`, take back all that language models did instead.
+        """
         self._migrate()
-        return self._edit(edit_step.EditStep.undo_models if models else edit_step.EditStep.undo)
+        return self._edit(lambda own: own.undo_models() if models else own.undo(step))
+
+    def steps(self, n: int = 20) -> list[Taken]:
+        """This author's last steps, the latest first."""
+        journal = self.database.read("internal/journal", prefix=f"{self.name}/undo/")
+        return [
+            Taken(owned.key_of(one["kgt"]), one["by"], one["at"], json.loads(one["rows"] or "[]"))
+            for one in [one for one in journal if one["by"] in (None, self.author)][:n]
+        ]
 
     def decisions(self, *, models: bool = False) -> list[Decided]:
         """Every decision with its author and time, or only those of language models."""

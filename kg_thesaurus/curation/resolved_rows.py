@@ -240,7 +240,7 @@ class _Finder:
             if fold(self.texts.get(cell, "")) != fold(cell) and fold(cell) not in self.new:
                 raise InputError(f"'{cell}' is no longer a word of the thesaurus.")
         if removed := self.removed.get(tidy(cell)):
-            if removed not in self.restored:
+            if removed not in self.restored and entry.decision != "clear":
                 raise InputError(f"'{cell}' has been removed.", Hint.RESTORE_TERM)
             return self.prefix + removed
         if identity := self._found(cell, on_pair=entry.decision in ON_PAIRS):

@@ -1,7 +1,7 @@
 """What a search engine should add to each term, whatever the syntax of its rules."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
@@ -15,10 +15,12 @@ from kg_thesaurus.relations.concepts import Concept, Concepts, partners
 from kg_thesaurus.sources.inputs import enumeration
 from kg_thesaurus.text.languages import get as language_for
 from kg_thesaurus.text.spellings import is_split, spellings
+from kg_thesaurus.text.stems import stem_of
 
 LEAST_CORPUS_SCORE = 0.15  # below this, too many of a corpus's neighbours are accidents
 LEAST_ORDINARY = 1e-5  # a rarer word is a danger only where the thesaurus has it too
 MOST_PAIRS = 20_000  # of terms. Their rules would come near the megabyte that SolrCloud takes
+RARE_USES = 5
 EQUIVALENT_WEIGHT, ACCEPTED_WEIGHT, SCORE_WEIGHT = 0.9, 0.6, 0.5
 
 
@@ -42,6 +44,7 @@ def search_rules(
     """Equivalents, one-way rules, and with `-n` related terms. Terms that are left out are named.
 
     `with_sets` says that the syntax has lists of equal terms, which are used if there are many.
+    Such a syntax has no weights, so it gets only some of the synonyms that nobody has decided.
     """
     concepts, analysers, mappings = source.concepts, Analysers.of(source), source.edits.mappings
     decisions = source.suggestions[1]
@@ -60,6 +63,7 @@ def search_rules(
     listed = _long_lists(source, chosen, unequal) if with_sets else {}
     unfit: set[str] = set()
     ambiguous: set[str] = set()
+    is_safe, held = _safety(source) if with_sets else None, set[str]()
 
     @cache
     def takes(text: str) -> bool:
@@ -88,6 +92,9 @@ def search_rules(
     for word, items in lists:
         text, own = word.word, [c for c in concepts.of[word.word] if c in chosen]
         equal = dict.fromkeys(term for c in own if c not in listed for term in c.terms) or [text]
+        if is_safe and (unsafe := [other for other in equal if not is_safe(text, other)]):
+            held.update(" = ".join(sorted((text, other))) for other in unsafe)
+            equal = [other for other in equal if other not in unsafe]
         weights = (
             dict.fromkeys(equal, EQUIVALENT_WEIGHT)
             if len(equal) > 1 or len(spelt[text]) > 1
@@ -117,6 +124,7 @@ def search_rules(
     for terms, what in (
         (unfit, "terms that the engine cannot take"),
         (ambiguous, "abbreviations that the engine would take for other words"),
+        (held, "synonyms that could harm ranking, until you accept them"),
     ):
         if terms:
             source.progress.note(f"No rules for {what}: {enumeration(sorted(terms), 100)}")
@@ -190,6 +198,28 @@ def _collisions(concepts: Concepts, analysers: Analysers) -> Callable[[str], boo
         return other is not None and set(other).isdisjoint(known.get(term.lower(), other))
 
     return is_another_term
+
+
+def _safety(source: Snapshot) -> Callable[[str, str], bool]:
+    """A test for equivalents that can go into rules without weights.
+
+    Joining two well-used words blurs which documents have which, and a rule from calculation to
+    computation would find every computer. So an undecided synonym must be rare, or the other must,
+    and their stems must not stand mostly for other words.
+    """
+    counts = defaultdict(int, {text: word.count or 0 for text, word in source.words.items()})
+    stems = {text: stem_of(text.lower(), word.language) for text, word in source.words.items()}
+    uses: Counter[str | None] = Counter()
+    for text, stem in stems.items():
+        uses[stem] += counts[text]
+
+    def is_safe(a: str, b: str) -> bool:
+        if a == b or b in source.firm_concepts.equivalents(a):
+            return True
+        is_rare = min(counts[a], counts[b]) < RARE_USES
+        return is_rare and all(uses[stems.get(own)] <= 2 * counts[own] for own in (a, b))
+
+    return is_safe
 
 
 def _ambiguity(concepts: Concepts, analysers: Analysers) -> Callable[[str], bool]:

@@ -203,7 +203,11 @@ class Database:
         bookmarks = self.driver.execute_query_bookmark_manager
         with (
             self._translated(),
-            self.driver.session(database=self.name, bookmark_manager=bookmarks) as session,
+            self.driver.session(
+                database=self.name,
+                bookmark_manager=bookmarks,
+                notifications_min_severity="OFF",  # a caller's own driver would log them all
+            ) as session,
         ):
             yield session
 

@@ -1,6 +1,7 @@
 """What an editor has decided about pairs of words, and which decision wins."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from kg_thesaurus.graph.connection import Database
@@ -24,6 +25,17 @@ def as_model(author: str) -> str:
 def pair_of(a: str, b: str) -> tuple[str, str]:
     """Two words in the one order that their decisions are looked up by."""
     return min(a, b), max(a, b)
+
+
+@dataclass(frozen=True)
+class Decided:
+    """A decision that is stored, spelt as in a review sheet."""
+
+    word1: str
+    word2: str | None
+    decision: str
+    by: str | None
+    at: str | None
 
 
 class Decision(NamedTuple):

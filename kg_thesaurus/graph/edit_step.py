@@ -11,10 +11,10 @@ import neo4j
 
 from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.errors import Hint, InputError, RefusedError
-from kg_thesaurus.graph import labels, model_limits, owned, queries
+from kg_thesaurus.graph import labels, overruling, owned, queries
 from kg_thesaurus.graph.concepts import identity_of
 from kg_thesaurus.graph.connection import Database, Row, quiet
-from kg_thesaurus.graph.decisions import Decision, is_model
+from kg_thesaurus.graph.decisions import Decided, Decision, is_model
 from kg_thesaurus.graph.edits import edit_of, is_hidden, stored_edit
 from kg_thesaurus.graph.header import SYNCING, parse_header
 from kg_thesaurus.relations.relation import EQUIVALENCES
@@ -22,6 +22,7 @@ from kg_thesaurus.relations.relation import EQUIVALENCES
 Result = TypeVar("Result")
 Pair = tuple[str, str]
 Held = dict[Decision, str | None]  # each with the id of the relationship whose notes it keeps
+MOST_ROWS = 1000  # that the journal keeps of a step, to name it and to redo it
 
 
 class EditStep:
@@ -32,6 +33,9 @@ class EditStep:
         self.signature = {"by": author, "at": datetime.now(UTC).isoformat(timespec="seconds")}
         self.nodes: dict[str, Row] = {}  # as they are now; empty for a node that does not exist
         self.file: str | None = None  # a digest of the sheet that the step stores
+        self.key, self.rows = uuid.uuid4().hex, list[list[str]]()  # its id; what it was given
+        self.seen: set[overruling.Signature] | None = None  # if so, all that it may overrule
+        self.overruled: list[Decided] = []  # other editors' decisions that it has taken away
         self.pairs: dict[Pair, Held] = {}
         self._before: dict[str, Row] = {}  # the earlier values of the properties that changed
         self._stored: dict[Pair, Held] = {}
@@ -95,28 +99,49 @@ class EditStep:
         before = {identity: old for identity, old in self._before.items() if old}
         if not (pairs or before):
             return 0
-        if self.is_models:
-            model_limits.check_pairs(one for pair in pairs for one in self._stored.get(pair, ()))
-            for identity, old in before.items():
-                model_limits.check_node(old, self.nodes[identity])
-        prefix = f"{self.name}/undo/"
-        step = prefix + uuid.uuid4().hex
+        self._check_others(pairs, before)
+        prefix, changed = f"{self.name}/undo/", len(pairs) + _shown(before)
+        step = prefix + self.key
         self._write_nodes()
         rows = [[*pair, [_stored(*item) for item in self.pairs[pair].items()]] for pair in pairs]
         self.run("internal/edit_pairs", rows=rows, step=step)
         entry = {"kgt": step, "pairs": json.dumps(pairs), "nodes": json.dumps(before)}
-        self.run(
-            "internal/journal_push",
-            prefix=prefix,
-            step=entry | self.signature | {"file": self.file},
-        )
-        return len(pairs) + _shown(before)
+        entry |= self.signature
+        notes = {"file": self.file, "rows": json.dumps(self.rows[:MOST_ROWS]), "changed": changed}
+        self.run("internal/journal_push", prefix=prefix, step=entry | notes)
+        return changed
 
-    def undo(self) -> int:
-        """Take back the author's last step, unless a later one has built on it."""
+    def _check_others(self, pairs: list[Pair], before: dict[str, Row]) -> None:
+        def decided(one: Decision) -> Decided:
+            texts = (self.node(word)["text"] for word in (one.a, one.b))
+            return Decided(next(texts), next(texts), one.label(one.a), one.by, one.at)
+
+        language = self.node(f"{self.name}/thesaurus/").get("language", "")
+        lost = [
+            one
+            for identity, old in before.items()
+            for one in overruling.lost_on_node(old, self.nodes[identity], language)
+        ]
+        stored = [one for pair in pairs for one in self._stored.get(pair, ())]
+        if self.is_models:
+            overruling.check_model([*lost, *map(decided, stored)])
+        lost += [
+            decided(one)
+            for one in stored
+            if one.by != self.signature["by"]
+            and one.label(one.a) not in {now.label(one.a) for now in self.pairs[one.pair]}
+        ]
+        self.overruled = [one for one in lost if one.by not in (None, self.signature["by"])]
+        if self.seen is not None:
+            overruling.check_seen(self.overruled, self.seen)
+
+    def undo(self, key: str | None = None) -> int:
+        """Take back one of the author's steps, or her last, unless a later one has built on it."""
         journal = self.run("internal/journal", prefix=f"{self.name}/undo/")
         names = [self.signature["by"], *([] if self.is_models else [None])]  # format 1 had none
         own = [i for i, entry in enumerate(journal) if entry["by"] in names]
+        if key and not (own := [i for i in own if owned.key_of(journal[i]["kgt"]) == key]):
+            return 0  # it has been taken back already
         if not own:
             raise InputError(f"{self.signature['by']} has no curation of '{self.name}' to undo.")
         entry = journal[own[0]]
@@ -215,18 +240,21 @@ def edit(
 ) -> Result:
     """Run `work` as one transaction. Editors take turns, and wait while a sync writes."""
 
-    def attempt(transaction: neo4j.ManagedTransaction) -> Sequence[Result]:
+    def attempt(transaction: neo4j.ManagedTransaction) -> Sequence[tuple[Result, EditStep]]:
         step = EditStep(transaction, name, author)
         step.run("internal/edit_lock", kgt=f"{name}/thesaurus/")
         if not (rows := step.run("internal/header", kgt=f"{name}/thesaurus/")):
             raise InputError(f"There is no thesaurus '{name}' any more.")
-        return [] if parse_header(rows[0]).status == SYNCING else [work(step)]
+        return [] if parse_header(rows[0]).status == SYNCING else [(work(step), step)]
 
     if not (done := database.transact(attempt)):
         with progress.stage("Waiting for a sync to finish writing"):
             while not (done := database.transact(attempt)):
                 time.sleep(0.25)
-    return done[0]
+    [(result, step)] = done
+    if step.overruled and step.seen is None and not step.file:  # a sheet asks for itself
+        progress.note(f"This overrules {overruling.described(step.overruled)}.")
+    return result
 
 
 def _stored(decision: Decision, replaced: str | None) -> list[Any]:

@@ -57,7 +57,9 @@ DESCRIPTION = NodeKind(
         *("kgt_words", "kgt_broader", "kgt_is_concept", "kgt_description"),
     ),
 )
-UNDO = NodeKind("undo", "Kgt", ("number", "decisions", "by", "at", "pairs", "nodes", "file"))
+UNDO = NodeKind(
+    "undo", "Kgt", ("number", "decisions", "by", "at", "pairs", "nodes", "file", "rows", "changed")
+)
 
 
 def key_of(identity: str) -> str:

@@ -86,6 +86,12 @@ class Snapshot:
         return concepts_from(self._counts, self._standing, self.suggestions[1], self.descriptions)
 
     @cached_property
+    def firm_concepts(self) -> Concepts:
+        """The same, without the synonyms that nobody has decided."""
+        firm = [r for r in self._standing if r.decided or r.relation != "synonym"]
+        return concepts_from(self._counts, firm, self.suggestions[1], self.descriptions)
+
+    @cached_property
     def implied(self) -> list[tuple[str, str]]:
         """The (narrower, broader) pairs of words that a loaded taxonomy implies."""
         return implied_links(self.database, self.header, self.words, self.suggestions[1])

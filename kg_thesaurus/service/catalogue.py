@@ -5,6 +5,7 @@ a thread, so a flood of slow ones never holds up the quick lookups.
 """
 
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ from kg_thesaurus.errors import KgtError, UsageError
 from kg_thesaurus.graph.connection import Database
 from kg_thesaurus.graph.header import Header, all_headers, check_name, find_header
 from kg_thesaurus.service.models import Name
+from kg_thesaurus.service.reviewers import Reviewers
 from kg_thesaurus.thesaurus import Thesaurus
 
 Result = TypeVar("Result")
@@ -46,6 +48,7 @@ class Catalogue:
         self.database = database
         self.author = Thesaurus(database, Header(""), Progress(), author).author
         self._open: dict[str, _Open] = {}
+        self.reviewers: defaultdict[str, Reviewers] = defaultdict(Reviewers)
 
     async def headers(self) -> list[Header]:
         """The thesauri that are stored now."""

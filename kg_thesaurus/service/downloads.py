@@ -9,10 +9,13 @@ from urllib.parse import quote
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import StreamingResponse
 
+from kg_thesaurus._runtime.progress import Progress
 from kg_thesaurus.service.catalogue import catalogue
 from kg_thesaurus.service.models import ExportFormat, Name, OptionalRows, Pos
+from kg_thesaurus.thesaurus import Thesaurus
 
 router = APIRouter(prefix="/api/{thesaurus}", tags=["exports"])
+NOTES_CHARACTERS = 400  # even as %XX, they fit the 4 kB of headers that proxies take
 FILES = {  # how each format's file name ends, and its media type
     "skos": (".ttl", "text/turtle"),
     "solr": ("-synonyms.txt", "text/plain"),
@@ -48,15 +51,20 @@ async def export(
     with ExitStack() as on_failure:
         # Written whole first, since an export that fails late must not look like a download.
         file = on_failure.enter_context(tempfile.TemporaryFile())
-        await catalogue(request).read(
-            thesaurus, lambda t: t.export(format_, file, draft=draft, **options), "exporting"
-        )
+
+        def write(source: Thesaurus) -> list[str]:
+            own = Thesaurus(source.database, source.header, Progress())
+            own.export(format_, file, draft=draft, **options)
+            return own.progress.notes
+
+        notes = await catalogue(request).read(thesaurus, write, "exporting")
         on_failure.pop_all()
     ending, kind = FILES[format_]
     name = quote(thesaurus + ending)
     headers = {
         "Content-Disposition": f"attachment; filename=\"{name}\"; filename*=UTF-8''{name}",
         "Content-Length": str(file.tell()),
+        "Kgt-Notes": quote("\n".join(notes)[:NOTES_CHARACTERS]),  # such as the terms left out
     }
     return StreamingResponse(_pieces(file), media_type=kind, headers=headers)
 

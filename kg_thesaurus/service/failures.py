@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from kg_thesaurus import errors
+from kg_thesaurus.graph.decisions import Decided
 from kg_thesaurus.text.normalise import visible
 
 
@@ -25,6 +26,7 @@ class Failure:
     hint: errors.Hint | None = None
     cause: str | None = None
     suggestions: list[str] = field(default_factory=list)
+    conflicts: list[Decided] = field(default_factory=list)  # other editors' decisions in the way
 
 
 DESCRIBED: dict[int | str, dict[str, Any]] = {
@@ -73,6 +75,8 @@ def install(app: FastAPI) -> None:
 async def _answer(_: Request, error: Exception) -> JSONResponse:
     if isinstance(error, errors.UnknownWordError):
         return failure(404, str(error), suggestions=error.suggestions)
+    if isinstance(error, errors.ConflictError):
+        return failure(409, error.message, conflicts=list(map(vars, error.conflicts)))
     if isinstance(error, HTTPException):
         return failure(error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):

@@ -1,10 +1,12 @@
 """The checks that every request passes first, and the headers that every response gets."""
 
+import re
+
 from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kg_thesaurus.service.access import Access
+from kg_thesaurus.service.access import Access, is_loopback
 from kg_thesaurus.service.failures import failure
 
 BODY_BYTES = 1_000_000
@@ -68,10 +70,12 @@ def _is_public(path: str) -> bool:
 
 def _is_from_another_site(headers: Headers) -> bool:
     """Browsers say where a request comes from, and other programs say nothing."""
-    if headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
-        return True
-    own = [f"{scheme}://{headers['host'].lower()}" for scheme in ("http", "https")]
-    return "origin" in headers and headers["origin"].lower() not in own
+    if (site := headers.get("sec-fetch-site", "none")) != "none":
+        return site != "same-origin"  # which holds even where a proxy has changed the Host
+    host, origin = headers["host"].lower(), headers.get("origin", "").lower()
+    if ":" not in host.rpartition("]")[2] and not is_loopback(host.strip("[]")):
+        origin = re.sub(r":\d+$", "", origin)  # a proxy may drop the port
+    return "origin" in headers and origin not in (f"http://{host}", f"https://{host}")
 
 
 async def _body(receive: Receive) -> bytes | None:

@@ -20,7 +20,7 @@ from kg_thesaurus.lookups.terms import Annotation, Term
 from kg_thesaurus.relations.definition import Definition
 from kg_thesaurus.relations.relation import Relation
 from kg_thesaurus.service import models
-from kg_thesaurus.service.catalogue import Served
+from kg_thesaurus.service.catalogue import Served, catalogue
 from kg_thesaurus.service.models import OptionalWord, Pos, Rows, Word
 from kg_thesaurus.thesaurus import MOST_DRAWN, STORED_MEASURES, Community, Sense, Step, Thesaurus
 
@@ -90,9 +90,16 @@ async def suggestions(
     sure: Annotated[bool, Query(description="Also the sure ones, which come last.")] = True,
     n: Rows = 50,
     offset: Annotated[int, Query(ge=0)] = 0,
+    reviewer: Annotated[
+        str, Query(max_length=100, description="Any name. Rows given to it are kept from others.")
+    ] = "",
 ) -> list[Relation]:
     """The review queue: the undecided relations, in the order that is worth an editor's time."""
-    return (await served.read(lambda t: t.suggestions(relation, sure=sure)))[offset : offset + n]
+    queue = await served.read(lambda t: t.suggestions(relation, sure=sure))
+    if reviewer:
+        reviewers = catalogue(served.request).reviewers[served.thesaurus]
+        queue = reviewers.share(queue, reviewer, offset + n)
+    return queue[offset : offset + n]
 
 
 @router.get("/hierarchy")
@@ -203,6 +210,20 @@ async def graph(
 ) -> Picture:
     """The words around one, or an overview, ready to be drawn."""
     return await served.read(lambda t: t.graph(word, n))
+
+
+@router.get("/network")
+async def network(
+    served: Served,
+    n: Annotated[int, Query(ge=2, le=MOST_DRAWN)] = 60,
+    by: Literal["termhood", "count"] = "termhood",
+    pos: Pos = None,
+    field: Annotated[str, Query(max_length=200, description="Only where it has `value`.")] = "",
+    value: Annotated[str, Query(max_length=200)] = "",
+) -> Picture:
+    """The χ² network of the best or the most frequent terms, ready to be drawn."""
+    where = {field: value} if field else None
+    return await served.read(lambda t: t.network(n, by, pos or None, where=where), "text")
 
 
 @router.post("/annotate")

@@ -71,10 +71,27 @@ class Signed(_Body):
     author: str | None = Field(None, max_length=100)
 
 
-class Decisions(Signed):
-    """One step of curation, which is stored whole or not at all."""
+class Stepped(Signed):
+    """A step's id, which its author chooses. To undo without one is to undo her last."""
+
+    step: str | None = Field(None, pattern=r"^[0-9A-Za-z-]{1,64}$")
+
+
+class Seen(BaseModel):
+    """Another editor's decision, as `GET decisions` or a conflict gives it."""
+
+    by: str | None
+    at: str | None
+
+
+class Decisions(Stepped):
+    """One step of curation, which is stored whole or not at all, and only once under one id.
+
+    With `seen`, it overrules no decision of another editor but those.
+    """
 
     decisions: list[DecisionRow] = Field(min_length=1, max_length=MOST_DECISIONS)
+    seen: list[Seen] | None = None
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from kg_thesaurus.service import app as service
 from kg_thesaurus.service.access import Access
 
 READING, WRITING = {"lookups"}, {"decide", "undo"}  # the routes' tags, and their names
-ALSO_READING, FOR_PAGES = {"decisions"}, {"graph", "complete"}
+ALSO_READING, FOR_PAGES = {"decisions"}, {"graph", "network", "complete"}
 MOST_CHARACTERS = 40_000  # of an answer, so that one call does not fill a model's context
 _INSTRUCTIONS = """\
 A thesaurus of one field's documents. `retrieve` finds passages for a question in everyday words,
@@ -115,6 +115,7 @@ def _schema(operation: dict[str, Any]) -> dict[str, Any]:
     parameters = operation.get("parameters", ())
     content = operation.get("requestBody", {}).get("content", {})
     body = content.get("application/json", {}).get("schema", {})
+    body = body.get("anyOf", [body])[0]
     fields = {own["name"]: own["schema"] for own in parameters} | body.get("properties", {})
     fields.pop("author", None)
     required = [own["name"] for own in parameters if own["required"] and own["in"] == "query"]

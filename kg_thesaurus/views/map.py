@@ -10,12 +10,13 @@ from string import Template
 from xml.etree import ElementTree
 
 from kg_thesaurus._runtime import folders
+from kg_thesaurus.cache.store import Cache
 from kg_thesaurus.errors import InputError, UsageError, import_extra
 from kg_thesaurus.exports.overwrite_guards import check_not_a_source
-from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.snapshot import whole_header
 from kg_thesaurus.lookups.pictures.atlas import Atlas
 from kg_thesaurus.lookups.pictures.model import Picture
+from kg_thesaurus.lookups.subsets import Where
 from kg_thesaurus.sources.own_files import MAP_MARK
 from kg_thesaurus.thesaurus import Thesaurus
 
@@ -37,8 +38,16 @@ def write_map(
     top: int | None = None,
     pos: str | None = None,
     further: int = 0,
+    *,
+    by: str | None = None,
+    where: Where | None = None,
 ) -> None:
-    """Around a word or, without one, the overview. A page has `further` pictures to move on to."""
+    """Around a word; or the χ² network of the terms that the options choose; or the overview.
+
+    A page has `further` pictures to move on to.
+    """
+    if word and (by or where):
+        raise UsageError("A network of chosen terms has no centre. Leave out the word.")
     header = whole_header(source.database, source.name)
     check_not_a_source(header, path)
     if not is_page(path) and path.suffix.lower() not in (".svg", ".png"):
@@ -47,14 +56,17 @@ def write_map(
         raise InputError(f"{path}: there is no such folder.")
     only = dict.fromkeys(t.word for t in source.terms(top or 2**31, pos)) if top or pos else None
     atlas = Atlas(source.database, header, only)
+    has_cache = Cache(source.database.identity, source.name).has(header.build)
     if word:
         first = atlas.around(source.resolve(word)[0], n)
+    elif by or where or (only and header.has_text and has_cache):
+        first = source.network(min(n, top or n), by or "termhood", pos, where=where)
     else:
         first = atlas.overview(n) if only is None else atlas.among(list(only)[:n])
     if not first.nodes:
         raise InputError(f"'{source.name}' has no such terms.")
     if is_page(path):
-        content = _page(header, _spread(atlas, first, min(n, FURTHER_WORDS), further)).encode()
+        content = _page(source, _spread(atlas, first, min(n, FURTHER_WORDS), further)).encode()
     else:
         content = _png(first.svg) if path.suffix.lower() == ".png" else first.svg.encode()
     with folders.replacing(path) as scratch:
@@ -72,15 +84,18 @@ def _spread(atlas: Atlas, first: Picture, n: int, further: int) -> list[Picture]
     return pictures
 
 
-def _page(header: Header, pictures: Sequence[Picture]) -> str:
+def _page(source: Thesaurus, pictures: Sequence[Picture]) -> str:
     def text(name: str) -> str:
         return (FOLDER / name).read_text("utf-8")
 
-    data = json.dumps(pictures, ensure_ascii=False, default=vars).encode()
+    words = list({node.word: None for picture in pictures for node in picture.nodes})
+    rows = source.database.read("internal/word_forms", thesaurus=source.name, words=words)
+    forms = sorted((form, row["word"]) for row in rows for form in row["forms"] or ())
+    data = json.dumps([pictures, forms], ensure_ascii=False, default=vars).encode()
     return Template(text("map.html")).substitute(
         mark=MAP_MARK,
         language=html.escape(pictures[0].language),
-        title=html.escape(header.name),
+        title=html.escape(source.name),
         style=text("static/graph.css"),
         script=text("static/graph.js") + text("static/map.js"),
         pictures=base64.b64encode(gzip.compress(data, 6, mtime=0)).decode(),

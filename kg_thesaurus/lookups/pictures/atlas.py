@@ -102,12 +102,7 @@ class Atlas:
         )
         if groups is None:
             groups = word_groups.groups(inside, centre)
-        nodes, size = layout.place({w: self._counts.get(w) for w in words}, links, groups, centre)
-        title = f"{centre} · {self._header.name}" if centre else self._header.name
-        unspaced = 2 * sum(language_of(word) == SEGMENTED for word in words) > len(words)
-        language = SEGMENTED if unspaced else self._header.lemma_language
-        svg = svg_figure.draw(nodes, links, groups, centre, size, title, language)
-        return Picture(centre, nodes, links, groups, language, svg)
+        return drawn(self._header, {w: self._counts.get(w) for w in words}, links, groups, centre)
 
     def _links(
         self, inside: Mapping[str, list[Related]], wanted: Callable[[str, str, int], bool]
@@ -128,6 +123,22 @@ class Atlas:
                 links[pair] = Link(r.word1, r.word2, score, r.relation, r.reason)
         kept = (link for pair, link in links.items() if pair not in self._rejected)
         return sorted(kept, key=lambda link: (link.relation != RELATED, link.score))
+
+
+def drawn(
+    header: Header,
+    counts: Mapping[str, int | None],
+    links: list[Link],
+    groups: list[Group],
+    centre: str | None = None,
+) -> Picture:
+    """Lay out and draw the words that `counts` has."""
+    nodes, size = layout.place(counts, links, groups, centre)
+    title = f"{centre} · {header.name}" if centre else header.name
+    unspaced = 2 * sum(language_of(word) == SEGMENTED for word in counts) > len(counts)
+    language = SEGMENTED if unspaced else header.lemma_language
+    svg = svg_figure.draw(nodes, links, groups, centre, size, title, language)
+    return Picture(centre, nodes, links, groups, language, svg)
 
 
 def _why(item: Related) -> str:

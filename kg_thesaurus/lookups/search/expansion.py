@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 LONGEST_TERM = 5  # tokens
 # Weights, beside a typed word's 1. A phrase's is shared among its words.
 EQUIVALENT, DECIDED, HEAVIEST, LIGHTEST = 0.8, 0.3, 0.95, 0.01
+UNDECIDED = 0.4  # the share of an equivalent's that a synonym gets until an editor accepts it
 RELATED_WEIGHT, RELATED_TERMS = 0.15, 3  # times the score; and how many for each word
 LISTED_GAIN = 1.2  # for a word of the best documents that is also in a typed word's list
 # A short query says too little to be sure which documents are the best. With fewer stems than
@@ -197,12 +198,17 @@ class Expander:
         kinds = {
             frozenset(r.words): r.relation for r in near.relations if r.relation in EQUIVALENCES
         }
+        undecided = {
+            frozenset(r.words) for r in near.relations if r.relation == "synonym" and not r.decided
+        }
         found = []
         for word, typed in terms.items():
             others = dict.fromkeys(near.concepts.equivalents(word) if word in near.words else ())
             for other, given in (others | self.mappings.get(word, {})).items():
                 if other != word and not self._is_ordinary(other):
-                    weight = round(_equivalent_weight(word, other), 3) if given is None else given
+                    trust = UNDECIDED if frozenset((word, other)) in undecided else 1
+                    usual = round(trust * _equivalent_weight(word, other), 3)
+                    weight = usual if given is None else given
                     kind = kinds.get(frozenset((word, other)), "synonym")
                     found += [Expansion(other, weight, typed, kind)] if weight else []
         return found, barred

@@ -13,9 +13,11 @@ const HINTS = {
 export class ApiError extends Error {
   constructor(status, body) {
     const advice = HINTS[body.hint];
-    super(advice ? `${body.cause} ${t(advice)}` : body.error ?? t("failed", status));
+    const plain = /^[\w.]+: .*should/.test(body.error) ? t("unusable") : body.error; // a validator's
+    super(advice ? `${body.cause} ${t(advice)}` : plain ?? t("failed", status));
     this.status = status;
     this.suggestions = body.suggestions ?? [];
+    this.conflicts = body.conflicts ?? [];
   }
 }
 

@@ -2,13 +2,14 @@
 
 import { field, openForm, textInput } from "./dialogs.js";
 import { fill, h } from "./dom.js";
-import { undo } from "./editing.js";
 import { finder } from "./finder.js";
 import { language, t } from "./language.js";
 import { button, choice } from "./parts.js";
 import { address, go } from "./routes.js";
 import { author, chosenAuthor, chosenLanguage, refresh, state } from "./state.js";
+import { undo } from "./steps.js";
 
+const TABS = ["survey", "hierarchy", "review", "decisions", "search", "figure", "export"];
 const bar = document.getElementById("bar");
 
 function askAuthor() {
@@ -34,7 +35,7 @@ export function drawBar(page) {
       h("img", { src: "static/icon.svg", alt: "" }), "kgt"),
     open && [
       choice(t("thesaurus"), names, state.thesaurus, (name) => go("survey", {}, name)),
-      h("nav", {}, ["survey", "review", "decisions", "export"].map(tab)),
+      h("nav", {}, TABS.map(tab)),
       finder(t("find"), (word) => go("term", { word })),
     ],
     h("div.tools", {},

@@ -17,6 +17,14 @@ export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
+/** Whether the editor says yes. Closing the window is no. */
+export const ask = (title, content, yes, no = t("cancel")) => new Promise((resolve) => {
+  const answer = (value) => () => { resolve(value); dialog.close(); };
+  const dialog = openDialog(title, content, h("footer", {},
+    button(no, answer(false), "plain", { autofocus: true }), button(yes, answer(true), "primary")));
+  dialog.addEventListener("close", () => resolve(false));
+});
+
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
 
 export const textInput = (value = "", attributes = {}) =>
@@ -39,7 +47,7 @@ export function openForm(title, content, submit, verb = t("save")) {
   }
   const dialog = openDialog(title, h("form", { onsubmit }, content, fault,
     h("footer", {}, button(t("cancel"), () => dialog.close()), confirm)));
-  const first = dialog.querySelector("input");
+  const first = dialog.querySelector("input, textarea");
   (first ?? confirm).focus();
   first?.select();
 }

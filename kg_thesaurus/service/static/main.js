@@ -8,29 +8,32 @@ import { language, t } from "./language.js";
 import { decisions } from "./pages/decisions.js";
 import { thesaurusChoice, tokenPrompt } from "./pages/entrance.js";
 import { exportsPage } from "./pages/exports.js";
+import { figure } from "./pages/figure.js";
 import { group } from "./pages/group.js";
+import { hierarchy } from "./pages/hierarchy.js";
 import { review } from "./pages/review.js";
+import { search } from "./pages/search.js";
 import { survey } from "./pages/survey.js";
 import { term } from "./pages/term.js";
 import { failure, loading } from "./parts.js";
 import { current } from "./routes.js";
-import { refresh, state } from "./state.js";
+import { opened, refresh, state } from "./state.js";
 
-const PAGES = new Map(
-  Object.entries({ survey, term, group, review, decisions, export: exportsPage }));
+const PAGES = new Map(Object.entries({
+  survey, term, group, hierarchy, review, decisions, search, figure, export: exportsPage,
+}));
 const main = document.getElementById("page");
 let visit = new AbortController();
 
 async function content({ thesaurus, page, parameters }, signal) {
-  const known = () => state.thesauri.find(({ name }) => name === state.thesaurus);
   state.thesaurus = thesaurus;
-  if (known()?.status !== "ready" || page === "survey") Object.assign(state, await about());
+  if (opened()?.status !== "ready" || page === "survey") Object.assign(state, await about());
   if (signal.aborted) return null;
   if (!thesaurus && state.thesauri.length === 1) state.thesaurus = state.thesauri[0].name;
   drawBar(page);
-  if (!known()) return thesaurusChoice(thesaurus);
+  if (!opened()) return thesaurusChoice(thesaurus);
   return [
-    known().status !== "ready" && h("p.warning", {}, t(known().status)),
+    opened().status !== "ready" && h("p.warning", {}, t(opened().status)),
     await (PAGES.get(page) ?? survey)(parameters, signal),
   ];
 }

@@ -40,6 +40,11 @@ export const choice = (label, options, chosen, change = () => {}) =>
   h("select", { "aria-label": label, onchange: (event) => change(event.target.value) },
     options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
 
+const PARTS = ["noun", "name", "verb", "adjective", "adverb"];
+
+export const posChoice = (chosen, change) => choice(t("pos"),
+  [["", t("allPos")], ...PARTS.map((part) => [part, t(`pos.${part}`)])], chosen, change);
+
 export const table = (titles, rows) =>
   h("table", {},
     h("thead", {}, h("tr", {}, titles.map((title) => h("th", { scope: "col" }, title)))),
@@ -61,19 +66,18 @@ export function pending(make) {
   return box;
 }
 
-const lengths = new Map();
-window.addEventListener("hashchange", () => lengths.clear());
+const lengths = new Map(); // by address and name, so that they also last through Back
 
 /**
  * Shows the first `step` items through `draw`, and more of them on request.
  * A list with a `name` stays as long when an edit draws the page again.
  */
 export function gradually(items, step, draw, name) {
-  const box = h("div");
+  const box = h("div"), key = `${location.hash} ${name}`;
   function show(n) {
-    if (name) lengths.set(name, n);
+    if (name) lengths.set(key, n);
     return fill(box, draw(items.slice(0, n)), items.length > n &&
       button(t("moreOf", number(items.length - n)), () => show(n * 4), "more"));
   }
-  return show(lengths.get(name) ?? step);
+  return show(lengths.get(key) ?? step);
 }

@@ -12,11 +12,11 @@ import { state } from "./state.js";
 const OVERVIEW = 120; // words
 let size = "30"; // kept from page to page
 
-/** The graph around a word or, without one, the overview. */
-export function pictureCard(word) {
+/** The picture that a route gives. `tool` makes one more control, given a way to ask again. */
+export function canvasCard(route, parameters, tool = () => null) {
   let view;
   const body = pending(async () => {
-    const picture = await get("graph", { word, n: word ? size : OVERVIEW });
+    const picture = await get(route, parameters());
     view = null;
     if (picture.nodes.length < 2) return empty(t("noGraph"));
     const canvas = h("div.canvas");
@@ -35,14 +35,19 @@ export function pictureCard(word) {
   });
   const saver = (extension, make) => button(extension.toUpperCase(), async () => {
     try {
-      if (view) save(await make(), `${word ?? state.thesaurus}.${extension}`);
+      if (view) save(await make(), `${parameters().word ?? state.thesaurus}.${extension}`);
     } catch (error) {
       complain(error);
     }
   }, "small", { title: t("saveAs", extension.toUpperCase()) });
-  const sizes = ["15", "30", "50", "80"].map((n) => [n, t("words", n)]);
-  return card("picture", t("graph"), body,
-    word && choice(t("graphSize"), sizes, size, (n) => { size = n; body.reload(); }),
+  return card("picture", t("graph"), body, tool(body.reload),
     saver("svg", () => new Blob([view.svg()], { type: "image/svg+xml" })),
     saver("png", () => view.png()));
+}
+
+/** The graph around a word or, without one, the overview. */
+export function pictureCard(word) {
+  const sizes = ["15", "30", "50", "80"].map((n) => [n, t("words", n)]);
+  return canvasCard("graph", () => ({ word, n: word ? size : OVERVIEW }), (reload) =>
+    word && choice(t("graphSize"), sizes, size, (n) => { size = n; reload(); }));
 }

@@ -1,11 +1,11 @@
 // A term's typed relations, grouped by what the other word is to it.
 
 import { h } from "./dom.js";
-import { decide } from "./editing.js";
 import { openEvidence } from "./evidence.js";
 import { t } from "./language.js";
 import { badge, empty, gradually, signButton, termLink } from "./parts.js";
 import { state } from "./state.js";
+import { decide } from "./steps.js";
 
 const ROLES = [
   "broader", "narrower", "synonym", "abbreviation", "short", "variant", "spelling", "opposite",
@@ -24,8 +24,8 @@ function row(word, item) {
     signButton("?", t("whyOf", other), () => openEvidence(item)),
     state.writable && [
       !item.decided &&
-        signButton("✓", t("acceptOf", other), () => decide(word1, word2, relation)),
-      signButton("×", t("rejectOf", other), () => decide(word1, word2, `not ${relation}`)),
+        signButton("✓", t("acceptOf", other), () => decide([[word1, word2, relation]])),
+      signButton("×", t("rejectOf", other), () => decide([[word1, word2, `not ${relation}`]])),
     ]));
 }
 

@@ -49,7 +49,7 @@ window.KgtGraph = (() => {
     svg.setAttribute("aria-label", title.textContent);
     title.remove();
     const { width, height } = svg.viewBox.baseVal;
-    svg.style.minWidth = `${Math.round(0.6 * width)}px`; // a phone scrolls, and keeps it legible
+    svg.style.minWidth = `${Math.round(0.85 * width)}px`; // a phone scrolls, and keeps it legible
 
     const [frame, scroll, tip] = ["graph", "scroll", "tip"].map((n) => element("div", `kgt-${n}`));
     tip.hidden = true;

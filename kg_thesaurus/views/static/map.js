@@ -7,13 +7,13 @@
   const TEXTS = {
     en: {
       start: "Start", find: "Find a word", svg: "Save SVG", png: "Save PNG",
-      hint: "Click a word to move on. Point at a link for its reason.",
+      hint: "Click a word to move on; those in italics lead no further. Point at a link for its reason.",
       missing: (word) => `This file does not have “${word}”. Run kgt map with that word.`,
       edge: (word) => `This file has no picture around “${word}”. Run kgt map with that word.`,
     },
     ja: {
       start: "最初の図", find: "語を検索", svg: "SVG で保存", png: "PNG で保存",
-      hint: "語をクリックすると、その語の図に移ります。線を指すと根拠が出ます。",
+      hint: "語をクリックすると、その語の図に移ります（斜体の語には図がありません）。線を指すと根拠が出ます。",
       missing: (word) => `「${word}」はこのファイルにありません。その語で kgt map を実行してください。`,
       edge: (word) => `「${word}」を中心とする図はありません。その語で kgt map を実行してください。`,
     },
@@ -23,7 +23,7 @@
 
   const bytes = Uint8Array.from(atob(byId("pictures").textContent), (c) => c.charCodeAt(0));
   const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const pictures = await new Response(unpacked).json();
+  const [pictures, forms] = await new Response(unpacked).json();
   // Each word's own picture, or else the first one that shows it.
   const homes = new Map(pictures.filter((p) => p.centre).map((p) => [p.centre, p]));
   for (const picture of pictures) {
@@ -42,6 +42,9 @@
       onWord: (next) => (homes.get(next).centre === next ? go(next) : tell(TEXTS.edge(next))),
       onLink: (link) => tell(`${link.word1} — ${link.word2}: ${link.reason}`),
     });
+    for (const shape of byId("map").querySelectorAll(".kgt-word")) {
+      shape.classList.toggle("kgt-end", homes.get(shape.dataset.word).centre !== shape.dataset.word);
+    }
     document.title = byId("title").textContent = byId("map").querySelector("svg").ariaLabel;
     if (!word || shown.centre === word) return tell(TEXTS.hint);
     tell(homes.has(word) ? TEXTS.edge(word) : TEXTS.missing(word));
@@ -49,14 +52,15 @@
   }
 
   const fold = (text) => text.normalize("NFKC").toLowerCase().trim();
-  const folded = [...homes.keys()].map((word) => [fold(word), word]);
+  const folded = [...[...homes.keys()].map((word) => [word, word]), ...forms]
+    .map(([form, word]) => [fold(form), word]);
 
   /** The words that have the text: itself, then those that start with it, then the others. */
   function matches(text) {
     const key = fold(text);
     const rank = ([own, word]) => (word === text ? 0 : own === key ? 1 : own.startsWith(key) ? 2 : 3);
     const found = key ? folded.filter(([own]) => own.includes(key)) : [];
-    return found.sort((a, b) => rank(a) - rank(b)).map(([, word]) => word);
+    return [...new Set(found.sort((a, b) => rank(a) - rank(b)).map(([, word]) => word))];
   }
 
   function save(blob, extension) {

@@ -16,6 +16,7 @@ async function download(format, control) {
     const reply = await fetchFile("export", { format });
     const named = /filename="?([^";]+)/.exec(reply.headers.get("Content-Disposition") ?? "");
     save(await reply.blob(), named?.[1] ?? fallback);
+    fill(control.nextSibling, decodeURIComponent(reply.headers.get("Kgt-Notes") ?? ""));
   } catch (error) {
     complain(error);
   }
@@ -28,6 +29,7 @@ export async function exportsPage() {
     h("div.formats", {}, FORMATS.map((format) => card(format, t(`format.${format}`), [
       h("p.hint", {}, t(`about.${format}`)),
       button(t("download"), (event) => download(format, event.currentTarget)),
+      h("p.warning", { role: "status" }),
     ]))),
   ];
 }

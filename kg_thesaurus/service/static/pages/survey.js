@@ -4,16 +4,18 @@ import { get } from "../api.js";
 import { h } from "../dom.js";
 import { addTerm } from "../editing.js";
 import { number, t } from "../language.js";
-import { button, card, choice, empty, heading, meter, pending, table, termLink } from "../parts.js";
+import {
+  button, card, empty, heading, meter, pending, posChoice, table, termLink,
+} from "../parts.js";
 import { pictureCard } from "../picture.js";
-import { state } from "../state.js";
+import { opened, state } from "../state.js";
 import { tree } from "../tree.js";
 
 const MOST = 10000;
-const PARTS = ["noun", "name", "verb", "adjective", "adverb"];
+
+let n = 20, pos = ""; // kept from visit to visit
 
 function bestTerms() {
-  let n = 20, pos = "";
   const body = pending(async () => {
     const terms = await get("terms", { n, pos });
     if (!terms.length) return empty(t("noTerms"));
@@ -24,13 +26,12 @@ function bestTerms() {
       terms.length === n && n < MOST && button(t("more"), more, "more"),
     ];
   });
-  const parts = [["", t("allPos")], ...PARTS.map((part) => [part, t(`pos.${part}`)])];
-  return card("terms", t("bestTerms"), body,
-    choice(t("pos"), parts, pos, (chosen) => { pos = chosen; body.reload(); }));
+  return card("terms", t("bestTerms"), [h("p.hint", {}, t("termhoodHint")), body],
+    posChoice(pos, (chosen) => { pos = chosen; body.reload(); }));
 }
 
 export async function survey() {
-  const { name, words, language } = state.thesauri.find((one) => one.name === state.thesaurus);
+  const { name, words, language } = opened();
   const lead = [t("words", number(words)), language && t(language)].filter(Boolean).join(" · ");
   return [
     heading(name, lead, state.writable && button(t("addTerm"), () => addTerm())),

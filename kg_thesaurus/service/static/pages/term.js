@@ -1,8 +1,9 @@
 // A term: its forms, relations, senses, related words, sentences and graph.
 
 import { get, getOne } from "../api.js";
+import { conceptCards } from "../concept.js";
 import { h } from "../dom.js";
-import { addTerm, decide, mergeTerm, relate, removeTerm, renameTerm } from "../editing.js";
+import { addTerm, mergeTerm, relate, removeTerm, renameTerm } from "../editing.js";
 import { openEvidence, source } from "../evidence.js";
 import { number, t } from "../language.js";
 import {
@@ -11,7 +12,8 @@ import {
 import { pictureCard } from "../picture.js";
 import { relationList } from "../relations.js";
 import { address } from "../routes.js";
-import { state } from "../state.js";
+import { opened, state } from "../state.js";
+import { decide } from "../steps.js";
 import { groupLink } from "../tree.js";
 
 function unknown(word, { suggestions }) {
@@ -39,8 +41,8 @@ function relatedRow(word, { word: other, score, decision }) {
     h("span.actions", {},
       signButton("?", t("whyOf", other), () => openEvidence({ word1: word, word2: other })),
       state.writable && [
-        !decision && signButton("✓", t("acceptOf", other), () => decide(word, other, "accept")),
-        signButton("×", t("rejectOf", other), () => decide(word, other, "reject")),
+        !decision && signButton("✓", t("acceptOf", other), () => decide([[word, other, "accept"]])),
+        signButton("×", t("rejectOf", other), () => decide([[word, other, "reject"]])),
       ]));
 }
 
@@ -58,10 +60,19 @@ async function related(word) {
   });
 }
 
+async function denials(word) {
+  const denied = (await get("decisions", { word }))
+    .filter(({ decision }) => /^(not |reject)/.test(decision));
+  return denied.length > 0 && h("div.role.denied", {}, h("h3", {}, t("denied")),
+    h("ul.rows", {}, denied.map((one) => h("li", {},
+      termLink(one.word1 === word ? one.word2 : one.word1),
+      badge(t(`decision.${one.decision}`), "bad"),
+      state.writable &&
+        signButton("↺", t("clear"), () => decide([[one.word1, one.word2, "clear"]], [one]))))));
+}
+
 async function sentences(word) {
-  if (state.thesauri.find((one) => one.name === state.thesaurus).kind !== "corpus") {
-    return empty(t("noText"));
-  }
+  if (opened().kind !== "corpus") return empty(t("noText"));
   const lines = await get("concordance", { word, n: 54 });
   if (!lines.length) return empty(t("noSentences"));
   return gradually(lines, 6, (some) => h("ul.quotes", {}, some.map((line) =>
@@ -79,13 +90,15 @@ export async function term({ word: asked = "" }, signal) {
   if (signal.aborted) return null;
   const { word } = found;
   history.replaceState(null, "", address("term", { word }));
-  const relations = async () => relationList(word, await get("relations", { word, n: 1000 }));
+  const relations = async () =>
+    [relationList(word, await get("relations", { word, n: 1000 })), await denials(word)];
   return [
     heading(word, facts(found), state.writable && [
       button(t("rename"), () => renameTerm(word)),
       button(t("merge"), () => mergeTerm(word)),
       button(t("remove"), () => removeTerm(word)),
     ]),
+    pending(() => conceptCards(word)),
     h("div.columns", {},
       h("div", {},
         card("relations", t("relations"), pending(relations),

@@ -1,0 +1,261 @@
+"""Several editors at once: in Python, over HTTP, and in two browsers."""
+
+import re
+
+import pytest
+import requests
+from helpers import query
+from test_workbench import (  # noqa: F401
+    browser,
+    decisions,
+    downloaded,
+    expect,
+    page,
+    press,
+    submit,
+    suggestive,
+)
+
+from kg_thesaurus import Thesaurus
+from kg_thesaurus.errors import ConflictError
+
+# ruff: noqa: F811
+
+
+def sign(page, name):
+    page.locator("#bar .author").click()
+    submit(page, name)
+    expect(page.locator("#bar .author")).to_have_text(name)
+
+
+@pytest.fixture
+def other(browser, serve):
+    page = browser.new_page(base_url=serve, locale="en-GB")
+    yield page
+    page.context.close()
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (("zinc", "iron", "synonym"), ("iron", "zinc", "reject")),
+        (("zinc", "iron", "broader"), ("zinc", "iron", "clear")),
+        (("zinc", "A metal.", "define"), ("zinc", "An element.", "define")),
+        (("zinc", "Metals", "name"), ("zinc", "Ores", "name")),
+        (("zinc", "", "remove"), ("zinc", "", "add")),
+    ],
+)
+def test_a_write_says_what_its_editor_saw(synced, first, second):
+    with Thesaurus.open(synced, author="Ann") as ann, Thesaurus.open(synced, author="Bo") as bo:
+        ann.decide([first])
+        before = ann.decisions()
+        with pytest.raises(ConflictError, match=f"Ann's '{first[2]}'") as caught:
+            bo.decide([second], seen=[])
+        assert ann.decisions() == before
+        assert bo.decide([second], seen=caught.value.conflicts) and not bo.progress.notes
+        bo.undo()
+        assert bo.decide([second]) and "overrules Ann's" in bo.progress.notes[0]
+
+
+def test_a_retry_counts_once_and_undo_names_its_step(serve, synced, kgt):
+    def post(route, **body):
+        return requests.post(f"{serve}/api/{synced}/{route}", json=body | {"author": "Ann"}).json()
+
+    merge = [{"word1": "cash", "word2": "money", "decision": "merge"}]
+    assert post("decisions", decisions=merge, step="a") == post(
+        "decisions", decisions=merge, step="a"
+    )
+    post("decisions", decisions=[{"word1": "zinc", "word2": "pear", "decision": "accept"}])
+    assert post("undo", step="a")["changed"] and post("undo", step="a") == {"changed": 0}
+    assert decisions(synced) == {("zinc", "pear", "accept", "Ann")}
+    assert "'accept' on zinc / pear" in kgt("undo", "--author", "Ann", "-t", synced).err
+
+
+def test_two_editors_get_different_rows_and_none_is_overruled_unseen(page, other, suggestive):
+    claims = []
+    for own, name in ((page, "Ann"), (other, "Bo")):
+        own.goto(f"/#/{suggestive}/review")
+        sign(own, name)
+        expect(own.locator(".claim a")).to_have_count(2)
+        claims.append(own.locator(".claim a").all_inner_texts())
+    assert claims[0] != claims[1]
+    for own in (page, other):
+        own.goto(f"/#/{suggestive}/term?word=violin")
+    press(page.locator(".related"), "Accept “piano”")
+    expect(page.locator("#notice")).to_contain_text("violin – piano: related")
+    for choice, left in (("Keep theirs", "Ann"), ("Replace it with mine", "Bo")):
+        press(other.locator(".related"), "Reject “piano”")
+        expect(other.locator("dialog")).to_contain_text(
+            re.compile("Ann, .*violin – piano: related")
+        )
+        press(other, choice)
+        expect(other.locator("#notice")).to_contain_text("stands" if left == "Ann" else "Saved")
+        assert [d[3] for d in decisions(suggestive)] == [left]
+    expect(other.locator(".role.denied")).to_contain_text("piano")
+
+
+def test_agreeing_editors_each_keep_their_own_step(synced):
+    with Thesaurus.open(synced, author="Ann") as ann, Thesaurus.open(synced, author="Bo") as bo:
+        bo.accept("pear", "drum")
+        for editor in (ann, bo):
+            assert editor.decide([("zinc", "iron", "synonym")], seen=[]) == 1
+        bo.undo()
+        assert {(d.word1, d.by) for d in bo.decisions()} == {("zinc", "Ann"), ("pear", "Bo")}
+
+
+def test_a_tab_keeps_its_name_and_undoes_its_own_step(page, suggestive):
+    page.goto(f"/#/{suggestive}/review")
+    sign(page, "Ann")
+    with page.context.expect_page() as opened:
+        page.evaluate("window.open(location.href, '_blank', 'noopener')")
+    tab = opened.value
+    sign(tab, "Bo")
+    page.reload()
+    expect(page.locator("#bar .author")).to_have_text("Ann")
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/decisions", lose_the_reply, times=1)
+    expect(page.locator(".claim a")).to_have_count(2)
+    page.keyboard.press("a")
+    expect(page.locator(".queue .badge.good")).to_have_count(1)
+    with Thesaurus.open(suggestive, author="Ann") as ann:
+        assert len(ann.steps()) == 1
+        ann.accept("bank", "drum")
+        ann.accept("boat", "cello")
+    page.keyboard.press("u")
+    expect(page.locator(".queue .badge")).to_have_count(0)
+    assert {d[0] for d in decisions(suggestive)} == {"bank", "boat"}
+    page.locator("#bar").get_by_role("button", name="Undo").dblclick(delay=100)
+    expect(page.locator("#notice")).to_contain_text("Taken back. boat – cello")
+    assert {d[0] for d in decisions(suggestive)} == {"bank"}
+    press(page, "Redo")
+    expect(page.locator("#notice")).to_contain_text("Saved. boat – cello")
+
+
+def test_review_keeps_its_place_and_agrees_with_the_store(page, suggestive):
+    page.goto(f"/#/{suggestive}/review")
+    expect(page.locator(".lead")).to_contain_text(re.compile(r"\d+ still need a parent"))
+    for key, shown in (("x", "unrelated"), ("k", "unrelated"), ("r", "not ")):
+        page.keyboard.press(key)
+        expect(page.locator(".detail[aria-busy]")).to_have_count(0)
+        expect(page.locator(".queue .badge")).to_contain_text(shown)
+    assert [d[2][:4] for d in decisions(suggestive)] == ["not "]
+    second = page.locator(".claim a").all_inner_texts()
+    page.locator(".claim a").first.click()
+    expect(page.locator("h1")).to_have_text(second[0])
+    page.go_back()
+    expect(page.locator(".claim a")).to_have_text(second)
+    for place in (1, 2):
+        page.locator(".queue input").nth(place).check()
+    press(page, "Reject")
+    expect(page.locator(".queue .badge.bad")).to_have_count(3)
+    page.keyboard.press("u")
+    expect(page.locator(".queue .badge.bad")).to_have_count(1)
+
+
+def test_decisions_are_found_and_changed_in_place(page, synced):
+    with Thesaurus.open(synced, author="Ann") as ann:
+        ann.decide(
+            [("zinc", "iron", "synonym"), ("pear", "plum", "reject"), ("drum", "ore", "accept")]
+        )
+        ann.remove_term("drum")
+    page.goto(f"/#/{synced}/decisions")
+    rows = page.locator(".journal tbody tr")
+    page.get_by_label("Find a word").fill("ZIN")
+    expect(rows).to_have_count(1)
+    rows.get_by_label("Decision").select_option("not synonym")
+    expect(rows).to_contain_text("editor")
+    page.get_by_label("Find a word").fill("")
+    page.get_by_label("Kind").select_option("accept")
+    press(rows, "Clear")
+    expect(page.locator(".empty")).to_be_visible()
+    assert {d[2] for d in decisions(synced)} == {"not synonym", "reject", "remove"}
+
+
+def test_a_concept_is_defined_labelled_and_placed(page, suggestive, database):
+    page.goto(f"/#/{suggestive}/term?word=violin")
+    press(page.locator(".concept"), "Edit")
+    page.locator("dialog textarea").fill("A bowed instrument @home")
+    press(page, "Save")
+    expect(page.locator(".definition")).to_have_text("A bowed instrument @home")
+    press(page, "Add a label")
+    page.get_by_label("Label", exact=True).fill("バイオリン")
+    page.get_by_label("Language").fill("ja")
+    press(page, "Save")
+    expect(page.locator(".labels")).to_contain_text("バイオリン")
+    press(page.locator(".concept"), "Move")
+    page.locator("dialog input").fill("string instrument")
+    page.keyboard.press("Enter")
+    press(page, "Add it")
+    expect(page.locator(".concept .trail")).to_contain_text("string instrument")
+
+    page.locator(".concept .trail a").first.click()
+    twig = page.locator(".twig").filter(has=page.get_by_role("link", name="violin", exact=True))
+    piano = page.locator(".twig").filter(has=page.get_by_role("link", name="piano", exact=True))
+    expect(twig).to_be_visible()
+    page.evaluate("location.hash = location.hash.replace('violin', 'piano')")
+    expect(piano).to_have_attribute("aria-current", "true")
+    piano.drag_to(twig)
+    expect(page.locator("#notice")).to_contain_text("Saved. piano")
+    assert ("piano", "violin", "broader", "editor") in decisions(suggestive)
+
+    with Thesaurus.open(suggestive) as source:
+        wanted = next(row for row in source.hierarchy() if row.standing == "suggested")
+    page.goto(f"/#/{suggestive}/hierarchy?word={wanted.parent}")
+    page.locator(".twig[aria-current]").get_by_role("button", name="Accept the branch").click()
+    expect(page.locator("#notice")).to_contain_text(f"{wanted.parent}: broader")
+    assert (wanted.word, wanted.parent, "broader", "editor") in decisions(suggestive)
+    assert query(
+        database, "MATCH (w {thesaurus: $t, text: 'violin'}) RETURN w.definition", t=suggestive
+    )
+
+
+def test_a_search_shows_what_a_decision_changes_and_exports_what_they_leave_out(page, synced):
+    page.goto(f"/#/{synced}/search")
+    page.get_by_label("A question").fill("violin")
+    page.keyboard.press("Enter")
+    expect(page.locator(".passage").first).to_contain_text("violin")
+    with Thesaurus.open(synced) as source:
+        source.decide([("violin", "zinc", "synonym"), ("no", "", "add"), ("no", "pear", "synonym")])
+    page.keyboard.press("Tab")
+    press(page, "Ask")
+    expect(page.locator(".additions li", has_text="zinc")).to_contain_text("new")
+    page.get_by_role("link", name="Export").click()
+    assert b"violin" in downloaded(page, page.locator(".solr"), "Download")
+    expect(page.locator(".solr .warning")).to_contain_text("No rules for")
+
+
+def test_the_network_of_a_subset_is_connected_and_clustered(page, themes, kgt, tmp_path):
+    with Thesaurus.open(themes) as source:
+        whole, part = source.network(45, "count"), source.network(where={"category": "fruit"})
+    fruits = {node.word for node in part.nodes}
+    assert fruits == {word for link in part.links for word in (link.word1, link.word2)} > {"pear"}
+    assert "zinc" not in fruits and not any({"zinc", "pear"} <= {*g.words} for g in whole.groups)
+    kgt("map", "--where", "category=fruit", "--by", "count", "-o", tmp_path / "m.svg", "-t", themes)
+    assert "pear" in (svg := (tmp_path / "m.svg").read_text()) and "zinc" not in svg
+    page.goto(f"/#/{themes}/figure")
+    page.get_by_label("Only documents").fill("category")
+    page.get_by_label("has the value").fill("fruit")
+    press(page, "Draw")
+    expect(page.locator(".canvas [data-word]")).to_have_count(len(fruits))
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Origin": "https://terms.example.org:8443"}, 200),
+        ({"Origin": "https://terms.example.org:8443", "Sec-Fetch-Site": "same-origin"}, 200),
+        ({"Origin": "https://terms.example.org:9000", "Sec-Fetch-Site": "same-site"}, 403),
+        ({"Origin": "https://other.example.org"}, 403),
+    ],
+)
+def test_a_proxy_may_drop_the_port(database, themes, headers, status):
+    from test_service import BEARER, TOKEN, Access, served
+
+    with served(database, Access.on("127.0.0.1", TOKEN, hosts=["terms.example.org"])) as url:
+        sent = BEARER | headers | {"Host": "terms.example.org"}
+        reply = requests.post(f"{url}/api/{themes}/annotate", json={"text": "zinc"}, headers=sent)
+    assert reply.status_code == status
