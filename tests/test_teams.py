@@ -4,7 +4,7 @@ import re
 
 import pytest
 import requests
-from helpers import query
+from helpers import query, write_corpus
 from test_workbench import (  # noqa: F401
     browser,
     decisions,
@@ -259,3 +259,73 @@ def test_a_proxy_may_drop_the_port(database, themes, headers, status):
         sent = BEARER | headers | {"Host": "terms.example.org"}
         reply = requests.post(f"{url}/api/{themes}/annotate", json={"text": "zinc"}, headers=sent)
     assert reply.status_code == status
+
+
+def test_no_row_is_skipped_when_another_editor_decides(page, suggestive):
+    small = page.request.get("/static/queue.js").text().replace("PAGE = 30", "PAGE = 2")
+    page.route(
+        "**/queue.js", lambda route: route.fulfill(body=small, content_type="text/javascript")
+    )
+    page.goto(f"/#/{suggestive}/review")
+    expect(page.locator(".queue li")).to_have_count(2)
+    with Thesaurus.open(suggestive, author="Bo") as bo:
+        bo.decide([(*row.words, f"not {row.relation}") for row in bo.suggestions()[:2]])
+        third = bo.suggestions()[0]
+    for _ in range(2):
+        page.keyboard.press("j")
+        expect(page.locator(".detail[aria-busy]")).to_have_count(0)
+    expect(page.locator(".claim a")).to_have_text([*third.words])
+
+
+def test_a_new_tab_gets_the_token_from_an_open_one(browser, database, themes):
+    from test_service import TOKEN, Access, served
+
+    with served(database, Access.on("127.0.0.1", TOKEN)) as url, browser.new_context() as context:
+        first, second = context.new_page(), context.new_page()
+        first.goto(f"{url}/#/{themes}/term?word=violin")
+        first.locator("main input").fill(TOKEN)
+        first.keyboard.press("Enter")
+        expect(first.locator("h1")).to_have_text("violin")
+        second.goto(f"{url}/#/{themes}/term?word=zinc")
+        expect(second.locator("h1")).to_have_text("zinc")
+        assert TOKEN not in second.evaluate("JSON.stringify(localStorage)")
+
+
+def test_evidence_is_in_plain_words_and_a_phone_can_read_the_graph(page, themes):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto(f"/#/{themes}/term?word=violin")
+    label = page.locator(".canvas [data-word=piano] text").first
+    assert label.bounding_box()["height"] >= 11
+    page.get_by_role("button", name="Why “piano”?").last.click()
+    expect(page.locator("dialog")).to_contain_text("more often than by chance")
+    assert "_" not in "".join(page.locator(".contexts li").all_inner_texts())
+    for control in page.locator("dialog footer button").all():
+        assert (box := control.bounding_box())["x"] >= 0 and box["x"] + box["width"] <= 375
+
+
+def test_an_offline_map_marks_its_dead_ends_and_finds_forms(browser, kgt, name, tmp_path):
+    path = write_corpus(tmp_path / "c.jsonl")
+    path.write_text(path.read_text() + '{"text": "The pianos are near the violins. No pianos."}\n')
+    kgt("sync", "corpus", path, "-t", name)
+    kgt("map", "violin", "-n", 10, "--pictures", 2, "-o", tmp_path / "m.html", "-t", name)
+    with browser.new_page() as page:
+        page.goto((tmp_path / "m.html").as_uri())
+        expect(page.locator(".kgt-word:not(.kgt-end)")).to_have_count(3)
+        page.locator("#find").fill("pianos")
+        page.keyboard.press("Enter")
+        expect(page).to_have_url(re.compile("word=piano$"))
+
+
+def test_downloaded_rules_with_a_merged_term_fire_in_a_real_engine(page, synced, opensearch):
+    page.goto(f"/#/{synced}/term?word=cash")
+    press(page, "Merge")
+    submit(page, "money")
+    page.get_by_role("link", name="Export").click()
+    settings, url = (
+        downloaded(page, page.locator(".opensearch"), "Download"),
+        f"{opensearch[0]}/{synced}",
+    )
+    requests.put(url, settings, headers={"Content-Type": "application/json"}).raise_for_status()
+    requests.put(f"{url}/_doc/1?refresh=true", json={"text": "Pay in cash."}).raise_for_status()
+    found = requests.post(f"{url}/_count", json={"query": {"match": {"text": "money"}}})
+    assert found.json()["count"] == 1

@@ -100,7 +100,7 @@ class Guesser:
         found = [
             Guess(term, "variant" if term in alike else "synonym", round(chance, 2))
             for term in ranked
-            for chance in [float(np.interp(scores[term], (2, 10), (0.1, 0.8)))]
+            for chance in [float(np.interp(scores[term], (2, 10), (0.1, 0.55)))]
         ]
         if not speller.is_real(word):
             found[:0] = [

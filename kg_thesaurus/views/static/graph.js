@@ -49,7 +49,9 @@ window.KgtGraph = (() => {
     svg.setAttribute("aria-label", title.textContent);
     title.remove();
     const { width, height } = svg.viewBox.baseVal;
-    svg.style.minWidth = `${Math.round(0.85 * width)}px`; // a phone scrolls, and keeps it legible
+    // On a phone, or with many words, it scrolls rather than shrink past reading.
+    const least = innerWidth < 760 || picture.nodes.length > 40 ? 0.85 : 0.65;
+    svg.style.minWidth = `${Math.round(least * width)}px`;
 
     const [frame, scroll, tip] = ["graph", "scroll", "tip"].map((n) => element("div", `kgt-${n}`));
     tip.hidden = true;

@@ -94,7 +94,7 @@ export async function review({ relation = "", only = "" }, signal) {
       }),
       button([
         h("span", {}, item.word1, h("i", {}, SIGNS[item.relation] ?? "="),
-          item.word2.slice(0, 70)),
+          item.word2.replace(/^(.{50}).{2,}$/su, "$1…")),
         verdictOf(item) || h("small", {}, t(`decision.${item.relation}`)),
       ], () => run(() => queue.move(place)), "row",
       { "aria-current": place === queue.place && "true", tabindex: -1 }))));
