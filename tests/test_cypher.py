@@ -3,10 +3,11 @@
 import os
 import re
 
+import neo4j
 import psutil
 import pytest
 import requests
-from helpers import PAPER, THEMES, write_corpus
+from helpers import PAPER, ROOT, THEMES, write_corpus
 
 from kg_thesaurus import Thesaurus, sync
 from kg_thesaurus.graph import queries
@@ -178,3 +179,15 @@ def test_a_backup_goes_to_another_server_and_every_write_works_there(source, tmp
     assert sync.counts(PAPER, sync.Target("copy", replace=True)).words == 8 + 3  # decided
     assert sync.clusters(sync.Target("copy")).communities > 3
     assert sync.drop("copy") == 3
+
+
+def test_the_internal_queries_compile_in_the_newest_cypher(source):
+    driver, faults = source.database.driver, {}
+    version = 25 if "2026" in driver.get_server_info().agent else 5
+    for path in sorted((ROOT / "cypher" / "internal").glob("*.cypher")):
+        for text in filter(str.strip, path.read_text("utf-8").split(";\n")):
+            try:
+                driver.execute_query(f"CYPHER {version} EXPLAIN {text}")
+            except neo4j.exceptions.ClientError as error:
+                faults[path.name] = error.message
+    assert faults == {}

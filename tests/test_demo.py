@@ -44,5 +44,5 @@ def test_the_tour_passes_over_what_the_text_lacks(kgt, name, corpus, monkeypatch
 @pytest.mark.slow
 def test_the_demo_shows_each_kind_of_finding(kgt, name):
     out = kgt("demo", "-t", name).out
-    assert out.count("$ kgt ") == 5 and "fast fourier transform" in out.lower()
+    assert out.count("$ kgt ") == 8 and "fast fourier transform" in out.lower()
     assert "variance: " in out and "singular value decomposition (abbreviation" in out

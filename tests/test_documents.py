@@ -153,3 +153,14 @@ def test_over_http(serve, synced):
     assert requests.get(f"{url}/retrieve", {"query": "quokka"}).status_code == 404
     with Thesaurus.open(synced) as source:
         assert len(source.documents()) == 199
+
+
+def test_a_days_file_adds_to_the_last_days_and_a_followed_one_counts_once(run, name, tmp_path):
+    texts = [record["text"] for record in documents()]
+    run("sync", "corpus", followed := write(tmp_path / "c.jsonl", *texts))
+    for day, animal in enumerate(("wombat", "numbat"), 1):
+        run("documents", "add", write(tmp_path / "today.jsonl", f"A {animal} has a loan."))
+        assert len(run("documents", "list", "--json").rows) == 200 + day and found(run, "wombat")
+        run("sync")
+    run("documents", "add", write(followed, *texts, "A bilby has a pear."))
+    assert len(run("documents", "list", "--json").rows) == 203

@@ -50,7 +50,7 @@ def test_suggestions_have_reasons_and_give_way_to_decisions(run):
     run("accept", "zinc", "metal", "--as", "opposite")
     run("reject", "alloy", "copper alloy", "--as", "broader")  # the other way round
     now = found(run)
-    assert "WAL" not in {key[0] for key in now} and ("zinc", "broader", "metal") not in now
+    assert not {("WAL", "abbreviation", "write-ahead log"), ("zinc", "broader", "metal")} & {*now}
     assert (
         now["zinc", "opposite", "metal"]["decided"] and ("copper alloy", "broader", "alloy") in now
     )

@@ -47,7 +47,7 @@ def test_another_measure_ranks_again_without_analysis(synced, corpus, database):
 )
 def test_refitted_weights_invalidate_their_own_stage(synced, tmp_path, monkeypatch, weights, rerun):
     package = shutil.copytree(stage_keys.PACKAGE, tmp_path / "package")
-    (package / weights).write_text((package / weights).read_text() + "\n")
+    (package / weights).write_bytes((package / weights).read_bytes() + b"\n")
     monkeypatch.setattr(stage_keys, "PACKAGE", package)
     monkeypatch.setattr(stage_keys, "_fingerprint", stage_keys._fingerprint.__wrapped__)
     assert stages_run(synced) == rerun | {"Clustering"}

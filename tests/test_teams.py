@@ -99,8 +99,12 @@ def test_agreeing_editors_each_keep_their_own_step(synced):
         bo.accept("pear", "drum")
         for editor in (ann, bo):
             assert editor.decide([("zinc", "iron", "synonym")], seen=[]) == 1
+        for editor, left in ((bo, "Ann"), (ann, "Bo")):
+            editor.undo()
+            assert {(d.word1, d.by) for d in bo.decisions()} == {("zinc", left), ("pear", "Bo")}
+            bo.decide([("zinc", "iron", "synonym")])
         bo.undo()
-        assert {(d.word1, d.by) for d in bo.decisions()} == {("zinc", "Ann"), ("pear", "Bo")}
+        assert [d.word1 for d in bo.decisions()] == ["pear"]
 
 
 def test_a_tab_keeps_its_name_and_undoes_its_own_step(page, suggestive):

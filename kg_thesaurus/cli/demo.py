@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+import textwrap
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,7 +24,7 @@ app = Typer()
 ABBREVIATIONS = ("FFT", "SVD", "FIR", "IQR", "DFT")
 BROADER = ("distribution", "filter", "polynomial", "matrix")
 RELATED = ("variance", "spline", "eigenvalue", "median")
-QUERY = "SVD of a sparse matrix"
+QUERY, QUESTION = "SVD of a sparse matrix", "find where a function crosses zero"
 
 
 class _Stop(NamedTuple):
@@ -67,13 +68,24 @@ def _tour(source: Thesaurus) -> Iterator[_Stop]:
         ["relations", "--as", "abbreviation", "--sure"],
         [f"{r.word1} = {r.word2}" for r in short[:3]],
     )
-    narrower = {
-        word: [r.word1 for r in sure if (r.relation, r.word2) == ("broader", word)][:3]
-        for word in BROADER
-    }
+    ranks = {term.word: rank for rank, term in enumerate(source.terms(2**31))}
+    same = [r for r in sure if r.relation == "synonym"]
+    same.sort(key=lambda r: ranks[r.word1] + ranks[r.word2])
     yield _Stop(
-        "Broader terms, with some narrower ones",
-        ["relations", "--as", "broader", "--sure"],
+        "Synonyms",
+        ["relations", "--as", "synonym", "--sure"],
+        [f"{r.word1} = {r.word2}" for r in same[:3]],
+    )
+    yield _Stop(
+        "Definitions, in the text's own words",
+        ["definitions", "--sure"],
+        [f"{one.word}: {_short(one.definition)}" for one in source.definitions(sure=True)[:1]],
+    )
+    tree = source.hierarchy(sure=True)
+    narrower = {word: [row.word for row in tree if row.parent == word][:4] for word in BROADER}
+    yield _Stop(
+        "Branches of the tree",
+        ["hierarchy", next((word for word in BROADER if narrower[word]), "")],
         _listed(narrower.items()),
     )
     lists = source.related_many(RELATED, 5)
@@ -88,6 +100,15 @@ def _tour(source: Thesaurus) -> Iterator[_Stop]:
         ["expand", QUERY],
         [f"{e.term} ({e.origin}, weight {e.weight:.2f})" for e in added[:3]],
     )
+    yield _Stop(
+        "A question in everyday words",
+        ["retrieve", QUESTION],
+        [f"{row.document}: {_short(row.passage)}" for row in source.retrieve(QUESTION, n=2)],
+    )
+
+
+def _short(text: str) -> str:
+    return textwrap.shorten(text, 110, placeholder=" …")
 
 
 def _listed(lists: Iterable[tuple[str, list[str]]]) -> list[str]:

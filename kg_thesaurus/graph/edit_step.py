@@ -106,7 +106,8 @@ class EditStep:
         rows = [[*pair, [_stored(*item) for item in self.pairs[pair].items()]] for pair in pairs]
         self.run("internal/edit_pairs", rows=rows, step=step)
         entry = {"kgt": step, "pairs": json.dumps(pairs), "nodes": json.dumps(before)}
-        entry |= self.signature
+        agreed = [p for p in pairs if _labels(self.pairs[p]) == _labels(self._stored.get(p, {}))]
+        entry |= self.signature | {"agreed": json.dumps(agreed)}
         notes = {"file": self.file, "rows": json.dumps(self.rows[:MOST_ROWS]), "changed": changed}
         self.run("internal/journal_push", prefix=prefix, step=entry | notes)
         return changed
@@ -146,8 +147,13 @@ class EditStep:
             raise InputError(f"{self.signature['by']} has no curation of '{self.name}' to undo.")
         entry = journal[own[0]]
         pairs, nodes = _changes(entry)
-        for later in journal[: own[0]]:
+        handed = 0
+        for later in reversed(journal[: own[0]]):
             their_pairs, their_nodes = _changes(later)
+            if agreed := pairs & {(a, b) for a, b in json.loads(later["agreed"] or "[]")}:
+                steps = {"step": entry["kgt"], "later": later["kgt"]}
+                self.run("internal/journal_hand_over", pairs=sorted(agreed), **steps)
+                pairs, handed = pairs - agreed, handed + len(agreed)
             if (
                 pairs & their_pairs
                 or nodes.keys() & _ends(their_pairs).union(their_nodes)
@@ -158,7 +164,7 @@ class EditStep:
                     "be undone.",
                     Hint.DECIDE_AGAIN,
                 )
-        return self._take_back(entry, pairs, nodes)
+        return handed + self._take_back(entry, pairs, nodes)
 
     def undo_models(self) -> int:
         """Take back every step of a language model, but for what a person has since built on."""
@@ -266,6 +272,11 @@ def _stored(decision: Decision, replaced: str | None) -> list[Any]:
         "kgt_sheet": decision.sheet,
     }
     return [decision.a, "ACCEPTED" if decision.accepted else "REJECTED", properties, replaced]
+
+
+def _labels(held: Held) -> set[tuple[Any, ...]]:
+    """What is decided, whoever decided it."""
+    return {decision[:4] for decision in held}
 
 
 def _changes(entry: Row) -> tuple[set[Pair], dict[str, Row]]:

@@ -58,7 +58,9 @@ DESCRIPTION = NodeKind(
     ),
 )
 UNDO = NodeKind(
-    "undo", "Kgt", ("number", "decisions", "by", "at", "pairs", "nodes", "file", "rows", "changed")
+    "undo",
+    "Kgt",
+    ("number", "decisions", "by", "at", "pairs", "nodes", "file", "rows", "changed", "agreed"),
 )
 
 

@@ -54,8 +54,13 @@ def changes_since(database: Database, header: Header, corpus: Corpus) -> Changes
     lines = kept.lines(kept.documents[key] for *_, key in new)
     added = [(file, Document.of_line(line)) for (file, *_), line in zip(new, lines, strict=True)]
     ids = {document.id for _, document in added if document.has_id}
-    leaving |= {(file, document.id) for file, document in added}
-    gone = [(f, d.id) in leaving or (d.has_id and d.id in ids) for f, d in corpus.places()]
+    # A file that is one document replaces itself, and so does a file that was followed until now.
+    synced = {one.file for one in kept.documents.values() if not waiting.issuperset(one.batches)}
+    files = {file for file, document in added if not document.id or file not in synced}
+    gone = [
+        file in files or (file, one.id) in leaving or (one.has_id and one.id in ids)
+        for file, one in corpus.places()
+    ]
     return Changes(added, np.array(gone))
 
 
