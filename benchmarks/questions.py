@@ -1,4 +1,4 @@
-"""Questions in everyday words to five manuals, and words that those manuals lack.
+"""Questions in everyday words to five manuals, words that those manuals lack, and speed.
 
     python benchmarks/questions.py [--misses]
 
@@ -10,13 +10,18 @@ import csv
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path, PurePath
 
 import numpy as np
-from common import DATA, MANUAL, ROOT, Row, kgt, report, server
+import requests
+from common import DATA, MANUAL, ROOT, Row, corpus, kgt, report, server, timed
 from expansion import Engine
 
 from kg_thesaurus import Thesaurus
+from kg_thesaurus.service import app
+from kg_thesaurus.service.access import Access
+from kg_thesaurus.service.http_server import Listener
 
 SHARE = MANUAL.parents[2]
 MANUALS = {  # by their names in the files of questions
@@ -82,11 +87,37 @@ def gap_row() -> Row:
     return {"words": len(rows), "with a right term in the first three": right}
 
 
+def speed_row() -> Row:
+    """On Simple Wikipedia, 83 MB. With KGT_HOME, the passages may be encoded already."""
+    kgt("sync", "corpus", corpus("en_simplewiki"), "-t", "wiki")
+    questions = [row["question"] for path in QUESTIONS.values() for row in table(path)]
+    with Thesaurus.open("wiki") as source:
+        row = {"first use, s": timed(lambda: source.retrieve("a first question"))[1]}
+        for way in (source.retrieve, source.expand):
+            seconds = [timed(partial(way, question))[1] for question in questions]
+            row[f"{way.__name__}, ms"] = 1000 * float(np.median(seconds))
+        service = app.create(source.database, Access())
+        with Listener("127.0.0.1", 0) as listener, listener.serving(service) as address:
+            url, body = f"{address}/api/wiki", {"documents": [{"id": "new", "text": "A quokka."}]}
+            steps = {
+                "add": partial(requests.post, f"{url}/documents", json=body),
+                "next question": partial(requests.get, f"{url}/retrieve", {"query": "quokka"}),
+                "remove": partial(requests.delete, f"{url}/documents?document=new"),
+            }
+            for name, step in steps.items():
+                reply, seconds = timed(step)
+                reply.raise_for_status()
+                row[f"{name}, ms"] = 1000 * seconds
+    return row
+
+
 if __name__ == "__main__":
     import servers  # from scripts/, which `common` puts on the path
 
-    with server(), servers.opensearch() as (address, _):
+    with server():
         for name, *arguments in MANUALS.values():
             kgt("sync", "corpus", *arguments, "-t", name)
-        report("Questions", list(question_rows(address)))
+        with servers.opensearch() as (address, _):
+            report("Questions", list(question_rows(address)))
         report("Words that a manual lacks", [gap_row()])
+        report("Speed", [speed_row()])

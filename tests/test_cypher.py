@@ -185,7 +185,7 @@ def test_the_internal_queries_compile_in_the_newest_cypher(source):
     driver, faults = source.database.driver, {}
     version = 25 if "2026" in driver.get_server_info().agent else 5
     for path in sorted((ROOT / "cypher" / "internal").glob("*.cypher")):
-        for text in filter(str.strip, path.read_text("utf-8").split(";\n")):
+        for text in filter(str.strip, queries.text(f"internal/{path.stem}").split(";\n")):
             try:
                 driver.execute_query(f"CYPHER {version} EXPLAIN {text}")
             except neo4j.exceptions.ClientError as error:

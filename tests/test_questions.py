@@ -166,7 +166,7 @@ def test_gaps_by_meaning_and_by_another_spelling(encoded, kgt):
     [
         ("log.txt", "red, ripe\npear\n\nred, ripe\n"),
         ("log.txt", "red, ripe\t2\npear\t1\n"),
-        ("log.csv", 'Site search\n\nSearch Term;Searches\n"red, ripe";2\npear;1\n'),
+        ("log.csv", 'Site search\n\nSearch Term;Searches\n"red, ripe";2\npear;1\nTotal;3\n'),
         ("log.csv", 'time,query\n1,"red, ripe"\n2,pear\n3,"red, ripe"\n'),
     ],
 )

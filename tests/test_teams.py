@@ -333,3 +333,17 @@ def test_downloaded_rules_with_a_merged_term_fire_in_a_real_engine(page, synced,
     requests.put(f"{url}/_doc/1?refresh=true", json={"text": "Pay in cash."}).raise_for_status()
     found = requests.post(f"{url}/_count", json={"query": {"match": {"text": "money"}}})
     assert found.json()["count"] == 1
+
+
+def test_reasons_and_refusals_are_in_japanese_too(page, suggestive):
+    page.goto(f"/#/{suggestive}/term?word=zinc")
+    press(page, "日本語")
+    with Thesaurus.open(suggestive) as source:
+        reasons = [row.reason.partition(": “")[0] for row in source.relations()]
+    script = "async (all) => all.map((await import('./static/phrases.js')).worded)"
+    said = [re.sub("「.*?」", "", reason) for reason in page.evaluate(script, reasons)]
+    assert said and not [reason for reason in said if re.search("[a-z]{3}", reason)]
+    press(page, "表記を変更")
+    page.locator("dialog input").fill("piano")
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog .fault")).to_contain_text("統合してください")

@@ -43,6 +43,9 @@ def read_query_log(path: Path, encoding: str | None = None) -> Counter[str]:
             ) from None
         if query := tidy(query):
             counts[query] += times
+    for total in ("Total", "Totals", "Grand Total", "合計"):  # a spreadsheet's last row
+        if len(counts) > 2 and 2 * counts[total] == counts.total():
+            del counts[total]
     if not counts:
         raise InputError(f"{path}: it has no queries.")
     return counts

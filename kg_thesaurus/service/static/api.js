@@ -1,6 +1,7 @@
 // Requests to the service. A failure is an ApiError, whose status is 0 if nothing answered.
 
 import { t } from "./language.js";
+import { worded } from "./phrases.js";
 import { queryOf } from "./routes.js";
 import { author, refresh, state, token } from "./state.js";
 
@@ -14,7 +15,7 @@ export class ApiError extends Error {
   constructor(status, body) {
     const advice = HINTS[body.hint];
     const plain = /^[\w.]+: .*should/.test(body.error) ? t("unusable") : body.error; // a validator's
-    super(advice ? `${body.cause} ${t(advice)}` : plain ?? t("failed", status));
+    super(worded(advice ? `${body.cause} ${t(advice)}` : plain ?? t("failed", status)));
     this.status = status;
     this.suggestions = body.suggestions ?? [];
     this.conflicts = body.conflicts ?? [];

@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { relate } from "./editing.js";
 import { number, t } from "./language.js";
 import { button, empty, pending } from "./parts.js";
+import { worded } from "./phrases.js";
 import { state } from "./state.js";
 import { decide } from "./steps.js";
 
@@ -58,7 +59,7 @@ export const evidence = (word, other) =>
     return empty(t("notInText")); // a word from users' queries
   }));
 
-export const reasonOf = (reason) => reason && h("p.reason", {}, reason);
+export const reasonOf = (reason) => reason && h("p.reason", {}, worded(reason));
 
 /** The evidence in a window of its own, with the decisions that it may lead to. */
 export function openEvidence({ word1, word2, relation, reason, decided }) {

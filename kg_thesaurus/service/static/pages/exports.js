@@ -5,6 +5,7 @@ import { fill, h, save } from "../dom.js";
 import { t } from "../language.js";
 import { complain } from "../notices.js";
 import { button, card, heading } from "../parts.js";
+import { worded } from "../phrases.js";
 import { state } from "../state.js";
 
 const FORMATS = ["skos", "review", "csv", "solr", "opensearch", "querqy", "graphml", "backup"];
@@ -16,7 +17,7 @@ async function download(format, control) {
     const reply = await fetchFile("export", { format });
     const named = /filename="?([^";]+)/.exec(reply.headers.get("Content-Disposition") ?? "");
     save(await reply.blob(), named?.[1] ?? fallback);
-    fill(control.nextSibling, decodeURIComponent(reply.headers.get("Kgt-Notes") ?? ""));
+    fill(control.nextSibling, worded(decodeURIComponent(reply.headers.get("Kgt-Notes") ?? "")));
   } catch (error) {
     complain(error);
   }
