@@ -74,11 +74,14 @@ def test_a_retry_counts_once_and_undo_names_its_step(serve, synced, kgt):
 def test_two_editors_get_different_rows_and_none_is_overruled_unseen(page, other, suggestive):
     claims = []
     for own, name in ((page, "Ann"), (other, "Bo")):
-        own.goto(f"/#/{suggestive}/review")
+        own.goto(f"/#/{suggestive}/export")
         sign(own, name)
+        own.get_by_role("link", name="Review", exact=True).click()
         expect(own.locator(".claim a")).to_have_count(2)
         claims.append(own.locator(".claim a").all_inner_texts())
     assert claims[0] != claims[1]
+    page.reload()
+    expect(page.locator(".claim a")).to_have_text(claims[0])
     for own in (page, other):
         own.goto(f"/#/{suggestive}/term?word=violin")
     press(page.locator(".related"), "Accept “piano”")
@@ -347,3 +350,24 @@ def test_reasons_and_refusals_are_in_japanese_too(page, suggestive):
     page.locator("dialog input").fill("piano")
     page.keyboard.press("Enter")
     expect(page.locator("dialog .fault")).to_contain_text("統合してください")
+
+
+def test_two_browsers_agree_on_a_pair_and_differ_on_a_name(page, other, synced):
+    for own, name in ((page, "Ann"), (other, "Bo")):
+        own.goto(f"/#/{synced}/term?word=violin")
+        sign(own, name)
+        expect(own.locator(".related li").first).to_be_visible()
+    for own in (page, other):
+        press(own.locator(".related"), "Accept “piano”")
+        expect(own.locator("#notice")).to_contain_text("Saved")
+    for own, left in ((page, ["Bo"]), (other, [])):
+        press(own.locator("#bar"), "Undo")
+        expect(own.locator("#notice")).to_contain_text("Taken back. violin – piano")
+        assert [d[3] for d in decisions(synced)] == left
+    for own in (page, other):
+        own.locator(".facts a").click()
+        press(own, "Name this group")
+    submit(page, "Strings")
+    other.locator("dialog input").fill("Music")
+    other.keyboard.press("Enter")
+    expect(other.locator(".conflicts")).to_contain_text(re.compile("Ann, .*Strings"))

@@ -1,14 +1,19 @@
 // The suggestions under review: where the editor is, what she decided, and the way back.
 
 import { get } from "./api.js";
-import { author, opened, state } from "./state.js";
+import { author, chosenAuthor, opened, state, tabId } from "./state.js";
 import { newId, store, takeBack } from "./steps.js";
 
 const PAGE = 30;
 const BEST = 500; // terms, whose definitions are reviewed and whose progress is shown
-const TAB = newId();
 const queues = new Map();
 const keyOf = ({ word1, word2, relation }) => JSON.stringify([word1, word2, relation]);
+
+/** Whom the service keeps rows for: an editor by her name or, until she has one, this tab. */
+function reviewer() {
+  if (!tabId.get()) tabId.set(newId());
+  return chosenAuthor.get() || tabId.get();
+}
 
 const bestWords = async () => (await get("terms", { n: BEST })).map(({ word }) => word);
 
@@ -64,7 +69,7 @@ export class Queue {
   /** It asks from the start each time, since any decision, by anyone, shifts the service's list. */
   async extend() {
     const n = this.items.filter((item) => !item.verdict).length + PAGE;
-    const wanted = { relation: this.relation, sure: !this.onlyUnsure, n, reviewer: TAB };
+    const wanted = { relation: this.relation, sure: !this.onlyUnsure, n, reviewer: reviewer() };
     const found = this.relation === "define"
       ? (await definitions()).filter(({ sure }) => !(sure && this.onlyUnsure)).slice(0, n)
       : await get("suggestions", wanted);

@@ -34,6 +34,7 @@ export const chosenAuthor = {
   },
 };
 export const chosenLanguage = remembered("localStorage", "kgt.language");
+export const tabId = remembered("sessionStorage", "kgt.tab");
 export const token = remembered("sessionStorage", "kgt.token");
 
 export const author = () => chosenAuthor.get() || state.author;
