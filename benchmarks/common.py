@@ -1,5 +1,7 @@
 """What the benchmarks share. Each runs alone, as `python benchmarks/NAME.py`."""
 
+import csv
+import gzip
 import json
 import os
 import statistics
@@ -40,6 +42,13 @@ def corpus(name: str) -> Path:
 
 def gold(name: str) -> Path:
     return DATA / "gold" / f"{name}.tsv"
+
+
+def table(name: str | Path) -> list[dict[str, str]]:
+    """The rows of a TSV file, given by its path or by its place in DATA."""
+    path = DATA / name
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 @contextmanager

@@ -6,7 +6,6 @@ The manuals are Debian's git-doc, gimp-help-en, postgresql-doc-15, octave-doc an
 installed or unpacked under KGT_MANUALS. All right answers are model-labelled.
 """
 
-import csv
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
@@ -15,7 +14,7 @@ from pathlib import Path, PurePath
 
 import numpy as np
 import requests
-from common import DATA, MANUAL, ROOT, Row, corpus, kgt, report, server, timed
+from common import DATA, MANUAL, ROOT, Row, corpus, kgt, report, server, table, timed
 from expansion import Engine
 
 from kg_thesaurus import Thesaurus
@@ -35,11 +34,6 @@ QUESTIONS = {
     "en_everyday": DATA / "retrieval/en_everyday/questions.tsv",
     "three more manuals": ROOT / "benchmarks/questions.tsv",
 }
-
-
-def table(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
 
 
 def searches(name: str, address: str) -> dict[str, Callable[[str], Iterable[str]]]:

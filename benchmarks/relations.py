@@ -7,8 +7,6 @@ or for broader terms its terms with an ancestor, among the thesaurus's words. `-
 what is to be read and labelled in the manuals.
 """
 
-import csv
-import gzip
 import random
 import re
 import sys
@@ -18,7 +16,7 @@ from functools import cache
 from itertools import combinations
 
 import numpy as np
-from common import DATA, Row, corpus, kgt, report, server
+from common import DATA, Row, corpus, kgt, report, server, table
 from fit_termhood import comparable
 from sklearn.metrics import average_precision_score
 from term_lists import MANUALS
@@ -50,11 +48,6 @@ def printed(text: str, *command: object) -> list[Row]:
     if command[0] != "sync":
         printed(text, "sync", "corpus", *TEXTS[text])
     return kgt(*command, "-t", text).rows
-
-
-def table(name: str) -> list[dict[str, str]]:
-    with (gzip.open if name.endswith(".gz") else open)(DATA / name, "rt", encoding="utf-8") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 class Gold:

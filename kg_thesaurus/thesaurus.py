@@ -342,8 +342,7 @@ class Thesaurus(Editor):
         """A picture of `n` words around a word or, without one, of every top community."""
         from kg_thesaurus.lookups.pictures import atlas
 
-        if not 1 <= n <= MOST_DRAWN:
-            raise UsageError(f"A picture has from 1 to {MOST_DRAWN} words, not {n}.")
+        _check_drawn(n)
         pictures = atlas.Atlas(self.database, self.header)
         return pictures.around(self.resolve(word)[0], n) if word else pictures.overview(n)
 
@@ -358,8 +357,7 @@ class Thesaurus(Editor):
         """The χ² network of the `n` best terms or, by `count`, the most frequent ones."""
         from kg_thesaurus.lookups.pictures import network
 
-        if not 1 <= n <= MOST_DRAWN:
-            raise UsageError(f"A picture has from 1 to {MOST_DRAWN} words, not {n}.")
+        _check_drawn(n)
         if by not in ("termhood", "count"):
             raise UsageError(f"A network's words are chosen by termhood or count, not '{by}'.")
         terms = self.terms(2**31 if by == "count" else n, pos, where=where)
@@ -548,6 +546,11 @@ class Thesaurus(Editor):
 def _check_number(n: int, what: str) -> None:
     if n < 1:
         raise UsageError(f"The number of {what} must be 1 or more, not {n}.")
+
+
+def _check_drawn(n: int) -> None:
+    if not 1 <= n <= MOST_DRAWN:
+        raise UsageError(f"A picture has from 1 to {MOST_DRAWN} words, not {n}.")
 
 
 def _check_relation(relation: str | None) -> None:

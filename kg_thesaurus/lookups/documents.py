@@ -43,7 +43,7 @@ def changes_since(database: Database, header: Header, corpus: Corpus) -> Changes
     kept = KeptDocuments(database, header)
     if not (kept.ledger.waiting or kept.ledger.leaving):
         return Changes([], np.zeros(len(corpus.documents), bool))
-    waiting, leaving = set(kept.ledger.waiting), {tuple(one) for one in kept.ledger.leaving}
+    waiting, leaving = set(kept.ledger.waiting), set(kept.ledger.leaving)
     versions = in_force(kept.documents.values(), kept.ledger.batches).values() if waiting else ()
     new = sorted(
         (one.file or batch.name, one.place, one.key)

@@ -46,16 +46,19 @@ class Ledger:
 
     batches: list[Batch] = field(default_factory=list)
     paths: dict[str, dict[str, Any]] = field(default_factory=dict)
-    removed: list[list[str]] = field(default_factory=list)
+    removed: list[tuple[str, str]] = field(default_factory=list)
     erasures: int = 0  # how often the cache's text was erased, so that no sync reuses that
     waiting: list[str] = field(default_factory=list)
-    leaving: list[list[str]] = field(default_factory=list)
+    leaving: list[tuple[str, str]] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         """The ledger that `to_json` gave."""
         batches, paths, *changes = json.loads(text)
-        return cls([Batch(*row) for row in batches], dict(paths), *changes)
+        ledger = cls([Batch(*row) for row in batches], dict(paths), *changes)
+        ledger.removed = [(file, name) for file, name in ledger.removed]
+        ledger.leaving = [(file, name) for file, name in ledger.leaving]
+        return ledger
 
     def to_json(self) -> str:
         """The ledger as it is stored."""

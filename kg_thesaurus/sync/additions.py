@@ -114,12 +114,12 @@ class Additions:
     def _wanted(
         self, documents: Iterable[Document], file: str, even_removed: bool
     ) -> Iterator[Document]:
-        removed = {tuple(one) for one in self.kept.ledger.removed}
+        removed = set(self.kept.ledger.removed)
         for document in documents:
             name = removal_of(file, document)
             if name in removed and even_removed:
                 removed.remove(name)
-                self.kept.ledger.removed.remove([*name])
+                self.kept.ledger.removed.remove(name)
             if name not in removed:
                 yield document
 

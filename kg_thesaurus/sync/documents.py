@@ -73,7 +73,7 @@ def remove_documents(
         kept, header, ledger = session.kept, session.header, session.kept.ledger
         corpus = Build.of(session.cache, header).corpus
         assert corpus is not None
-        finder, left = _Finder(wanted), {tuple(place) for place in ledger.leaving}
+        finder, left = _Finder(wanted), set(ledger.leaving)
         synced = {
             number: (file, document)
             for number, (file, document) in enumerate(corpus.places())
@@ -101,10 +101,8 @@ def remove_documents(
             )
         ]
         removals += [removal_of(*one) for key, one in held.items() if kept.documents[key].file]
-        ledger.removed += [
-            one for one in map(list, dict.fromkeys(removals)) if one not in ledger.removed
-        ]
-        ledger.leaving += [[file, document.id] for file, document in synced.values()]
+        ledger.removed = list(dict.fromkeys([*ledger.removed, *removals]))
+        ledger.leaving += [(file, document.id) for file, document in synced.values()]
         ledger.erasures += bool(synced)
         gone = [*synced.values(), *held.values()]
         document_links.unlink_documents(session, [document for _, document in gone])

@@ -24,7 +24,7 @@ def replaced(
     Those that were removed are among them. It also says what the `new` batches replace, be it
     followed or kept.
     """
-    batches, removed = kept.ledger.batches, {tuple(one) for one in kept.ledger.removed}
+    batches, removed = kept.ledger.batches, set(kept.ledger.removed)
     if not (batches or removed):
         return []
     identities = in_force(kept.documents.values(), batches).keys()

@@ -72,12 +72,10 @@ class CorpusSearch:
         if not self.encoder:
             return None
         with self._starting:
-            is_first = self._meanings is None or (
-                self._meanings.done() and self._meanings.exception() is not None
-            )
-            if is_first or self._meanings is None:
-                self._meanings = Future()
-            future = self._meanings
+            future, is_first = self._meanings, False
+            if future is None or (future.done() and future.exception()):  # a failure is retried
+                future = self._meanings = Future()
+                is_first = True
         if is_first and self.patient:
             self._make(future)
         elif is_first:

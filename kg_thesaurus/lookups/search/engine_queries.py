@@ -11,6 +11,8 @@ from typing import Any
 
 from kg_thesaurus.lookups.search.syntax import TypedQuery
 
+HEAVIEST = 0.95  # the weight of an addition, beside a typed word's 1
+
 
 @dataclass(frozen=True)
 class Expansion:

@@ -16,7 +16,7 @@ from kg_thesaurus.graph.edits import TermEdits
 from kg_thesaurus.graph.fields import Related
 from kg_thesaurus.graph.header import Header
 from kg_thesaurus.graph.lists import read_lists
-from kg_thesaurus.lookups.search.engine_queries import Expansion, as_lucene, as_opensearch
+from kg_thesaurus.lookups.search.engine_queries import HEAVIEST, Expansion, as_lucene, as_opensearch
 from kg_thesaurus.lookups.search.syntax import TypedQuery, is_identifier, parse
 from kg_thesaurus.relations.concepts import partners
 from kg_thesaurus.relations.relation import EQUIVALENCES
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 LONGEST_TERM = 5  # tokens
 # Weights, beside a typed word's 1. A phrase's is shared among its words.
-EQUIVALENT, DECIDED, HEAVIEST, LIGHTEST = 0.8, 0.3, 0.95, 0.01
+EQUIVALENT, DECIDED, LIGHTEST = 0.8, 0.3, 0.01
 UNDECIDED = 0.4  # the share of an equivalent's that a synonym gets until an editor accepts it
 RELATED_WEIGHT, RELATED_TERMS = 0.15, 3  # times the score; and how many for each word
 LISTED_GAIN = 1.2  # for a word of the best documents that is also in a typed word's list
@@ -283,10 +283,15 @@ class Expander:
         strict = bool(listed or near) and len(typed) < 3
         is_function_word = languages.get(self.header.lemma_language).is_function_word
 
+        def is_listed(stem: int) -> bool:
+            return stem not in typed and index.words[stem] in listed
+
         def fits(stem: int) -> bool:
             word = index.words[stem]
-            if is_function_word(word) or stem in typed:
-                return len(typed) > 2 and not is_function_word(word)
+            if is_function_word(word):
+                return False
+            if stem in typed:
+                return len(typed) > 2
             return stem not in unwanted and (word in listed or stem in near or not strict)
 
         if ranking:
@@ -297,14 +302,13 @@ class Expander:
                 by_words(index, {**dict.fromkeys(others, EQUIVALENT / 2), **typed}) if typed else {}
             )
             weights = {
-                stem: value * trust * (LISTED_GAIN if is_listed else 1)
+                stem: value * trust * (LISTED_GAIN if is_listed(stem) else 1)
                 for stem, value in found.items()
                 if fits(stem)
-                for is_listed in [index.words[stem] in listed and stem not in typed]
             }
         for stem, value in weights.items():
             word, source, origin = index.words[stem], prose, "feedback"
-            if stem not in typed and word in listed:
+            if is_listed(stem):
                 source, origin = listed[word], "related"
             elif stem not in typed and stem in near:
                 origin = "meaning"

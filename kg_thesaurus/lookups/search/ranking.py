@@ -10,11 +10,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from kg_thesaurus.lookups.search.engine_queries import HEAVIEST
 from kg_thesaurus.lookups.search.feedback import is_telling, telling_stems
 from kg_thesaurus.lookups.search.index import Index, best_of
 from kg_thesaurus.lookups.search.meaning import Closeness, Meanings, standard
-
-HEAVIEST = 0.95  # of an addition, beside a typed word's 1
 
 
 @dataclass(frozen=True)

@@ -40,15 +40,15 @@ def retrieve(expander: Expander, question: str, n: int) -> list[FoundDocument]:
     index, query = engine.index, parse(question)
     expanded = expander.expanded(expander.in_usual_spelling(question))
     terms = [(item.term, item.weight) for item in expanded.terms]
-    scores = index.search(terms)
+    weights = index.weighted(terms)
+    scores = index.scores(weights)
     if (ranking := expanded.ranking) and (scores.any() or ranking.close.fit):
         scores = ranking.scores * (ranking.close.fit > 0 or scores > 0)
     if len(query.wanted) == 1 and not (scores.any() or engine.view.encode([question]).nnz):
         stored_words.require(expander.database, expander.header, [question])
     for stems in index.stems_in(query.excluded):
         scores = scores * ~index.holding(stems)
-    best = best_of(scores, n)
-    weights, found = index.weighted(terms), []
+    best, found = best_of(scores, n), []
     for number, shown in zip(best.tolist(), _leads(index, best, terms), strict=True):
         file, document = engine.place(number)
         passage = _best_passage(engine, number, weights, expanded)
